@@ -61,10 +61,7 @@ def _once_warm(session: vga.Session, frames: int) -> float:
 
 
 def _compiling() -> Row:
-    from vga.fast import source
     from vga.fast.routine import Routine
 
     function = cast(FunctionType, vars(voxel.draw)["__wrapped__"])
-    definition = source.definition_of(function)
-    assert definition
-    return Row("compiling voxel's draw", "", seconds(partial(Routine, function, definition)), 1, unit="s")
+    return Row("compiling voxel's draw", "", seconds(partial(Routine, function)), 1, unit="s")

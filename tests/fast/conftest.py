@@ -9,5 +9,5 @@ collect_ignore_glob = [] if find_spec("numba") else ["test_*.py"]
 
 @pytest.fixture(autouse=True)
 def compiling(monkeypatch):
-    monkeypatch.delenv("VGA_FAST", raising=False)
+    monkeypatch.setenv("VGA_FAST", "strict")  # so that no test passes by running as plain Python
     monkeypatch.setattr(decorator, "_STEPS_WORTH_A_CALL", 0)  # however short a routine is, it stays compiled

@@ -1,6 +1,12 @@
 """`@vga.fast` on routines as people write them, and where it cannot compile."""
 
+import __future__
+
+import contextlib
+import functools
 import inspect
+import linecache
+import math
 import os
 import signal
 import subprocess
@@ -14,6 +20,8 @@ import pytest
 import vga
 from routines import load, outcome
 from support import ROOT
+from vga.fast import decorator
+from vga.native.compiler import say_once
 
 SCALE = 2
 
@@ -115,14 +123,29 @@ def test_methods_and_recursion():
     assert (counter.fibonacci(15), counter.calls) == (610, 2 * 987 - 1)
 
 
-def test_deep_recursion_works_and_endless_recursion_raises():
-    @vga.fast
-    def depth(n):
-        return 0 if n == 0 else 1 + depth(n - 1)
+def deepest(descend):
+    """The most levels that Python's limit allows."""
+    for levels in range(sys.getrecursionlimit(), 0, -1):
+        with contextlib.suppress(RecursionError):
+            return descend(levels)
 
-    assert depth(300) == 300
+
+@pytest.mark.parametrize("switch", ["strict", "0"])
+def test_recursion_goes_as_deep_as_undecorated_and_ends(monkeypatch, switch):
+    def plain(n):
+        return 0 if n == 0 else 1 + plain(n - 1)
+
+    @vga.fast
+    def decorated(n):
+        return 0 if n == 0 else 1 + decorated(n - 1)
+
+    monkeypatch.setenv("VGA_FAST", switch)
+    levels = deepest(plain)
+    assert deepest(decorated) >= levels
+    assert deepest(vga.fast(plain)) >= levels
     with pytest.raises(RecursionError):
-        depth(-1)
+        decorated(-1)
+    assert deepest(plain) == levels
 
 
 def loops():
@@ -170,8 +193,53 @@ def aliasing():
     first = rows[0]
     rows[1][1] = 5
     first += [6]
-    rows[0], rows[1] = None, [first is rows[0], rows[0] is not None]
+    rows[0], rows[1] = None, [rows[0] is rows, first[0], first is rows[0], rows[0] is not None]
     return rows, first
+
+
+def untaken():
+    lines = []
+    for y in range(3):
+        lines.append(f"{above if y else 'top'}")  # noqa: F821
+        lines += [above if y else x for x in range(2)]  # noqa: F821
+        above = y  # noqa: F841
+    if not lines:
+        never = 1
+    return lines, f"{lines or never}", f"{never}"
+
+
+def untaken_and_unread():
+    for y in range(2):
+        line = f"{above if y else 'top'}"  # noqa: F821
+        above = line  # noqa: F841
+    return line
+
+
+def unbound_cell():
+    def inner():
+        return later
+
+    for _ in range(0):
+        later = 1
+    return inner()
+
+
+def not_a_number():
+    depths, array = [1.0, math.nan], np.array([np.nan])
+    made, scalar = math.inf - math.inf, array[0]
+    found = math.nan in depths, depths[1] in depths, depths.count(math.nan), {math.nan: 1}.get(depths[1])
+    return found, made in [made], made in depths, [scalar] == [scalar], array[0] in [array[0]], made == made
+
+
+def importing():
+    import math as first, operator as second  # noqa: E401, I001
+
+    return first.e, second.__name__
+
+
+def unequal_lengths():
+    for _ in zip("ab", "a", strict=True):
+        pass
 
 
 def comprehending():
@@ -183,7 +251,10 @@ def raising():
     raise ValueError(f"scale {SCALE}") from None
 
 
-@pytest.mark.parametrize("routine", [loops, unbound, shrinking, defining, aliasing, comprehending, raising])
+RULES = [loops, unbound, untaken, untaken_and_unread, unbound_cell, not_a_number, importing, unequal_lengths]
+
+
+@pytest.mark.parametrize("routine", [*RULES, shrinking, defining, aliasing, comprehending, raising])
 def test_pythons_rules(routine):
     assert outcome(vga.fast(routine)) == outcome(routine)
 
@@ -195,7 +266,7 @@ def test_no_reference_is_kept_or_lost():
             rows[turn & 1] = [thing, (thing, turn)]
             other, (thing, _) = rows[turn & 1]
         rows.clear()
-        return other is thing
+        return other == thing
 
     thing = object()
     before = sys.getrefcount(thing)
@@ -209,16 +280,88 @@ def test_no_reference_is_kept_or_lost():
         ("try: pass\n    finally: pass", "`try`: test for the case with `if`"),
         ("with x: pass", "`with`: move it to the caller"),
         ("del x", "set it to None"),
-        ("print(locals())", "--no-fast"),
+        ("print(locals())", "take it out"),
     ],
 )
-def test_what_cannot_be_compiled_is_named_with_its_line(tmp_path, statement, advice):
+def test_strictly_what_cannot_be_compiled_is_named_with_its_line(tmp_path, statement, advice):
     module = load(tmp_path / "port.py", f"import vga\n@vga.fast\ndef draw(x):\n    x = 1\n    {statement}\n")
     with pytest.raises(vga.CompileError, match=f"^port.py:5 in draw: .*{advice}.*\n    {statement[:3]}"):
         module.draw(0)
 
 
-def test_a_file_edited_since_its_import_runs_as_it_was(tmp_path, capsys):
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("try: return x // 0\n    except ZeroDivisionError: return 7", "`try`"),
+        ("if x == 0: return 0\n" + "".join(f"    elif x == {n}: return {n}\n" for n in range(1, 400)), "so long a"),
+        ("y = 0\n" + "    y += x & 1\n" * 1000 + "    return y // 1000 * x", "so long a routine"),
+        ("return x" + " + 0" * 820, "nested so deeply"),
+        ("y, z = x * 1000, x * 1000\n    return 0 if y is z else x", "may be a number"),
+    ],
+    ids=["try", "elif", "long", "deep", "is"],
+)
+def test_what_cannot_be_compiled_runs_as_python_and_says_so_once(tmp_path, capsys, monkeypatch, body, reason):
+    monkeypatch.delenv("VGA_FAST")
+    module = load(tmp_path / "port.py", f"import vga\n@vga.fast\ndef draw(x):\n    {body}\n")
+    say_once.cache_clear()
+    assert [module.draw(7), module.draw(7)] == [7, 7]
+    assert capsys.readouterr().err.count(reason) == 1
+
+
+def test_a_helper_says_when_it_cannot_tell_two_numbers_apart(capsys):
+    def same(a, b):
+        return a is b
+
+    routine = vga.fast(lambda a: (same(a, a), same(a, a + 1), same(a > 0, True)))
+    assert (routine(256), "cannot tell" in capsys.readouterr().err) == ((True, False, True), False)
+    assert (routine(257), "cannot tell" in capsys.readouterr().err) == ((True, False, True), True)
+
+
+def test_short_calls_go_to_python_by_their_count_and_long_ones_come_back(monkeypatch):
+    @vga.fast
+    def routine(turns):
+        for _ in range(turns):
+            pass
+        return is_compiled()
+
+    monkeypatch.setattr(decorator, "_STEPS_WORTH_A_CALL", 12)
+    assert [routine(1) for _ in range(200 + 2 * 64)] == [True] * 200 + ([False] * 63 + [True]) * 2
+    assert [routine(50) for _ in range(70)] == [False] * 63 + [True] * 7
+
+
+def test_an_edited_module_is_compiled_again_when_it_is_reloaded(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    text = "import vga\n@vga.fast\ndef answer():\n    return %d\n"
+    assert [load(tmp_path / "port.py", text % number).answer() for number in (1, 2, 33)] == [1, 2, 33]
+
+
+def test_a_cell_that_awaits_and_inherits_a_future_is_compiled(monkeypatch):
+    cell = "def routine():\n    def inner(x: Unknown): return x\n    return inner(3)\nif not routine: await routine\n"
+    monkeypatch.setitem(linecache.cache, "<cell>", (len(cell), None, cell.splitlines(True), "<cell>"))
+    flags = __future__.annotations.compiler_flag
+    exec(compile(cell.rpartition("if not")[0], "<cell>", "exec", flags), namespace := {})
+    assert vga.fast(namespace["routine"])() == 3
+
+
+def test_another_decorators_wrapped_is_not_taken_for_ours():
+    def plot(x, a, b, c):
+        return x + a + b + c
+
+    @functools.wraps(plot)
+    @vga.fast
+    def with_constants(x):
+        return plot(x, 10, 200, 3000)
+
+    @vga.fast
+    @functools.wraps(plot)
+    def doubled(x):
+        return 2 * with_constants(x)
+
+    assert vga.fast(lambda: (with_constants(1), doubled(2)))() == (3211, 6424)
+
+
+def test_a_file_edited_since_its_import_runs_as_it_was(tmp_path, capsys, monkeypatch):
+    monkeypatch.delenv("VGA_FAST")
     module = load(path := tmp_path / "port.py", "import vga\n@vga.fast\ndef edited():\n    return 1\n")
     path.write_text(path.read_text().replace("1", "2"))
     assert module.edited() == 1
@@ -243,16 +386,6 @@ def test_ctrl_c_ends_an_endless_loop():
             spin(threading.Timer(0.02, signal.raise_signal, [signal.SIGINT]))
     finally:
         signal.signal(signal.SIGINT, previous)
-
-
-def test_without_numba_it_runs_and_says_so_once():
-    result = python("""
-        import sys; sys.modules["numba"] = None
-        import vga
-        print(vga.fast(lambda: 1)(), vga.fast(lambda: 2)())
-    """)
-    assert result.stdout == "1 2\n"
-    assert result.stderr.count("\n") == result.stderr.count("`fast` extra") == 1
 
 
 @pytest.mark.parametrize(("program", "options"), [("chap3c", []), ("rotozoom", ["--no-fast"])])

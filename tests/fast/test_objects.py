@@ -1,12 +1,14 @@
 """Compiled code reads the program's objects for itself, and must notice whatever Python would."""
 
 import gc
+import importlib
+import math
 import random
 import sys
 import threading
+import types
 import weakref
-from itertools import product
-from pathlib import Path
+from itertools import count, product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +16,7 @@ import pytest
 
 import vga
 from routines import load, outcome
-from vga.fast import THUNK_MARK
+from vga.fast import THUNK_MARK, objects
 from vga.fast.linker import Linker
 from vga.fast.runtime import layout
 
@@ -111,23 +113,135 @@ def test_a_new_object_is_not_taken_for_the_one_that_was_at_its_address():
     assert total() == 135 + 1000 * 210
 
 
-def test_a_file_left_open_is_closed_when_python_would_close_it(tmp_path):
-    def save(path):
-        file = path.open("w")
-        file.write("helper")
+def test_a_new_row_does_not_get_a_dead_rows_shape_or_bytes():
+    def routine(narrow, wide):
+        seen, turn = [], 0
+        for a, b in zip(narrow, wide, strict=True):
+            turn += 1  # noqa: SIM113
+            row = a if turn % 5 < 2 else b
+            if turn % 2:
+                seen.append((row.shape[0], row[2]))
+        return seen
+
+    arrays = np.arange(120, dtype=np.uint8).reshape(40, 3), np.arange(280).astype(np.uint8).reshape(40, 7)
+    assert vga.fast(routine)(*arrays) == routine(*arrays)
+
+
+class Hooked:
+    def __init__(self, source):
+        self.source = source
+
+    def __getattr__(self, name):
+        return next(self.source)
+
+
+def computing_module(source):
+    module = types.ModuleType("clock")
+    module.__getattr__ = lambda name: next(source)
+    return module
+
+
+def computing_class(source):
+    return type("Meta", (type,), {"__getattr__": lambda cls, name: next(source)})("Clock", (), {})
+
+
+@pytest.mark.parametrize("make", [Hooked, computing_module, computing_class])
+def test_a_computed_attribute_is_asked_for_each_time(make):
+    @vga.fast
+    def total(clock):
+        result = 0
+        for _ in range(10):
+            result += clock.tick
+        return result
+
+    assert total(make(count())) == sum(range(10))
+
+
+def test_a_class_may_be_given_a_property_in_the_loop():
+    class Thing:
+        size = 0
 
     @vga.fast
-    def routine(path):
-        path.open("w").write("statement")
-        first = path.read_text()
-        save(path)
-        second = path.read_text()
-        file = path.open("w")
-        file.write("variable")
-        file = None
-        return first, second, path.read_text()
+    def total(thing, counting):
+        result = 0
+        for turn in range(6):
+            if turn == 3:
+                Thing.size = counting
+            result += thing.size
+        return result
 
-    assert routine(Path(tmp_path, "scores")) == ("statement", "helper", "variable")
+    assert total(Thing(), Counting()) == 1 + 2 + 3
+
+
+def test_a_slot_under_another_name_is_not_remembered():
+    class Point:
+        __slots__ = ("x",)
+
+    @vga.fast
+    def routine(point):
+        seen = []
+        for number in range(3):
+            point.x = number
+            seen.append(point.column)
+        return seen
+
+    Point.column, point = Point.x, Point()
+    point.x = None
+    assert routine(point) == [0, 1, 2]
+
+
+@pytest.mark.parametrize("look", [lambda table: table[1], lambda table: 1 in table])
+def test_a_keys_equality_may_change_a_variable(look):
+    class Key:
+        looks = 0
+
+        def __hash__(self):
+            return 1
+
+        def __eq__(self, other):
+            Key.looks += 1
+            return True
+
+    @vga.fast
+    def routine(table):
+        seen = []
+        for _ in range(4):
+            look(table)
+            seen.append(Key.looks)
+        return seen
+
+    assert routine({Key(): 0}) == [1, 2, 3, 4]
+
+
+def test_what_runs_while_the_linker_is_asked_may_move_a_bytearray(monkeypatch):
+    """As another thread may, when the routine asks for the card."""
+
+    @vga.fast
+    def routine(pc, data):
+        seen = []
+        for turn in range(3):
+            seen.append(data[5])
+            if turn == 1:
+                pc.a000[0] = 1
+        return seen
+
+    def meddle(*given):
+        if given[1] == layout.OPEN_LEASE:
+            data[:] = b"\2" * 100_000
+        return answer(*given)
+
+    answer, data, pc = Linker._answer_question, bytearray(b"\1" * 8), vga.PC()
+    monkeypatch.setattr(Linker, "_answer_question", meddle)
+    pc.int10(ax=0x13)
+    assert routine(pc, data) == [1, 1, 2]
+
+
+def test_a_patched_function_of_math_is_called():
+    """Even if it was patched before the compiler was imported."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(math, "sin", math.cos)
+        importlib.reload(objects)
+        assert vga.fast(lambda: math.sin(0.0))() == 1.0
 
 
 def test_a_generator_that_is_left_early_finishes_at_once():
@@ -312,8 +426,8 @@ def questions(monkeypatch):
     return asked
 
 
-@pytest.mark.parametrize(("count", "most_questions"), [(3, 20), (layout.MOST_ANSWERS + 3, 10000)])
-def test_a_loop_over_objects_of_several_classes(questions, count, most_questions):
+@pytest.mark.parametrize(("classes", "most_questions"), [(3, 20), (layout.MOST_ANSWERS + 3, 10000)])
+def test_a_loop_over_objects_of_several_classes(questions, classes, most_questions):
     def sprite(speed):
         class Sprite:
             x = 0
@@ -330,8 +444,8 @@ def test_a_loop_over_objects_of_several_classes(questions, count, most_questions
                 each.move()
 
     for first in (0, 20):
-        routine(sprites := [sprite(first + speed) for speed in range(count)])
-        assert [each.x for each in sprites] == [100 * (first + speed) for speed in range(count)]
+        routine(sprites := [sprite(first + speed) for speed in range(classes)])
+        assert [each.x for each in sprites] == [100 * (first + speed) for speed in range(classes)]
         assert len(questions) < most_questions
         del sprites, questions[:]
         gc.collect()

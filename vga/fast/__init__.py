@@ -6,7 +6,12 @@ any other case, an overflow or an error included, it *escapes*: it calls a *thun
 that very operation and bears the routine's file, name and line. So Python decides whatever is in doubt, and tracebacks,
 blame and findings name the right line.
 
-- `decorator` wraps the function, and `routine` compiles it from its `source` by way of `statements` and `expressions`.
+Two rules keep the answer Python's. References are owned and dropped just as on Python's own stack (`sites`, and
+`runtime.lifetimes`). And a cache owns nothing, and lasts only for an *epoch*, which ends wherever any Python code may
+have run (`runtime.escapes.leave_python`).
+
+- `decorator` wraps the function. At its first call, `preparing` has `routine` compile it from its `source`, by way of
+  `statements` and `expressions`.
 - `operators` and `short_cuts` put the quickest ways in line.
 - `runtime` has the quick ways that are too long to inline, which numba compiles once for each install.
 - `linker` runs a compiled routine, and answers what the runtime asks about the objects that it meets.

@@ -10,13 +10,13 @@ from vga.fast import operators, short_cuts
 from vga.fast.runtime import layout as at
 from vga.fast.runtime.items import GIVES_ROWS
 from vga.fast.scope import Scope
-from vga.fast.sites import NO_VALUE, Sites, Value
+from vga.fast.sites import NO_VALUE, Held, Sites, Value
 from vga.native.dialect import bits_of_float
 from vga.native.emitter import Label
 
 
-class Place(NamedTuple):
-    """Something that can be assigned to, with its own parts already evaluated."""
+class Target(NamedTuple):
+    """Something that can be assigned to. Its own parts are evaluated already, and are on the stack of slots."""
 
     load: Callable[[], Value]
     store: Callable[[Value], object]
@@ -28,8 +28,14 @@ class Expressions:
         self._assigns_within = assigns_within  # `:=` can drop an object that the same expression still needs
 
     def value(self, node: ast.expr) -> Value:
-        with self._on_line_of(node):
+        """It takes the next slot."""
+        with self._on_line_of(node), self._sites.operation():
             return self._value(node)
+
+    def held_value(self, node: ast.expr) -> Held:
+        """`value`, with a reference of its own even to a variable's object."""
+        with self._sites.operation():
+            return self._sites.hold(self.value(node))
 
     def branch(self, test: ast.expr, if_true: Label, if_false: Label) -> None:
         """Jump by the truth of an expression, with no value made of `and`, `or` or `not`."""
@@ -45,30 +51,30 @@ class Expressions:
             self.branch(test.values[-1], if_true, if_false)
             self._scope.bound = bound or set()
         else:
-            with self._on_line_of(test):
-                emit.branch(operators.truth(self._sites, self._value(test)), if_true, if_false)
+            with self._on_line_of(test), self._sites.operation(results=0):
+                emit.branch(operators.truth(self._sites, self.value(test)), if_true, if_false)
 
-    def place(self, node: ast.expr, gives_rows: bool = False) -> Place:
+    def target(self, node: ast.expr, gives_rows: bool = False) -> Target:
         """Of a name, an attribute or an item."""
         sites, scope = self._sites, self._scope
         if isinstance(node, ast.Name):
             name = node.id
-            return Place(lambda: scope.load(name), lambda value: scope.store(name, value))
+            return Target(lambda: self._variable(name), lambda value: scope.store(name, value))
         if isinstance(node, ast.Subscript):
             return self._item(node, gives_rows)
         assert isinstance(node, ast.Attribute)
         holder, name = self.value(node.value), node.attr
-        return Place(
-            lambda: sites.remembered(at.GET_ATTRIBUTE, name, f"(a): return a.{name}", holder),
-            lambda value: sites.other(sites.add(at.SET_ATTRIBUTE, f"(a, b): a.{name} = b", name=name), holder, value),
+        setter = f"(a, b): a.{name} = b; return 0"
+        return Target(
+            lambda: sites.cached(at.GET_ATTRIBUTE, name, f"(a): return a.{name}", holder),
+            lambda value: sites.other(sites.add(at.SET_ATTRIBUTE, setter, name=name), holder, value),
         )
 
     def call(self, function: Value, arguments: Sequence[Value], keywords: Sequence[str | None] = ()) -> Value:
         """`keywords` has one for each argument, which is None for a positional one."""
         sites, keywords = self._sites, tuple(keywords) or (None,) * len(arguments)
-        names = [f"a{number}" for number in range(len(arguments))]
-        passed = [f"{keyword}={name}" if keyword else name for keyword, name in zip(keywords, names, strict=True)]
-        site = sites.add(0, f"(f, {', '.join(names)}): return f({', '.join(passed)})", 1 + len(arguments))
+        passed = ", ".join(f"{keyword}=operands.pop()" if keyword else "operands.pop()" for keyword in keywords)
+        site = sites.add(0, f"(operands): return operands.pop()({passed})", 1 + len(arguments))
         sites.keywords[site] = keywords
         sites.set_operands([function, *arguments])
         return sites.run(sites.runtime.call, site)
@@ -89,14 +95,12 @@ class Expressions:
                 return self._constant(constant)
             case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
                 return self._constant(-number)
-            case ast.Name(name) if self._assigns_within and self._scope.is_variable(name):
-                return sites.keep(self._scope.load(name))
             case ast.Name() | ast.Attribute() | ast.Subscript():
-                return self.place(node).load()
+                return self.target(node).load()
             case ast.BinOp(left, operator, right):
                 return operators.binary(sites, operator, self.value(left), self.value(right))
             case ast.UnaryOp(ast.Not(), operand):
-                return self._choice(operand, ast.Constant(False), ast.Constant(True))
+                return self._choice(operand, *(ast.copy_location(ast.Constant(truth), node) for truth in (False, True)))
             case ast.UnaryOp(operator, operand):
                 return operators.unary(sites, operator, self.value(operand))
             case ast.Compare(
@@ -104,8 +108,8 @@ class Expressions:
             ) if all(type(_literal(item)) is int for item in among.elts):
                 value, numbers = self.value(left), list(map(ast.literal_eval, among.elts))
                 in_line = partial(operators.among_ints, self._emit, value, numbers, isinstance(operator, ast.In))
-                return Value(
-                    *self._emit.first_that_applies(
+                return sites.result(
+                    self._emit.first_that_applies(
                         [in_line], lambda: operators.binary(sites, operator, value, self.value(among))
                     )
                 )
@@ -114,29 +118,30 @@ class Expressions:
             ) if len(firsts) == len(seconds) and is_flat([*firsts, *seconds]):
                 ones, others = list(map(self.value, firsts)), list(map(self.value, seconds))
                 in_line = partial(operators.equal_ints, self._emit, ones, others, isinstance(operator, ast.Eq))
-                return Value(
-                    *self._emit.first_that_applies(
-                        [in_line],
-                        lambda: operators.binary(
-                            sites, operator, self._made(at.MAKE_TUPLE, ones), self._made(at.MAKE_TUPLE, others)
-                        ),
-                    )
-                )
+
+                def as_tuples() -> Value:
+                    return operators.binary(sites, operator, self._tuple_above(ones), self._tuple_above(others))
+
+                return sites.result(self._emit.first_that_applies([in_line], as_tuples))
+            case ast.Compare(left, [operator], [right]):
+                return operators.binary(sites, operator, self.value(left), self.value(right))
             case ast.Compare():
-                return self._first_that_decides(self._comparisons(node), len(node.ops), decides=False)
+                return self._chain_of_comparisons(node)
             case ast.BoolOp(operator, parts):
-                return self._first_that_decides(map(self.value, parts), len(parts), isinstance(operator, ast.Or))
+                return self._first_that_decides(map(self._alternative, parts), len(parts), isinstance(operator, ast.Or))
             case ast.IfExp(test, if_true, if_false):
                 return self._choice(test, if_true, if_false)
             case ast.NamedExpr(target, assigned):
-                self._scope.store(target.id, value := self.value(assigned))
+                value = self.held_value(assigned)
+                with sites.operation(results=0):
+                    self._scope.store(target.id, value)
                 return value
             case ast.Call(function, arguments, keywords) if is_flat([*arguments, *keywords]):
                 callee, parts = self.value(function), [*arguments, *(keyword.value for keyword in keywords)]
                 names = [*[None] * len(arguments), *(keyword.arg for keyword in keywords)]
                 values = list(map(self.value, parts))
-                ways = [] if keywords else short_cuts.ways_to_call(self._emit, function, callee, values)
-                return Value(*self._emit.first_that_applies(ways, lambda: self.call(callee, values, names)))
+                ways = [] if keywords else short_cuts.ways_to_call(sites, function, callee, values)
+                return sites.result(self._emit.first_that_applies(ways, lambda: self.call(callee, values, names)))
             case ast.Tuple() if _literal(node) is not None:
                 return sites.constant(_literal(node))
             case ast.Tuple(items) | ast.List(items) if is_flat(items):
@@ -146,6 +151,14 @@ class Expressions:
                 bounds = [self.value(part) if part else sites.constant(None) for part in (lower, upper, step)]
                 return self.call(sites.constant(slice), bounds)
         return self._scope.in_python(ast.copy_location(ast.Return(node), node))
+
+    def _variable(self, name: str) -> Value:
+        value = self._scope.load(name)
+        return self._sites.hold(value) if self._assigns_within else value
+
+    def _tuple_above(self, items: Sequence[Value]) -> Value:
+        with self._sites.operation():
+            return self._made(at.MAKE_TUPLE, items)
 
     def _made(self, kind: int, items: Sequence[Value]) -> Value:
         self._sites.set_operands(items)
@@ -158,11 +171,11 @@ class Expressions:
             Value(at.FLOAT, bits_of_float(constant)) if isinstance(constant, float) else self._sites.constant(constant)
         )
 
-    def _item(self, node: ast.Subscript, gives_rows: bool) -> Place:
+    def _item(self, node: ast.Subscript, gives_rows: bool) -> Target:
         sites, runtime, index = self._sites, self._sites.runtime, node.slice
         if isinstance(node.value, ast.Subscript):
-            with self._on_line_of(node.value):
-                thing = self.place(node.value, gives_rows=True).load()
+            with self._on_line_of(node.value), sites.operation():
+                thing = self.target(node.value, gives_rows=True).load()
         else:
             thing = self.value(node.value)
         is_several = isinstance(index, ast.Tuple) and 2 <= len(index.elts) <= 3 and is_flat(index.elts)
@@ -175,53 +188,79 @@ class Expressions:
 
         def load() -> Value:
             site = sites.add(GIVES_ROWS * gives_rows, f"(a, {names}): return a[{names}]", 1 + len(indices))
-            short = () if is_several else (short_cuts.byte_from_window, short_cuts.item_of_sequence)
-            ways = [partial(way, sites, site, thing, indices[0]) for way in short]
-            return Value(*self._emit.first_that_applies(ways, lambda: in_the_runtime(runtime.get_item, site)))
+            ways = [
+                partial(short_cuts.load_exposed_byte, sites, site, thing, indices[0]),
+                partial(short_cuts.item_of_sequence, sites, thing, indices[0]),
+            ] * (not is_several)
+            return sites.result(self._emit.first_that_applies(ways, lambda: in_the_runtime(runtime.get_item, site)))
 
         def store(value: Value) -> None:
-            site = sites.add(0, f"(value, a, {names}): a[{names}] = value", 2 + len(indices))
-            ways = [] if is_several else [partial(short_cuts.byte_to_window, sites, site, thing, indices[0], value)]
+            site = sites.add(0, f"(value, a, {names}): a[{names}] = value; return 0", 2 + len(indices))
+            ways = [partial(short_cuts.store_exposed_byte, sites, site, thing, indices[0], value)] * (not is_several)
             self._emit.first_that_applies(ways, lambda: in_the_runtime(runtime.set_item, site, value)[:0])
 
-        return Place(load, store)
+        return Target(load, store)
 
-    def _comparisons(self, node: ast.Compare) -> Iterator[Value]:
-        left = self.value(node.left)
-        for operator, comparator in zip(node.ops, node.comparators, strict=True):
-            yield operators.binary(self._sites, operator, left, left := self.value(comparator))
+    def _chain_of_comparisons(self, node: ast.Compare) -> Value:
+        """The operands lie above the slot of the result, since each but the first and last serves twice."""
+        sites, result_slot = self._sites, self._sites.base
+        sites.top += 1
+        operands = [self.value(node.left)]
+
+        def outcomes() -> Iterator[Value]:
+            for operator, comparator in zip(node.ops, node.comparators, strict=True):
+                operands.append(self.value(comparator))
+                with sites.operation(results=0):
+                    outcome = operators.binary(sites, operator, operands[-2], operands[-1])
+                if isinstance(outcome, Held):
+                    sites.set_slot(result_slot, sites.slot(outcome.slot))
+                    sites.set_slot(outcome.slot, 0)
+                sites.release(operands[-2])
+                yield outcome
+
+        result = self._first_that_decides(outcomes(), len(node.ops), decides=False)
+        sites.release(*operands[1:])
+        return result
 
     def _first_that_decides(self, values: Iterator[Value], count: int, decides: bool) -> Value:
-        """The first whose truth is `decides`, or else the last. Each is compiled as it is taken from `values`."""
-        first = next(values)
-        if count == 1:
-            return first
-        emit, bound = self._emit, set(self._scope.bound)
-        result, done, value = (emit.variable(), emit.variable()), emit.label(), first
-        for remaining in reversed(range(count)):
+        """The first whose truth is `decides`, or else the last.
+
+        Each is compiled as it is taken from `values`, which puts its reference in the present operation's first slot.
+        """
+        sites, emit = self._sites, self._emit
+        result, done, value = (emit.variable(), emit.variable()), emit.label(), next(values)
+        bound = set(self._scope.bound)
+        for _ in range(count - 1):
             self._set(result, value)
-            if remaining:
-                onward = emit.label()
-                emit.branch(operators.truth(self._sites, value), *((done, onward) if decides else (onward, done)))
-                emit.place(onward)
-                value = next(values)
+            onward = emit.label()
+            with sites.operation(results=0):
+                emit.branch(operators.truth(sites, value), *((done, onward) if decides else (onward, done)))
+            emit.place(onward)
+            sites.release_slot(sites.base)
+            value = next(values)
+        self._set(result, value)
         emit.place(done)
         self._scope.bound = bound
-        return Value(*map(emit.get, result))
+        return sites.result(list(map(emit.get, result)))
 
     def _choice(self, test: ast.expr, if_true: ast.expr, if_false: ast.expr) -> Value:
-        emit = self._emit
+        sites, emit = self._sites, self._emit
         result, labels, done = (emit.variable(), emit.variable()), (emit.label(), emit.label()), emit.label()
         self.branch(test, *labels)
         bound = self._scope.bound
         for label, node in zip(labels, (if_true, if_false), strict=True):
             emit.place(label)
             self._scope.bound = set(bound)
-            self._set(result, self._constant(node.value) if isinstance(node, ast.Constant) else self.value(node))
+            self._set(result, self._alternative(node))
             emit.jump(done)
         emit.place(done)
         self._scope.bound = bound
-        return Value(*map(emit.get, result))
+        return sites.result(list(map(emit.get, result)))
+
+    def _alternative(self, node: ast.expr) -> Held:
+        """One of several values for the present operation, each of which goes in its first slot."""
+        self._sites.top = self._sites.base
+        return self.held_value(node)
 
     def _set(self, variables: tuple[object, object], value: Value) -> None:
         for variable, word in zip(variables, value, strict=True):

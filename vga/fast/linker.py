@@ -1,7 +1,6 @@
 """Runs a compiled routine, and answers what the runtime asks on the way."""
 
 import ctypes
-import inspect
 import weakref
 from contextlib import suppress
 from itertools import count
@@ -15,6 +14,7 @@ from vga.fast.runtime import layout as at
 from vga.fast.runtime.layout import Frame, Run, Site
 from vga.fast.source import CompileError, parameter_names
 from vga.fast.world import load_runtime
+from vga.fast.wrapper import undecorated
 from vga.native.lease import Lease
 
 _DEEPEST = 100  # compiled calls; deeper ones are Python's, whose stack has a limit and says so
@@ -28,34 +28,41 @@ class Linker:
         self._runtime = load_runtime()
         self._descriptors, self._answer = Descriptors(), self._answer_question
         self._run = Run(linker=id(self._answer), descriptors=self._descriptors.address)
-        self._frames: dict[tuple[Routine, int], Frame] = {}  # by depth
+        self._frames: dict[tuple[Routine, int, int], Frame] = {}  # by depth, and the id of the function's globals
         self._routines: dict[int, Routine] = {}  # by the address of a frame
         self._earlier_answers: dict[int, ctypes.Array[Site]] = {}  # by the address of their site
         self._kept: dict[int, list[object]] = {}  # by the address of an earlier answer: what it depends on
         self._close_lease: Any = None
-        self._first = self._frame_for(routine, 0)
+        self._first = self._frame_for(routine, 0, 0)
+        self.is_idle = True  # it stays False if Ctrl-C cuts short the tidying after a call
 
     @property
     def steps(self) -> int:
         """A count of the turns of all compiled loops."""
         return self._runtime.world.steps
 
-    def run(self, function: FunctionType, arguments: tuple[object, ...]) -> object:
-        """`arguments` has a value for each parameter."""
+    def run(self, function: FunctionType, values: list[object]) -> object:
+        """`values` has the arguments from the last to the first, and is emptied.
+
+        If the routine raises, its variables live on with this frame in the traceback, as they would in its own.
+        """
         __tracebackhide__ = True
-        frame, results, closure = self._first, [None], function.__closure__
-        frame.closure, frame.path = id(closure), next(_paths)
+        frame, temporaries, variables = self._first, list[object](), list[object]()
+        frame.function, frame.path, self.is_idle = id(function), next(_paths), False
         try:
-            self._runtime.enter(ctypes.addressof(frame), id(arguments), id(results))
+            self._runtime.enter(ctypes.addressof(frame), id(values))
         finally:
             if self._close_lease:
                 self._close_lease()
             self._run.lease, self._close_lease = 0, None
-            for address in list(self._routines):
-                self._runtime.release(address)
-        return results[0]
+            for address in self._routines:
+                self._runtime.release(address, id(temporaries), id(variables))
+            self.is_idle = True
+            temporaries.clear()
+        variables.reverse()  # a list frees its items from the last
+        return values.pop()
 
-    def _answer_question(self, question: int, thing: Any, site_address: int, frame_address: int) -> int:
+    def _answer_question(self, question: int, thing: Any, site_address: int, frame_address: int) -> object:
         if question == at.OPEN_LEASE:
             machine = machine_of(thing)
             assert machine
@@ -66,8 +73,9 @@ class Linker:
             return 0
         if question == at.DESCRIBE:
             return self._descriptors.describe(thing)
-        if question == at.IS_PLAIN_ITERATOR:
-            return objects.is_plain_iterator(thing)
+        if question == at.SOURCES_OF_ITERATOR:
+            sources = objects.sources_of(thing)
+            return 0 if sources is None else sources
         if question == at.HAS_NO_KEY:
             return bool(thing._firmware.key_reader.has_nothing_to_do)
         site = Site.from_address(site_address)
@@ -75,12 +83,11 @@ class Linker:
         if question == at.RESOLVE_CALL:  # the runtime sets the key, once the answer is whole
             site.answer = self._resolve(site, place, thing, Frame.from_address(frame_address))
         else:
-            plainness = objects.plainness_to_get if question == at.IS_PLAIN_TO_GET else objects.plainness_to_set
+            way = objects.way_to_get if question == at.HOW_TO_GET else objects.way_to_set
             kind = thing if objects.is_class(thing) else type(thing)
-            hasattr(kind, "__getattr__")  # Python gives a class its version when something is looked up in it
+            objects.give_version(kind)
             name = ctypes.cast(site.name, ctypes.py_object).value
-            site.answer, site.answer_offset = plainness(thing, name), objects.offset_of_field(thing, name)
-            self._kept[ctypes.addressof(place)] = [kind]
+            site.answer, site.answer_offset = way(thing, name), objects.offset_of_field(thing, name)
             site.answer_key = id(kind) + (kind is thing)
         return site.answer
 
@@ -97,17 +104,14 @@ class Linker:
     def _resolve(self, site: Site, place: Site, callee: Any, frame: Frame) -> int:
         address = ctypes.addressof(site)
         keywords = self._routines[ctypes.addressof(frame)].keywords[address - ctypes.addressof(frame)]
-        is_method = isinstance(callee, MethodType)
+        is_method = type(callee) is MethodType
         function = callee.__func__ if is_method else callee
-        kept: list[object] = []
-        self._kept[key := ctypes.addressof(place)] = kept
-        if not isinstance(function, FunctionType):
-            if not inspect.isbuiltin(function):  # that is known by its C function, and may hold a large object
-                kept.append(function)
+        if type(function) is not FunctionType:
             return at.PYTHON if any(keywords) else objects.known_target(callee)
-        kept.append(weakref.ref(function, lambda _: self._forget(site, place, key)))  # another could get its address
-        # Another decorator's wrapper copies the mark, but has other code.
-        helper = vars(function)["__wrapped__"] if vars(function).get("__vga_fast__") is function.__code__ else function
+        key = ctypes.addressof(place)
+        # Once the function has died, another could get its address.
+        kept = self._kept[key] = [weakref.ref(function, lambda _: self._forget(site, place, key))]
+        helper = undecorated(function)
         if not objects.is_helper(helper):
             return at.PYTHON if any(keywords) else objects.known_target(callee)
         sources, routine = _sources(function, keywords, is_method), None
@@ -116,12 +120,11 @@ class Linker:
                 routine = routine_for(helper)
         if sources is None or routine is None:
             return at.PYTHON
-        words = [word for source, default, name in sources for word in (source, id(default), id(name))]
-        site.sources, site.closure = (table := (ctypes.c_int64 * len(words))(*words)), id(helper.__closure__)
-        site.callee = ctypes.addressof(self._frame_for(routine, frame.depth + 1))
-        code, defaults = function.__code__, function.__defaults__
-        site.callee_code, site.callee_defaults = id(code), 0 if defaults is None else id(defaults)
-        kept += [table, sources, code, defaults]
+        site.sources = table = (ctypes.c_int64 * len(sources))(*sources)
+        site.callee = ctypes.addressof(self._frame_for(routine, frame.depth + 1, id(helper.__globals__)))
+        site.helper, site.helper_code = id(helper), id(helper.__code__)
+        site.default_count = len(function.__defaults__ or ())
+        kept += [table, helper.__code__]
         return at.COMPILED
 
     def _forget(self, site: Site, place: Site, place_address: int) -> None:
@@ -129,18 +132,16 @@ class Linker:
         site.answer_key = place.answer_key = 0
         self._kept.pop(place_address, None)
 
-    def _frame_for(self, routine: Routine, depth: int) -> Frame:
-        if (routine, depth) not in self._frames:
-            frame = self._frames[routine, depth] = routine.new_frame()
+    def _frame_for(self, routine: Routine, depth: int, globals_id: int) -> Frame:
+        if (key := (routine, depth, globals_id)) not in self._frames:
+            frame = self._frames[key] = routine.new_frame()
             frame.run, frame.depth = ctypes.addressof(self._run), depth
             self._routines[ctypes.addressof(frame)] = routine
-        return self._frames[routine, depth]
+        return self._frames[key]
 
 
-def _sources(
-    helper: FunctionType, keywords: tuple[str | None, ...], is_method: bool
-) -> list[tuple[int, object, str]] | None:
-    """For each parameter: the number of the operand that fills it, its default and its name. None if the call is wrong.
+def _sources(helper: FunctionType, keywords: tuple[str | None, ...], is_method: bool) -> list[int] | None:
+    """The words of `Site.sources`; None if the call is wrong.
 
     `inspect.signature` is too slow for a call whose helper keeps changing, as a closure made for each row does.
     """
@@ -152,15 +153,15 @@ def _sources(
     if len(positional) > code.co_argcount or named.keys() - may_be_named:
         return None
     given = dict(zip(names, positional, strict=False)) | named
-    defaults = dict(zip(reversed(names[: code.co_argcount]), reversed(helper.__defaults__ or ()), strict=False))
-    sources: list[tuple[int, object, str]] = []
+    first_default = code.co_argcount - len(helper.__defaults__ or ())
+    sources: list[int] = []
     for number, name in enumerate(names):
         if name in given:
-            sources.append((given[name], None, name))
-        elif name in defaults:
-            sources.append((at.FROM_DEFAULT, defaults[name], name))
-        elif number >= code.co_argcount and name in (by_keyword := helper.__kwdefaults__ or {}):
-            sources.append((at.FROM_KEYWORD_DEFAULT, by_keyword[name], name))
+            sources += given[name], 0
+        elif first_default <= number < code.co_argcount:
+            sources += at.FROM_DEFAULT, number - first_default
+        elif number >= code.co_argcount and name in (helper.__kwdefaults__ or ()):
+            sources += at.FROM_KEYWORD_DEFAULT, id(name)
         else:
             return None
     return sources

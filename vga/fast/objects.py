@@ -1,12 +1,13 @@
 """What compiled code may do with an object by itself, because none of the program's code would run."""
 
+import _random
 import collections
+import ctypes
+import gc
 import inspect
 import math
-import random
 import sys
 import types
-import weakref
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -18,87 +19,102 @@ from vga.machine.buffer import Buffer
 from vga.machine.segment import Segment
 from vga.pc import PC
 
-_KNOWN_FUNCTIONS: list[tuple[object, int]] = [
-    *zip((int, float, bool, abs, round, min, max, len), range(at.TO_INT, at.LEN + 1), strict=True),
-    *zip(
-        (math.sin, math.cos, math.tan, math.atan, math.sqrt, math.exp, math.log, math.atan2, math.floor, math.ceil),
-        range(at.SIN, at.CEIL + 1),
-        strict=True,
-    ),
-    *((getattr(arithmetic, name.lower()), getattr(at, name)) for name in ("CDIV", "CMOD", "F32")),
-    *((getattr(arithmetic, name.lower()), getattr(at, name)) for name in ("I8", "U8", "I16", "U16", "I32", "U32")),
-    *((function, at.PURE) for function in (range, slice, pow, chr, ord, complex)),
-    (divmod, at.DIVMOD),
-]
-_TARGETS = {id(function): at.PURE for function in vars(math).values() if callable(function)}
-_TARGETS |= {id(function): target for function, target in _KNOWN_FUNCTIONS}
-_METHOD_TARGETS = {
-    id(getattr(PC, name.lower())): getattr(at, name)
+# Functions are known by their module and name, since a test may have patched a module before this one is imported.
+_TARGETS_BY_NAME: dict[tuple[str, str], int] = {
+    **{("builtins", name.lower()): getattr(at, name) for name in ("ABS", "ROUND", "MIN", "MAX", "LEN", "DIVMOD")},
+    **{("builtins", name): at.PURE for name in ("pow", "chr", "ord")},
+    **{("math", name): at.PURE for name in vars(math)},
+    **{("math", name.lower()): getattr(at, name) for name in ("SIN", "COS", "TAN", "ATAN", "ATAN2")},
+    **{("math", name.lower()): getattr(at, name) for name in ("SQRT", "EXP", "LOG", "FLOOR", "CEIL")},
+    **{(arithmetic.__name__, name.lower()): getattr(at, name) for name in ("CDIV", "CMOD", "F32")},
+}
+_TARGETS_OF_PC = {
+    f"PC.{name.lower()}": getattr(at, name)
     for name in ("OUTP", "OUTPW", "INP", "KBHIT", "RAND", "RANDOM", "PASCAL_RANDOM")
 }
-_BUILT_IN_METHODS = {(list, "append"): at.APPEND, (list, "pop"): at.PURE, (random.Random, "random"): at.PURE}
+_TARGETS_BY_ID: dict[int, int] = {
+    **{id(kind): target for kind, target in ((int, at.TO_INT), (float, at.TO_FLOAT), (bool, at.TO_BOOL))},
+    **{id(kind): at.PURE for kind in (range, slice, complex)},
+    **{id(getattr(arithmetic, name.lower())): getattr(at, name) for name in ("I8", "U8", "I16", "U16", "I32", "U32")},
+}
+_BUILT_IN_METHODS: dict[Any, int] = {list.append: at.APPEND, list.pop: at.POP, _random.Random.random: at.POP}
 _STANDARD_LIBRARY = str(Path(inspect.__file__).parent), "<frozen "
-_PROXIES = (weakref.ProxyType, weakref.CallableProxyType, super, types.MethodType)  # their attributes are another's
-_FLEETING = (range, slice, complex)  # compiled code makes these, so a new one may be where an old one was
+
+# `runtime.lifetimes` frees these with no escape, so a new one may be at an old one's address.
+SHORT_LIVED = (int, float, str, complex, range, tuple, list, types.BuiltinFunctionType)
 _TUPLE_FIELD: Any = type(collections.namedtuple("Pair", "first").first)  # type: ignore[attr-defined]
-_MERE_STORAGE = (
-    types.MemberDescriptorType,
-    types.FunctionType,
-    types.MethodDescriptorType,
-    staticmethod,
-    classmethod,
-    _TUPLE_FIELD,
-)
-_CONSTANT_PROPERTIES = (Segment.word, Segment.dword, Buffer.array, np.ndarray.shape, np.ndarray.size)
+_BINDERS = (types.FunctionType, types.MethodDescriptorType, staticmethod, _TUPLE_FIELD)  # their `__get__` only binds
+_VIEWS = (Segment.word, Segment.dword, Buffer.array)
 _SAMPLES: tuple[Any, ...] = ([], (), range(0), b"", bytearray(), "", "é", {}, reversed([]))
 _PLAIN_ITERATORS = {type(iter(sample)) for sample in _SAMPLES}
+_INDEXING_ITERATORS = (reversed, type(iter(np.zeros(0))))
+
+_slot_of = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_int)(("PyType_GetSlot", ctypes.pythonapi))
+_GETTER, _SETTER = 58, 69  # Py_tp_getattro and Py_tp_setattro, in typeslots.h
+_HEAP_TYPE = 1 << 9  # Py_TPFLAGS_HEAPTYPE
 
 
-def known_target(function: object) -> int:
+def known_target(function: Any) -> int:
     """Which of the runtime's own functions it is, or PYTHON."""
-    if isinstance(function, types.MethodType):
-        return int(_METHOD_TARGETS.get(id(function.__func__), at.PYTHON))
-    if isinstance(function, types.BuiltinMethodType):
-        for (kind, name), target in _BUILT_IN_METHODS.items():
-            if function.__name__ == name and isinstance(function.__self__, kind):
-                return target
-    return _TARGETS.get(id(function), at.PYTHON)
+    kind = type(function)
+    if kind is types.MethodType and type(inner := function.__func__) is types.FunctionType:
+        is_ours = inner.__globals__.get("__name__") == PC.__module__
+        return int(_TARGETS_OF_PC.get(inner.__code__.co_qualname, at.PYTHON) if is_ours else at.PYTHON)
+    if kind is types.FunctionType:
+        module = str(function.__globals__.get("__name__"))
+        return _TARGETS_BY_NAME.get((module, function.__code__.co_qualname), at.PYTHON)
+    if kind is not types.BuiltinFunctionType:
+        return _TARGETS_BY_ID.get(id(function), at.PYTHON)
+    if type(owner := function.__self__) is types.ModuleType:
+        return _TARGETS_BY_NAME.get((owner.__name__, function.__name__), at.PYTHON)
+    for method, target in _BUILT_IN_METHODS.items():
+        if issubclass(type(owner), method.__objclass__) and function == method.__get__(owner):
+            return target
+    return at.PYTHON
 
 
-def is_helper(function: object) -> bool:
+def is_helper(function: types.FunctionType) -> bool:
     """Whether it is a function of the program's own, with a fixed number of parameters."""
-    if not isinstance(function, types.FunctionType):
-        return False
     code, package = function.__code__, str(function.__globals__.get("__name__")).partition(".")[0]
     is_standard = package in sys.stdlib_module_names and code.co_filename.startswith(_STANDARD_LIBRARY)  # not a wave.py
-    return not (
-        is_standard or package in ("vga", "numpy") or code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
-    )
+    is_starred = code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
+    return not (is_standard or package in ("vga", "numpy") or is_starred) and has_plain_globals(function)
 
 
-def plainness_to_get(thing: object, name: str) -> int:
-    """PLAIN if reading that attribute gives the same until something stores to it, or escapes."""
+def has_plain_globals(function: Any) -> bool:
+    return type(function.__globals__) is dict and type(function.__builtins__) is dict
+
+
+def way_to_get(thing: object, name: str) -> int:
     kind = type(thing)
-    has_hooks = hasattr(kind, "__getattr__") or not isinstance(kind.__getattribute__, types.WrapperDescriptorType)
-    if kind in _PROXIES or (has_hooks and not issubclass(kind, types.ModuleType)):
-        return at.NOT_PLAIN
-    for owner in (kind, thing) if is_class(thing) else (kind,):
-        found = _class_attribute(owner, name)
-        is_storage = not hasattr(type(found), "__get__") or isinstance(found, _MERE_STORAGE)
-        if not (is_storage or any(found is known for known in _CONSTANT_PROPERTIES)):
-            return at.NOT_PLAIN
-    return at.PLAIN_BUT_FLEETING if kind in _FLEETING else at.PLAIN
+    found = _class_attribute(thing if is_class(thing) else kind, name)
+    if not _has_usual_slot(thing, _GETTER) or (is_class(thing) and _class_attribute(type, name) is not None):
+        return at.BY_ESCAPE
+    if any(found is view for view in _VIEWS):
+        return at.VIEW_OF_A_SEGMENT if kind.__module__.startswith("vga.") else at.BY_ESCAPE
+    if found is np.ndarray.shape or found is np.ndarray.size:
+        return at.COMPUTED
+    is_class_method = type(found) is classmethod and type(found.__func__) is types.FunctionType
+    if type(found) is types.MemberDescriptorType:
+        return at.STORED if _is_own_slot(found, name) else at.COMPUTED
+    if _class_attribute(type(found), "__get__") is not None and not (type(found) in _BINDERS or is_class_method):
+        return at.BY_ESCAPE
+    if kind in SHORT_LIVED or issubclass(kind, np.generic) or kind in _PLAIN_ITERATORS:
+        return at.COMPUTED
+    return at.OF_A_PC if kind is PC else at.STORED
 
 
-def plainness_to_set(thing: object, name: str) -> int:
-    kind = type(thing)
-    found, setter = _class_attribute(kind, name), _class_attribute(kind, "__setattr__")
-    is_storage = isinstance(found, types.MemberDescriptorType) or not hasattr(type(found), "__set__")
-    return (
-        at.PLAIN
-        if is_storage and isinstance(setter, types.WrapperDescriptorType) and kind not in _PROXIES
-        else at.NOT_PLAIN
-    )
+def way_to_set(thing: object, name: str) -> int:
+    """A store also loads the earlier value, to drop it."""
+    found = _class_attribute(type(thing), name)
+    is_storage = _is_own_slot(found, name) or _class_attribute(type(found), "__set__") is None
+    is_plain = is_storage and _has_usual_slot(thing, _SETTER) and not name.startswith("__")
+    return at.STORED if is_plain and way_to_get(thing, name) == at.STORED else at.BY_ESCAPE
+
+
+def give_version(kind: type) -> None:
+    """Python gives a class its version when something is looked up in it. This look-up asks no metaclass."""
+    type.__getattribute__(kind, "__init_subclass__")
 
 
 def offset_of_field(thing: object, name: str) -> int:
@@ -113,14 +129,31 @@ def is_class(thing: object) -> TypeGuard[type]:
     return issubclass(type(thing), type)
 
 
-def is_plain_iterator(iterator: Any) -> bool:
-    kind = type(iterator)
-    if kind in (enumerate, zip):
-        return all(is_plain_iterator(part) for part in iterator.__reduce__()[1] if not isinstance(part, int))
-    if kind in (reversed, type(iter(np.zeros(0)))):  # those index their sequence
-        return type(iterator.__reduce__()[1][0]) in (tuple, bytes, bytearray, np.ndarray)
-    return kind in _PLAIN_ITERATORS
+def sources_of(iterator: object) -> list[object] | None:
+    """The collections that an iterator runs over; None if stepping it may run the program's code."""
+    kind, parts = type(iterator), gc.get_referents(iterator)
+    if kind in _PLAIN_ITERATORS:
+        return parts
+    if kind in _INDEXING_ITERATORS:
+        return parts if all(type(part) in (tuple, bytes, bytearray, np.ndarray) for part in parts) else None
+    if kind not in (enumerate, zip):
+        return None
+    inner = [sources_of(part) for part in iterator.__reduce__()[1] if type(part) is not int]
+    return None if any(sources is None for sources in inner) else [part for sources in inner for part in sources or ()]
 
 
-def _class_attribute(kind: type, name: str) -> object:
+def _has_usual_slot(thing: object, slot: int) -> bool:
+    """Whether its type has none of `__getattr__`, `__setattr__` and the like, in Python or in C."""
+    if is_class(thing):
+        return type(thing) is type
+    return _slot_of(type(thing), slot) in (_slot_of(object, slot), _slot_of(types.ModuleType, slot))
+
+
+def _is_own_slot(found: Any, name: str) -> bool:
+    """Whether it is one of a class's `__slots__`, under its own name."""
+    is_member = type(found) is types.MemberDescriptorType
+    return is_member and found.__name__ == name and bool(found.__objclass__.__flags__ & _HEAP_TYPE)
+
+
+def _class_attribute(kind: type, name: str) -> Any:
     return next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), None)

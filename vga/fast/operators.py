@@ -8,7 +8,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from vga.fast.runtime import layout as at
-from vga.fast.sites import NO_VALUE, Sites, Value
+from vga.fast.sites import NO_VALUE, Held, Sites, Value
+from vga.native.compiler import say_once
 from vga.native.emitter import Condition, Emitter, Label, Word
 
 
@@ -49,10 +50,11 @@ _ON_FLOATS = {at.ADD: "fadd", at.SUBTRACT: "fsub", at.MULTIPLY: "fmul", at.DIVID
 _OF_NUMPY = (at.ADD, at.SUBTRACT, at.MULTIPLY, at.FLOOR_DIVIDE, at.MODULO, at.RIGHT_SHIFT, *_BITWISE)
 _SPARE_BITS = int.from_bytes([56, 56, 48, 48, 32, 32, 0, 1], "little")  # of a payload, by tag from INT8 on
 _COMPARISONS = range(at.EQUAL, at.IN)
+_DOUBT = "@vga.fast cannot tell whether two equal numbers are one object, and takes it that they are: write == for `is`"
 
 
 def binary(sites: Sites, node: ast.AST, a: Value, b: Value, in_place: bool = False) -> Value:
-    """`node` is the operator's."""
+    """`node` is the operator's. The quick ways in line are all for numbers, which have no slot to empty."""
     emit = sites.emit
     if isinstance(node, ast.Is | ast.IsNot):
         return _identity(sites, a, b, isinstance(node, ast.Is))
@@ -67,7 +69,7 @@ def binary(sites: Sites, node: ast.AST, a: Value, b: Value, in_place: bool = Fal
     if sites.expects_numpy and kind in _OF_NUMPY:
         ways.append(partial(_with_numpys_ints, emit, kind, a, b))
     ways += [partial(_with_floats, emit, kind, symbol, a, b)] * (kind in _ON_FLOATS or kind in _COMPARISONS)
-    return Value(*emit.first_that_applies(ways, lambda: sites.run(sites.runtime.operate, site, a, b)))
+    return sites.result(emit.first_that_applies(ways, lambda: sites.run(sites.runtime.operate, site, a, b)))
 
 
 def unary(sites: Sites, node: ast.AST, a: Value) -> Value:
@@ -76,8 +78,8 @@ def unary(sites: Sites, node: ast.AST, a: Value) -> Value:
     # -a is 0 - a, and ~a is -1 - a.
     result, fitted = emit.operate_checked("add" if kind == at.PLUS else "sub", -(kind == at.INVERT), a.payload)
     is_quick = emit.both(emit.compare(a.tag, "==", at.INT), fitted)
-    return Value(
-        *emit.quick_or(is_quick, (at.INT, result), lambda: sites.run(sites.runtime.operate, site, a, NO_VALUE))
+    return sites.result(
+        emit.quick_or(is_quick, (at.INT, result), lambda: sites.run(sites.runtime.operate, site, a, NO_VALUE))
     )
 
 
@@ -103,9 +105,24 @@ def equal_ints(emit: Emitter, ones: Sequence[Value], others: Sequence[Value], wa
 
 
 def _identity(sites: Sites, a: Value, b: Value, wanted: bool) -> Value:
-    """Equal numbers of one type count as the same object, which Python leaves open."""
+    """A number in a register has no identity. Two equal ones count as one object, and the user is told of the doubt.
+
+    Python has only one of each bool, and of each int from -5 to 256.
+    """
     emit = sites.emit
     same = emit.both(emit.compare(a.tag, "==", b.tag), emit.compare(a.payload, "==", b.payload))
+    if not any(isinstance(tag, int) and tag in (at.OBJECT, at.BOOL) for tag, _ in (a, b)):
+        is_small = emit.compare(emit.operate("add", a.payload, 5), "<=", 256 + 5, signed=False)
+        in_doubt = emit.both(
+            same,
+            *(emit.compare(a.tag, "!=", tag) for tag in (at.OBJECT, at.BOOL, at.NP_BOOL)),
+            emit.negate(emit.both(emit.compare(a.tag, "==", at.INT), is_small)),
+        )
+        words = partial(say_once, f"{sites.thunks.place(sites.line)}: {_DOUBT}")
+        with sites.operation(results=0):
+            telling = "(say): return say() or 0"
+            emit.quick_or(emit.negate(in_doubt), (), lambda: sites.in_python(telling, [sites.constant(words)]) and None)
+    sites.release(*(value for value in (a, b) if isinstance(value, Held) and value.slot >= sites.base))
     return Value(at.BOOL, emit.select(same, wanted, not wanted))
 
 

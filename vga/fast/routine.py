@@ -2,49 +2,71 @@
 
 import ctypes
 import threading
-from types import CodeType, FunctionType
-from typing import Any, cast
+import warnings
+import weakref
+from types import FunctionType
 
 from vga.fast import source
+from vga.fast.recursion import FRAMES_TO_COMPILE, spare_frames
 from vga.fast.runtime.layout import Frame
 from vga.fast.sites import Sites
+from vga.fast.source import CompileError, refusal
 from vga.fast.statements import Statements
+from vga.native.compiler import describe
 
 
 class Routine:
-    """It serves every function with this code and these globals, whatever its closure."""
+    """It serves every function with this code, and holds neither the code nor any function's globals."""
 
-    def __init__(self, function: FunctionType, definition: source.Definition) -> None:
-        code, sites = function.__code__, Sites(function)
+    def __init__(self, function: FunctionType) -> None:
+        """Raises CompileError."""
+        code, definition = function.__code__, source.definition_of(function)
         source.check(definition, code)
-        Statements(sites, definition, code).compile()
-        self.keywords = sites.keywords
-        builtins = cast(Any, function).__builtins__
-        self._kept = function.__globals__, builtins, sites.constants
+        self.doubtful_identity = source.doubtful_identity(definition, function)
+        local_names = source.local_names(definition, code)
+        sites = Sites(function, len(local_names))
+        Statements(sites, definition, code, local_names).compile()
+        self.keywords, self._constants, self._slot_count = sites.keywords, sites.constants, sites.slot_count
         frame = Frame(
             world=ctypes.addressof(sites.runtime.world),
             code=sites.finish(),
-            globals=id(function.__globals__),
-            builtins=id(builtins),
-            sites=len(sites.records),
+            variable_count=len(local_names),
+            slot_count=sites.slot_count,
+            site_count=len(sites.records),
             parameter_count=len(source.parameter_names(code)),
         )
         self._fresh_frame = b"".join(map(bytes, (frame, *sites.records)))
 
     def new_frame(self) -> Frame:
-        return Frame.from_buffer(bytearray(self._fresh_frame))
+        frame = Frame.from_buffer(bytearray(self._fresh_frame))
+        frame.slots = (ctypes.c_int64 * self._slot_count)()
+        return frame
 
 
-# By the ids of the code and the globals. Each entry holds its code, so that no other code gets that id.
-_routines: dict[tuple[int, int], tuple[Routine | None, CodeType]] = {}
+_routines: dict[int, Routine | str] = {}  # or why there is none; by the id of the code, for as long as that lives
 _compiling = threading.RLock()  # the runtime must be loaded only once, and LLVM's engine is shared
 
 
-def routine_for(function: FunctionType) -> Routine | None:
-    """None if there is no source to compile. Raises CompileError."""
-    key = id(function.__code__), id(function.__globals__)
-    if key not in _routines:
-        with _compiling:
-            definition = source.definition_of(function)
-            _routines.setdefault(key, (Routine(function, definition) if definition else None, function.__code__))
-    return _routines[key][0]
+def routine_for(function: FunctionType) -> Routine:
+    """Raises CompileError."""
+    code = function.__code__
+    if id(code) not in _routines:
+        with _compiling, spare_frames(FRAMES_TO_COMPILE):
+            _routines.setdefault(id(code), _compile(function))
+            weakref.finalize(code, _routines.pop, id(code), None)
+    if isinstance(routine := _routines[id(code)], str):
+        raise CompileError(routine)
+    return routine
+
+
+def _compile(function: FunctionType) -> Routine | str:
+    code = function.__code__
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Python has given those on this source already
+            return Routine(function)
+    except CompileError as error:
+        return str(error)
+    except RecursionError:
+        return str(refusal(code, code.co_firstlineno, "a routine that is nested so deeply: split it"))
+    except Exception as error:  # as from an llvmlite that has changed its interface
+        return f"@vga.fast cannot compile here: {describe(error)}"

@@ -1,6 +1,7 @@
 """The commonest loads, stores and calls as a few instructions in line. Each jumps `elsewhere` if it does not apply."""
 
 import ast
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -16,16 +17,20 @@ _CASTS = {"int": (int, 64, True)} | {
 _EXTREMES = {"min": (min, "<"), "max": (max, ">")}
 
 
-def byte_from_window(sites: Sites, site: int, thing: Value, index: Value, elsewhere: Label) -> Value:
-    address = _in_window(sites, site, thing, index, elsewhere)
-    return Value(sites.field(site, "tag"), sites.emit.load(address, bits=8))
+def load_exposed_byte(sites: Sites, site: int, thing: Value, index: Value, elsewhere: Label) -> Value:
+    address = _exposed_byte(sites, site, thing, index, elsewhere)
+    sites.consume_in_line(thing, elsewhere)
+    return Value(sites.field(site, "loaded_tag"), sites.emit.load(address, bits=8))
 
 
-def byte_to_window(sites: Sites, site: int, thing: Value, index: Value, value: Value, elsewhere: Label) -> tuple[()]:
+def store_exposed_byte(
+    sites: Sites, site: int, thing: Value, index: Value, value: Value, elsewhere: Label
+) -> tuple[()]:
     emit = sites.emit
-    address = _in_window(sites, site, thing, index, elsewhere)
-    refused_bits = emit.operate("and_", value.payload, sites.field(site, "tag"))
+    address = _exposed_byte(sites, site, thing, index, elsewhere)
+    refused_bits = emit.operate("and_", value.payload, sites.field(site, "refused_bits"))
     emit.unless(emit.compare(emit.operate("or_", value.tag, refused_bits), "==", at.INT), elsewhere)
+    sites.consume_in_line(thing, elsewhere)
     emit.store(address, 0, value.payload, bits=8)
     return ()
 
@@ -45,8 +50,8 @@ def tuple_of_length(emit: Emitter, thing: Value, length: int, elsewhere: Label) 
     return thing
 
 
-def item_of_sequence(sites: Sites, site: int, thing: Value, index: Value, elsewhere: Label) -> Value:
-    """Of a list or a tuple: an int of one digit, a bool, a float, or the row that the site gave last time."""
+def item_of_sequence(sites: Sites, thing: Value, index: Value, elsewhere: Label) -> Value:
+    """Of a list or a tuple: an int of one digit, a bool, a finite float, or a row that is a list or a tuple itself."""
     emit = sites.emit
     is_list = is_list_or_tuple(emit, thing, elsewhere)
     is_inside = emit.compare(index.payload, "<", emit.load(thing.payload, 8 * at.BODY), signed=False)
@@ -68,34 +73,38 @@ def item_of_sequence(sites: Sites, site: int, thing: Value, index: Value, elsewh
         emit.unless(emit.compare(kind, "==", id(bool)), otherwise)
         return Value(at.BOOL, emit.select(emit.compare(item, "==", id(True)), 1, 0))
 
-    def float_or_row() -> Value:
-        is_float = emit.compare(kind, "==", id(float))
-        emit.unless(emit.operate("or_", is_float, emit.compare(item, "==", sites.field(site, "kept"))), elsewhere)
-        return Value(
-            emit.select(is_float, at.FLOAT, at.OBJECT), emit.select(is_float, emit.load(item, 8 * at.BODY), item)
-        )
+    def finite_float(otherwise: Label) -> Value:
+        emit.unless(emit.compare(kind, "==", id(float)), otherwise)
+        emit.unless(emit.is_below(number := emit.load(item, 8 * at.BODY), math.inf), elsewhere)
+        return Value(at.FLOAT, number)
 
-    return Value(*emit.first_that_applies([small_int, boolean], float_or_row))
+    def row() -> Value:
+        is_list_or_tuple(emit, value := Value(at.OBJECT, item), elsewhere)
+        return value
+
+    value = Value(*emit.first_that_applies([small_int, finite_float, boolean], row))
+    sites.consume_in_line(thing, elsewhere)
+    return sites.hold(value)
 
 
-def ways_to_call(emit: Emitter, callee: ast.expr, function: Value, arguments: Sequence[Value]) -> list[Way]:
+def ways_to_call(sites: Sites, callee: ast.expr, function: Value, arguments: Sequence[Value]) -> list[Way]:
     """The callee's name suggests which function it is, and the code checks that."""
     name = getattr(callee, "id", None) or getattr(callee, "attr", "")
     if name in _CASTS and len(arguments) == 1:
-        return [partial(_cast, emit, name, function, arguments[0])]
+        return [partial(_cast, sites, name, function, arguments[0])]
     if name in _EXTREMES and len(arguments) == 2:
-        return [partial(_extreme, emit, name, function, *arguments)]
+        return [partial(_extreme, sites, name, function, *arguments)]
     return []
 
 
-def _in_window(sites: Sites, site: int, thing: Value, index: Value, elsewhere: Label) -> Word:
-    """The byte's address. See `runtime.objects.open_window`."""
+def _exposed_byte(sites: Sites, site: int, thing: Value, index: Value, elsewhere: Label) -> Word:
+    """The byte's address. See `runtime.objects.expose_bytes`."""
     emit = sites.emit
-    is_open = emit.compare(sites.field(site, "stamp"), "==", sites.epoch())
-    is_inside = emit.compare(index.payload, "<", sites.field(site, "window_size"), signed=False)
-    emit.unless(emit.both(_is(emit, thing, sites.field(site, "key")), is_open), elsewhere)
+    is_current = emit.compare(sites.field(site, "exposed_epoch"), "==", sites.epoch())
+    is_inside = emit.compare(index.payload, "<", sites.field(site, "exposed_size"), signed=False)
+    emit.unless(emit.both(_is(emit, thing, sites.field(site, "exposed")), is_current), elsewhere)
     emit.unless(emit.both(emit.compare(index.tag, "==", at.INT), is_inside), elsewhere)
-    return emit.operate("add", sites.field(site, "value"), index.payload)
+    return emit.operate("add", sites.field(site, "exposed_address"), index.payload)
 
 
 def _small_int(emit: Emitter, thing: Word, elsewhere: Label) -> Word:
@@ -107,8 +116,8 @@ def _small_int(emit: Emitter, thing: Word, elsewhere: Label) -> Word:
     return emit.operate("mul", emit.operate("sub", 1, emit.operate("and_", header, 3)), digit)
 
 
-def _cast(emit: Emitter, name: str, function: Value, number: Value, elsewhere: Label) -> Value:
-    known, bits, is_signed = _CASTS[name]
+def _cast(sites: Sites, name: str, function: Value, number: Value, elsewhere: Label) -> Value:
+    emit, (known, bits, is_signed) = sites.emit, _CASTS[name]
     emit.unless(_is(emit, function, id(known)), elsewhere)
 
     def from_int(otherwise: Label) -> tuple[Word]:
@@ -121,15 +130,17 @@ def _cast(emit: Emitter, name: str, function: Value, number: Value, elsewhere: L
         return (emit.float_to_int(number.payload),)
 
     [whole] = emit.first_that_applies([from_int], from_float)
+    sites.consume_in_line(function, elsewhere)
     return Value(
         at.INT, emit.operate("ashr" if is_signed else "lshr", emit.operate("shl", whole, 64 - bits), 64 - bits)
     )
 
 
-def _extreme(emit: Emitter, name: str, function: Value, a: Value, b: Value, elsewhere: Label) -> Value:
-    known, symbol = _EXTREMES[name]
+def _extreme(sites: Sites, name: str, function: Value, a: Value, b: Value, elsewhere: Label) -> Value:
+    emit, (known, symbol) = sites.emit, _EXTREMES[name]
     are_ints = emit.compare(emit.operate("or_", a.tag, b.tag), "==", at.INT)
     emit.unless(emit.both(_is(emit, function, id(known)), are_ints), elsewhere)
+    sites.consume_in_line(function, elsewhere)
     return Value(at.INT, emit.select(emit.compare(a.payload, symbol, b.payload), a.payload, b.payload))
 
 

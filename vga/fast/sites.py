@@ -3,9 +3,9 @@
 import ctypes
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from vga.fast.runtime import layout as at
 from vga.fast.runtime.layout import Frame, Site, World
 from vga.fast.thunks import Thunks
 from vga.fast.world import load_runtime
-from vga.native.emitter import Emitter, Word
+from vga.native.emitter import Emitter, Label, Word
 
 _STEPS_BETWEEN_PAUSES = 1 << 15
 _name_stamps: defaultdict[str, Any] = defaultdict(ctypes.c_int64 * 5)
@@ -25,6 +25,15 @@ class Value(NamedTuple):
     payload: Word
 
 
+class Held(Value):
+    """A value that a slot keeps alive: the slot has a reference if the value is an object, and is empty otherwise.
+
+    A plain `Value` is borrowed from a variable, a constant or a slot further down.
+    """
+
+    slot: int
+
+
 NO_VALUE = Value(at.NOTHING, 0)
 
 
@@ -33,10 +42,14 @@ def offset(record: type, field: str) -> int:
 
 
 class Sites:
-    """A site is known by its offset from the start of the frame."""
+    """A site is known by its offset from the start of the frame.
 
-    def __init__(self, function: FunctionType) -> None:
-        self.emit, self.runtime, self.thunks = Emitter(), load_runtime(), Thunks(function)
+    The slots above the variables' are a stack. Each expression takes the next slot for its value, and the operation
+    that uses the value empties that slot again, just as Python's own stack goes up and down.
+    """
+
+    def __init__(self, function: FunctionType, variable_count: int) -> None:
+        self.emit, self.runtime, self.thunks = Emitter(), load_runtime(), Thunks(function.__code__)
         self.frame, self.line = self.emit.argument, function.__code__.co_firstlineno
         # Arithmetic on numpy's scalars in line takes longer to compile, so it is only for a module that has numpy.
         self.expects_numpy = any(
@@ -45,16 +58,27 @@ class Sites:
         self.records: list[Site] = []
         self.keywords: dict[int, tuple[str | None, ...]] = {}  # of each call's arguments
         self.constants: list[object] = []  # all that the code or the sites point at
+        self.base = self.top = variable_count  # the present operation's first slot, and the first free one
+        self.slot_count = variable_count
+        self._slots = self.emit.load(self.frame, offset(Frame, "slots"))
         self._world = ctypes.addressof(self.runtime.world)
         self._failure = self.emit.label()
 
-    def add(self, kind: int, thunk: str | Callable[..., Any] = "", count: int = 0, name: object = None) -> int:
+    @contextmanager
+    def operation(self, operands: int = 0, results: int = 1) -> Iterator[None]:
+        """Sites added meanwhile consume the top `operands` slots and any that are taken above them."""
+        outer, self.base = self.base, self.top - operands
+        yield
+        self.top, self.base = self.base + results, outer
+        self.slot_count = max(self.slot_count, self.top + 1)
+
+    def add(self, kind: int, thunk: str | CodeType = "", count: int = 0, name: object = None, cells: int = 0) -> int:
         """`thunk` may be the text that `Thunks.of_text` takes."""
-        function = self.thunks.of_text(thunk or "(): pass", self.line) if isinstance(thunk, str) else thunk
+        code = self.thunks.of_text(thunk or "(): return 0", self.line) if isinstance(thunk, str) else thunk
         via = self.thunks.of_text("(function, *arguments): return function(*arguments)", self.line)
         name = sys.intern(name) if isinstance(name, str) else name
-        self.constants += [function, via, name]
-        self.records.append(site := Site(kind, count, id(function), id(via), id(name)))
+        self.constants += [code, via, name]
+        self.records.append(site := Site(kind, count, self.base, self.top, id(code), cells, id(via), id(name)))
         if isinstance(name, str):
             site.name_stamp = _name_stamps[name]
         return at.FRAME_SIZE + (len(self.records) - 1) * at.SITE_SIZE
@@ -63,34 +87,40 @@ class Sites:
         self.constants.append(thing)
         return Value(at.OBJECT, id(thing))
 
-    def run(self, entry: int, site: int, *values: Value) -> Value:
+    def run(self, entry: int, site: int, *values: Value) -> Held:
         """Call one of the runtime's entries, and leave the routine if it fails."""
         emit = self.emit
         tag = emit.call(entry, self.frame, emit.operate("add", self.frame, site), *(word for v in values for word in v))
         emit.unless(emit.compare(tag, ">=", 0), self._failure)
-        return Value(tag, emit.load(self.frame, offset(Frame, "result")))
+        return self.result((tag, emit.load(self.frame, offset(Frame, "result"))))
 
-    def other(self, site: int, a: Value = NO_VALUE, b: Value = NO_VALUE) -> Value:
+    def other(self, site: int, a: Value = NO_VALUE, b: Value = NO_VALUE) -> Held:
         return self.run(self.runtime.other, site, a, b)
 
     def set_operands(self, values: Sequence[Value]) -> None:
         for number, word in enumerate(word for value in values for word in value):
             self.emit.store(self.frame, offset(Frame, "operands") + 8 * number, word)
 
-    def in_python(self, thunk: str | Callable[..., Any], operands: Sequence[Value] = ()) -> Value:
-        """An operation that always escapes."""
+    def in_python(self, thunk: str | CodeType, operands: Sequence[Value] = (), cells: int = 0) -> Held:
+        """An operation that always escapes. Its first `cells` operands are the thunk's closure."""
         self.set_operands(operands)
-        return self.other(self.add(at.IN_PYTHON, thunk, len(operands)))
+        return self.other(self.add(at.IN_PYTHON, thunk, len(operands), cells=cells))
 
-    def remembered(self, kind: int, name: str, thunk: str, holder: Value = NO_VALUE) -> Value:
+    def cached(self, kind: int, name: str, thunk: str, holder: Value = NO_VALUE) -> Held:
         """Load a global, a cell or an attribute, unless the site's last value still holds."""
         emit, site = self.emit, self.add(kind, thunk, name=name)
-        stamp, key, tag, payload = (self.field(site, field) for field in ("stamp", "key", "tag", "value"))
-        stores = emit.load(ctypes.addressof(_name_stamps[name]))
-        holds = emit.compare(stamp, "==", emit.operate("add", self.epoch(), stores))
-        if holder is not NO_VALUE:
-            holds = emit.both(holds, emit.compare(holder.tag, "==", at.OBJECT), emit.compare(key, "==", holder.payload))
-        return Value(*emit.quick_or(holds, (tag, payload), lambda: self.other(site, holder)))
+
+        def from_cache(elsewhere: Label) -> Value:
+            stores = emit.load(ctypes.addressof(_name_stamps[name]))
+            holds = emit.compare(self.field(site, "stamp"), "==", emit.operate("add", self.epoch(), stores))
+            if holder is not NO_VALUE:
+                is_same = emit.compare(self.field(site, "holder"), "==", holder.payload)
+                holds = emit.both(holds, emit.compare(holder.tag, "==", at.OBJECT), is_same)
+            emit.unless(holds, elsewhere)
+            self.consume_in_line(holder, elsewhere)
+            return self.hold(Value(self.field(site, "tag"), self.field(site, "payload")))
+
+        return self.result(emit.first_that_applies([from_cache], lambda: self.other(site, holder)))
 
     def epoch(self) -> Word:
         return self.emit.load(self._world, offset(World, "epoch"))
@@ -98,26 +128,54 @@ class Sites:
     def field(self, site: int, name: str) -> Word:
         return self.emit.load(self.frame, site + offset(Site, name))
 
-    def keep(self, value: Value, site: int | None = None) -> Value:
-        """Have a site hold a reference to the value, if it is an object, until that site keeps another."""
-        if not isinstance(value.tag, int) or (site and value.tag == at.OBJECT):
-            emit, keeper = self.emit, site or self.add(at.KEEP)
+    def slot(self, number: int) -> Word:
+        return self.emit.load(self._slots, 8 * number)
 
-            def unless_kept() -> None:
-                is_kept = emit.compare(value.payload, "==", self.field(keeper, "kept"))
-                emit.quick_or(is_kept, (), lambda: self.other(keeper, value) and None)
+    def set_slot(self, number: int, reference: Word) -> None:
+        self.emit.store(self._slots, 8 * number, reference)
 
-            emit.quick_or(emit.compare(value.tag, "!=", at.OBJECT), (), unless_kept)
-        return value
+    def result(self, words: Sequence[Word]) -> Held:
+        """The present operation's value, which its first slot holds already."""
+        held = Held(*words)
+        held.slot = self.base
+        return held
 
-    @contextmanager
-    def dropping_temporaries(self) -> Iterator[None]:
-        """If what is emitted meanwhile escapes, its sites then let go: one may keep a file that is to be closed."""
-        first, epoch = len(self.records), self.epoch()
-        yield
-        bounds = Value(at.INT, first), Value(at.INT, len(self.records))
-        has_stayed = self.emit.compare(self.epoch(), "==", epoch)
-        self.emit.quick_or(has_stayed, (), lambda: self.other(self.add(at.RELEASE), *bounds) and None)
+    def hold(self, value: Value) -> Held:
+        """Make a value the present operation's result. Its first slot must be empty, or hold that very value."""
+        if isinstance(value, Held) and value.slot == self.base:
+            return value
+        if not isinstance(value.tag, int) or value.tag == at.OBJECT:
+            emit = self.emit
+            is_object, done = emit.label(), emit.label()
+            emit.branch(emit.compare(value.tag, "==", at.OBJECT), is_object, done)
+            emit.place(is_object)
+            self._count_reference(value.payload, "add")
+            self.set_slot(self.base, value.payload)
+            emit.place(done)
+        return self.result(value)
+
+    def consume_in_line(self, thing: Value, elsewhere: Label) -> None:
+        """Give up the present operation's reference to an operand that is an object, but jump if it is the last one.
+
+        So this must be the last jump of a quick way.
+        """
+        if isinstance(thing, Held) and thing.slot >= self.base:
+            self.emit.unless(self.emit.compare(self.emit.load(thing.payload, bits=32), "!=", 1), elsewhere)
+            self._count_reference(thing.payload, "sub")
+            self.set_slot(thing.slot, 0)
+
+    def release(self, *values: Value) -> None:
+        for value in values:
+            if isinstance(value, Held):
+                self.release_slot(value.slot)
+
+    def release_slot(self, number: int) -> None:
+        def in_the_runtime() -> None:
+            site = self.add(at.RELEASE)
+            self.records[-1].first_slot, self.records[-1].end_slot = number, number + 1
+            self.other(site)
+
+        self.emit.quick_or(self.emit.compare(self.slot(number), "==", 0), (), in_the_runtime)
 
     def count_step(self) -> None:
         """Now and then escape, doing nothing, so that Python can handle Ctrl-C and its other threads can run."""
@@ -125,9 +183,11 @@ class Sites:
         steps = emit.operate("add", emit.load(self._world, offset(World, "steps")), 1)
         emit.store(self._world, offset(World, "steps"), steps)
         goes_on = emit.compare(emit.operate("and_", steps, _STEPS_BETWEEN_PAUSES - 1), "!=", 0)
-        emit.quick_or(goes_on, (), lambda: self.in_python("(): pass") and None)
+        with self.operation(results=0):
+            emit.quick_or(goes_on, (), lambda: self.in_python("") and None)
 
     def leave(self, value: Value) -> None:
+        """The caller takes a reference to the result, and then empties the slots."""
         self.emit.store(self.frame, offset(Frame, "result"), value.payload)
         self.emit.leave(value.tag)
 
@@ -136,3 +196,10 @@ class Sites:
         self.emit.place(self._failure)
         self.emit.leave(at.FAILED)
         return self.emit.finish()
+
+    def _count_reference(self, thing: Word, instruction: str) -> None:
+        """Python leaves alone a count whose bit 31 is set: that object is immortal."""
+        emit = self.emit
+        count = emit.load(thing, bits=32)
+        step = emit.operate("xor", emit.operate("lshr", count, 31), 1)
+        emit.store(thing, 0, emit.operate(instruction, count, step), bits=32)

@@ -1,10 +1,15 @@
 """Finds a function's syntax tree, and what in it cannot be compiled."""
 
+import __future__
+
 import ast
 import inspect
 import linecache
+import tokenize
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from numbers import Number
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import TypeAlias
@@ -14,6 +19,7 @@ from vga.fast.runtime.layout import MOST_OPERANDS
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 NESTED_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
+_MOST_NODES = 2500  # of the syntax tree, or some 200 lines: compiling more would take many seconds
 _MOVE_OUT = "move it to the caller, or to a helper outside the inner loop"
 _REFUSED_STATEMENTS = {
     ast.Try: f"`try`: test for the case with `if`, or {_MOVE_OUT}",
@@ -26,22 +32,33 @@ _SEE_THE_FRAME = {"locals", "vars", "dir", "eval", "exec", "super", "breakpoint"
 
 
 class CompileError(Exception):
-    """A `@vga.fast` routine holds something that cannot be compiled. The message names the line, and what to write."""
+    """Under `VGA_FAST=strict`, a `@vga.fast` routine cannot be compiled. The message says where, and why."""
+
+
+def place_in(code: CodeType, line: int) -> str:
+    return f"{Path(code.co_filename).name}:{line} in {code.co_name}"
 
 
 def refusal(code: CodeType, line: int, cause: str) -> CompileError:
-    place, text = f"{Path(code.co_filename).name}:{line} in {code.co_name}", linecache.getline(code.co_filename, line)
-    return CompileError(f"{place}: @vga.fast cannot compile {cause}\n    {text.strip()}")
+    text = linecache.getline(code.co_filename, line).strip()
+    return CompileError(f"{place_in(code, line)}: @vga.fast cannot compile {cause}" + f"\n    {text}" * bool(text))
 
 
-def definition_of(function: FunctionType) -> Definition | None:
-    """None if its source cannot be found, or is no longer what Python compiled: the file may have been edited."""
+def definition_of(function: FunctionType) -> Definition:
+    """Raises CompileError if its source cannot be found, or is no longer what Python compiled."""
     code = function.__code__
-    text = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    try:
-        tree = _parsed(text)
-    except (SyntaxError, ValueError):
-        return None
+    # Python's cache has a notebook's cells. It may also have a file as it was before an edit and a reload.
+    with suppress(OSError, SyntaxError, ValueError):
+        if found := _definition_in("".join(linecache.getlines(code.co_filename, function.__globals__)), code):
+            return found
+    with suppress(OSError, SyntaxError, ValueError), tokenize.open(code.co_filename) as file:
+        if found := _definition_in(file.read(), code):
+            return found
+    raise CompileError(f"@vga.fast cannot find the source of {code.co_name} as it was run")
+
+
+def _definition_in(text: str, code: CodeType) -> Definition | None:
+    tree = _parsed(text)
     found = [node for node in ast.walk(tree) if isinstance(node, Definition) and _begins(node, code)]
     if len(found) != 1:
         return None
@@ -49,8 +66,9 @@ def definition_of(function: FunctionType) -> Definition | None:
         return found[0]
     # A notebook compiles each statement of a cell by itself, which can give other bytecode.
     own_statement = [node for node in tree.body if (node.end_lineno or 0) >= code.co_firstlineno][:1]
-    for body in (tree.body, own_statement):
-        if _fingerprint(code) in _fingerprints(*body).get((code.co_name, code.co_firstlineno), ()):
+    flags = code.co_flags & __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    for body in (own_statement, tree.body):
+        if _fingerprint(code) in _fingerprints(flags, *body).get((code.co_name, code.co_firstlineno), ()):
             return found[0]
     return None
 
@@ -61,9 +79,37 @@ def check(definition: Definition, code: CodeType) -> None:
         raise refusal(code, definition.lineno, "a generator: return a list, or wait with pc.vsync()")
     if len(parameter_names(code)) > MOST_OPERANDS:
         raise refusal(code, definition.lineno, f"more than {MOST_OPERANDS} parameters: pass some in a list")
-    for node in own_nodes(definition):
+    if len(nodes := list(own_nodes(definition))) > _MOST_NODES:
+        raise refusal(code, definition.lineno, "so long a routine: decorate the parts that have the loops")
+    for node in nodes:
         if cause := _REFUSED_STATEMENTS.get(type(node)) or _cause_for_refusing(node, code):
             raise refusal(code, getattr(node, "lineno", definition.lineno), cause)
+
+
+def doubtful_identity(definition: Definition, function: FunctionType) -> int | None:
+    """The first line that may ask which object a number is. Compiled code keeps only a number's value."""
+    nodes, code = list(own_nodes(definition)), function.__code__
+    objects = {ast.dump(node.value) for node in nodes if isinstance(node, ast.Attribute | ast.Subscript)}
+
+    def may_be_number(node: ast.expr) -> bool:
+        match node:
+            case ast.Constant(value):
+                return isinstance(value, Number) and not isinstance(value, bool)
+            case ast.Name(name) if name in code.co_names and name not in (*code.co_varnames, *code.co_freevars):
+                return isinstance(function.__globals__.get(name), Number)
+            case ast.Attribute(ast.Name(name), member) if isinstance(kind := function.__globals__.get(name), type):
+                return type(inspect.getattr_static(kind, member, 0)) in (int, float)
+        return ast.dump(node) not in objects
+
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name("id"), [argument]) if may_be_number(argument):
+                return node.lineno
+            case ast.Compare(left, operators, others):
+                for operator, *pair in zip(operators, (left, *others), others, strict=False):
+                    if isinstance(operator, ast.Is | ast.IsNot) and all(map(may_be_number, pair)):
+                        return node.lineno
+    return None
 
 
 def own_nodes(definition: Definition) -> Iterator[ast.AST]:
@@ -96,7 +142,7 @@ def local_names(definition: Definition, code: CodeType) -> list[str]:
 def _cause_for_refusing(node: ast.AST, code: CodeType) -> str | None:
     name = getattr(node, "attr", None) or getattr(node, "id", "")
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _SEE_THE_FRAME:
-        return f"{node.func.id}(), which looks at Python's frame: take it out, or run with --no-fast"
+        return f"{node.func.id}(), which looks at Python's frame: take it out"
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Del):
         return "`del` of a variable: set it to None"
     if name.startswith("__") and not name.endswith("__") and name not in (*code.co_names, *code.co_varnames):
@@ -115,11 +161,11 @@ def _parsed(text: str) -> ast.Module:
 
 
 @lru_cache(16)
-def _fingerprints(*body: ast.stmt) -> dict[tuple[str, int], list[object]]:
+def _fingerprints(flags: int, *body: ast.stmt) -> dict[tuple[str, int], list[object]]:
     """Of each function in some statements, by name and first line."""
     found: dict[tuple[str, int], list[object]] = {}
     try:
-        waiting = [compile(ast.Module(list(body), []), "", "exec", dont_inherit=True)]
+        waiting = [compile(ast.Module(list(body), []), "", "exec", flags, dont_inherit=True)]
     except SyntaxError:
         return found
     while waiting:

@@ -1,19 +1,19 @@
 """Compiles a routine's statements."""
 
 import ast
-from contextlib import nullcontext
+from collections.abc import Sequence
+from copy import copy
 from functools import partial
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import NamedTuple
 
 from vga.fast import operators, short_cuts
 from vga.fast.expressions import Expressions, is_flat
 from vga.fast.runtime import layout as at
 from vga.fast.scope import Scope
-from vga.fast.sites import NO_VALUE, Sites, Value
-from vga.fast.source import Definition, local_names, own_nodes, refusal
-from vga.fast.world import END_OF_LOOP
-from vga.native.emitter import Label, Word
+from vga.fast.sites import NO_VALUE, Held, Sites, Value
+from vga.fast.source import Definition, own_nodes, refusal
+from vga.native.emitter import Condition, Label, Word
 
 _RANGE_LIMIT = 1 << 61  # within this either way, a counter cannot overflow
 
@@ -21,19 +21,13 @@ _RANGE_LIMIT = 1 << 61  # within this either way, a counter cannot overflow
 class _Loop(NamedTuple):
     next_turn: Label
     after: Label
-
-
-def _makes_temporaries(statement: ast.stmt) -> bool:
-    """Whether a call in it may make an object that Python frees at its end."""
-    part = statement.iter if isinstance(statement, ast.For) else statement
-    is_simple = isinstance(statement, ast.Expr | ast.Assign | ast.AnnAssign | ast.AugAssign | ast.For)
-    return is_simple and any(isinstance(node, ast.Call) for node in ast.walk(part))
+    slots: range = range(0)  # of a `for`: what it runs over, and the sources of an iterator
 
 
 class Statements:
-    def __init__(self, sites: Sites, definition: Definition, code: CodeType) -> None:
+    def __init__(self, sites: Sites, definition: Definition, code: CodeType, local_names: list[str]) -> None:
         self._sites, self._emit, self._definition, self._code = sites, sites.emit, definition, code
-        self._scope = Scope(sites, code, local_names(definition, code))
+        self._scope = Scope(sites, code, local_names)
         assigns_within = any(isinstance(node, ast.NamedExpr) for node in own_nodes(definition))
         self._expressions = Expressions(sites, self._scope, assigns_within)
         self._loops: list[_Loop] = []
@@ -48,7 +42,7 @@ class Statements:
     def _block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
             self._sites.line = statement.lineno
-            with self._sites.dropping_temporaries() if _makes_temporaries(statement) else nullcontext():
+            with self._sites.operation(results=0):
                 self._statement(statement)
 
     def _statement(self, node: ast.stmt) -> None:
@@ -57,76 +51,99 @@ class Statements:
             case ast.Assign([ast.Tuple(targets)], ast.Tuple(parts)) if len(targets) == len(parts) and is_flat(
                 [*targets, *parts]
             ):
-                values = [sites.keep(expressions.value(part)) for part in parts]
-                for target, value in zip(targets, values, strict=True):
-                    self._assign(target, value)
-            case ast.Assign(targets, assigned):
-                value = expressions.value(assigned)
-                for target in targets:
-                    self._assign(target, sites.keep(value) if target is targets[0] and targets[1:] else value)
-            case ast.AnnAssign(target, _, assigned) if assigned:
+                self._assign_each(targets, list(map(expressions.held_value, parts)))
+            case ast.Assign([target], assigned) | ast.AnnAssign(target, _, ast.expr() as assigned):
                 self._assign(target, expressions.value(assigned))
+            case ast.Assign([*firsts, last], assigned):
+                held = expressions.held_value(assigned)
+                for target in firsts:
+                    self._assign_borrowed(target, held)
+                self._assign(last, held)
             case ast.AugAssign(target, operator, operand):
-                place = expressions.place(target)
-                earlier = place.load()
-                if any(isinstance(part, ast.NamedExpr) for part in ast.walk(operand)):
-                    sites.keep(earlier)
-                place.store(operators.binary(sites, operator, earlier, expressions.value(operand), in_place=True))
+                changed = expressions.target(target)
+                with sites.operation():
+                    with sites.operation():
+                        earlier = changed.load()
+                    value = operators.binary(sites, operator, earlier, expressions.value(operand), in_place=True)
+                changed.store(value)
             case ast.Expr(expression):
-                expressions.value(expression)
+                sites.release(expressions.value(expression))
             case ast.If(test, body, otherwise):
                 self._if(test, body, otherwise)
             case ast.While():
                 self._while(node)
             case ast.For():
                 self._for(node)
-            case ast.Break() | ast.Continue():
-                emit.jump(self._loops[-1].after if isinstance(node, ast.Break) else self._loops[-1].next_turn)
+            case ast.Break():
+                self._release(self._loops[-1])
+                emit.jump(self._loops[-1].after)
                 emit.place(emit.label())  # for whatever follows, which nothing reaches
+            case ast.Continue():
+                emit.jump(self._loops[-1].next_turn)
+                emit.place(emit.label())
             case ast.Return(result):
-                sites.leave(expressions.value(result) if result else sites.constant(None))
+                value = expressions.value(result) if result else sites.constant(None)
+                for loop in reversed(self._loops):
+                    self._release(loop)
+                sites.leave(value)
                 emit.place(emit.label())
             case ast.Assert(test, message) if __debug__:
                 error = ast.Call(ast.Name("AssertionError", ast.Load()), [message] if message else [], [])
                 self._if(test, [], [ast.fix_missing_locations(ast.copy_location(ast.Raise(error), node))])
             case ast.Raise() | ast.Delete():
-                self._scope.in_python(node)
+                sites.release(self._scope.in_python(node))
             case ast.FunctionDef() | ast.AsyncFunctionDef():
-                self._scope.define_in_python(node, [node.name])
+                self._scope.define_in_python(node, node.name)
             case ast.Import(aliases) | ast.ImportFrom(_, aliases):
-                self._scope.define_in_python(node, [alias.asname or alias.name.partition(".")[0] for alias in aliases])
+                for alias in aliases:
+                    (single := copy(node)).names = [alias]
+                    self._scope.define_in_python(single, alias.asname or alias.name.partition(".")[0])
             case ast.Pass() | ast.Global() | ast.Nonlocal() | ast.AnnAssign() | ast.Assert():
                 pass
             case _:
                 raise refusal(self._code, node.lineno, "this statement: move it to the caller")
 
     def _assign(self, target: ast.expr, value: Value) -> None:
-        sites = self._sites
-        if not isinstance(target, ast.Tuple | ast.List):
-            self._expressions.place(target).store(value)
-            return
-        names = [f"a{number}" for number in range(len(target.elts))]
-        stars = ["*" * isinstance(part, ast.Starred) for part in target.elts]
+        """The value has the top slot, which it gives up."""
+        with self._sites.operation(operands=1, results=0):
+            if isinstance(target, ast.Tuple | ast.List):
+                self._unpack(target.elts, value)
+            else:
+                self._expressions.target(target).store(value)
+
+    def _assign_borrowed(self, target: ast.expr, value: Held) -> None:
+        """The value has a slot further down, which it keeps."""
+        self._sites.top += 1
+        self._assign(target, value)
+
+    def _assign_each(self, targets: Sequence[ast.expr], values: Sequence[Held]) -> None:
+        for target, value in zip(targets, values, strict=True):
+            self._assign_borrowed(target.value if isinstance(target, ast.Starred) else target, value)
+            self._sites.release(value)
+
+    def _unpack(self, targets: Sequence[ast.expr], value: Value) -> None:
+        sites, names = self._sites, [f"a{number}" for number in range(len(targets))]
+        stars = ["*" * isinstance(target, ast.Starred) for target in targets]
         pattern = ", ".join(star + name for star, name in zip(stars, names, strict=True))
         thunk = f"(a): [{pattern}] = a; return ({''.join(f'{name}, ' for name in names)})"
         length = -1 if any(stars) else len(names)
         as_it_is = partial(short_cuts.tuple_of_length, self._emit, value, length)
-        unpacked = self._emit.first_that_applies(
-            [as_it_is], lambda: sites.other(sites.add(at.UNPACK, thunk, length), value)
-        )
-        items = sites.keep(Value(*unpacked))
-        for number, part in enumerate(target.elts):
-            self._assign(part.value if isinstance(part, ast.Starred) else part, self._item_at(items, number))
+        site = sites.add(at.UNPACK, thunk, length)
+        words = self._emit.first_that_applies([as_it_is], lambda: sites.other(site, value))
+        items = [self._item_at(Value(*words), number) for number in range(len(targets))]
+        sites.release_slot(sites.base)
+        self._assign_each(targets, items)
 
-    def _item_at(self, sequence: Value, number: Word) -> Value:
-        """Of a list or a tuple that is known to have it."""
-        sites, site, index = self._sites, self._sites.add(0), Value(at.INT, number)
-        in_line = partial(short_cuts.item_of_sequence, sites, site, sequence, index)
-        return Value(
-            *self._emit.first_that_applies(
-                [in_line], lambda: sites.run(sites.runtime.get_item, site, sequence, index, NO_VALUE)
+    def _item_at(self, sequence: Value, number: Word) -> Held:
+        """Of a list or a tuple that is known to have it. The item takes the next slot."""
+        sites, index = self._sites, Value(at.INT, number)
+        with sites.operation():
+            in_line, site = partial(short_cuts.item_of_sequence, sites, sequence, index), sites.add(0)
+            return sites.result(
+                self._emit.first_that_applies(
+                    [in_line], lambda: sites.run(sites.runtime.get_item, site, sequence, index, NO_VALUE)
+                )
             )
-        )
 
     def _if(self, test: ast.expr, body: list[ast.stmt], otherwise: list[ast.stmt]) -> None:
         emit, scope = self._emit, self._scope
@@ -158,25 +175,29 @@ class Statements:
         """
         sites, emit = self._sites, self._emit
         counter, stop, step, iterator = (emit.variable() for _ in range(4))
-        loop, ended = _Loop(emit.label(), emit.label()), emit.label()
-        starts = sites.add(at.ITERATE, self._thunk_calling(iter))
+        loop, ended = _Loop(emit.label(), emit.label(), range(sites.top, sites.top + 2)), emit.label()
         match node.iter:
             case ast.Call(ast.Name("range") as name, [_, *_] as parts, []) if len(parts) <= 3 and is_flat(parts):
-                function, arguments = self._expressions.value(name), list(map(self._expressions.value, parts))
-                bounds = [*[Value(at.INT, 0)] * (len(parts) == 1), *arguments, Value(at.INT, 1)][:3]
-                for variable, bound in zip((counter, stop, step), bounds, strict=True):
-                    emit.set(variable, bound.payload)
-                emit.unless(self._cannot_count(function, bounds), loop.next_turn)
-                iterable = self._expressions.call(function, arguments)
+                with sites.operation():
+                    function, arguments = self._expressions.value(name), list(map(self._expressions.value, parts))
+                    bounds = [*[Value(at.INT, 0)] * (len(parts) == 1), *arguments, Value(at.INT, 1)][:3]
+                    for variable, bound in zip((counter, stop, step), bounds, strict=True):
+                        emit.set(variable, bound.payload)
+                    emit.unless(self._can_count(function, bounds), by_call := emit.label())
+                    sites.consume_in_line(function, by_call)
+                    emit.jump(loop.next_turn)
+                    emit.place(by_call)
+                    iterable = self._expressions.call(function, arguments)
             case _:
-                iterable = self._expressions.value(node.iter)
+                iterable = self._expressions.held_value(node.iter)
 
         def by_index(elsewhere: Label) -> tuple[Word, Word]:
             short_cuts.is_list_or_tuple(emit, iterable, elsewhere)
-            return sites.keep(iterable, starts_indexed).payload, 0
+            return iterable.payload, 0
 
-        starts_indexed = sites.add(at.KEEP)
-        source, first = emit.first_that_applies([by_index], lambda: (sites.other(starts, iterable).payload, -1))
+        with sites.operation(operands=1, results=len(loop.slots)):
+            starts = sites.add(at.ITERATE)
+            source, first = emit.first_that_applies([by_index], lambda: (sites.other(starts, iterable).payload, -1))
         for variable, word in ((iterator, source), (stop, first), (step, 0)):
             emit.set(variable, word)
 
@@ -185,12 +206,11 @@ class Statements:
             emit.unless(emit.compare(index, ">=", 0), elsewhere)
             emit.unless(emit.compare(index, "<", emit.load(sequence.payload, 8 * at.BODY)), ended)
             emit.set(stop, emit.operate("add", index, 1))
-            return self._item_at(sequence, index)
+            with sites.operation(results=0):
+                return self._item_at(sequence, index)
 
         def next_item() -> Value:
-            thunk = self._thunk_calling(next, END_OF_LOOP)
-            is_plain = Value(at.INT, sites.field(starts, "answer"))
-            return sites.other(sites.add(at.NEXT, thunk), Value(at.OBJECT, emit.get(iterator)), is_plain)
+            return sites.other(sites.add(at.NEXT), Value(at.OBJECT, emit.get(iterator)))
 
         emit.place(loop.next_turn)
         sites.count_step()
@@ -198,43 +218,36 @@ class Statements:
         upwards, downwards = emit.compare(number, "<", emit.get(stop)), emit.compare(number, ">", emit.get(stop))
         tag = emit.select(emit.select(emit.compare(stride, ">", 0), upwards, downwards), at.INT, at.NOTHING)
         emit.set(counter, emit.operate("add", number, stride))
-        item = Value(
-            *emit.quick_or(
-                emit.compare(stride, "!=", 0),
-                (tag, number),
-                lambda: emit.first_that_applies([next_by_index], next_item),
-            )
-        )
+        with sites.operation():
+            from_object = partial(emit.first_that_applies, [next_by_index], next_item)
+            item = sites.result(emit.quick_or(emit.compare(stride, "!=", 0), (tag, number), from_object))
         emit.unless(emit.compare(item.tag, "!=", at.NOTHING), ended)
         bound_before = set(self._scope.bound)
         self._assign(node.target, item)
         self._loop_body(node, loop, ended, bound_before)
 
-    def _thunk_calling(self, function: object, *more: object) -> FunctionType:
-        """The program may have a variable named `iter` or `next`, so the function is a default argument."""
-        thunk = self._sites.thunks.of_text(
-            f"(a, function, more): return function(a, *more)  # {function}", self._sites.line
-        )
-        thunk.__defaults__ = function, more
-        return thunk
-
-    def _cannot_count(self, function: Value, bounds: list[Value]) -> object:
+    def _can_count(self, function: Value, bounds: list[Value]) -> Condition:
         emit = self._emit
         conditions = [emit.compare(function.payload, "==", id(range)), emit.compare(function.tag, "==", at.OBJECT)]
         for tag, payload in bounds:
             is_small = emit.compare(emit.operate("add", payload, _RANGE_LIMIT), "<", 2 * _RANGE_LIMIT, signed=False)
             conditions += [emit.compare(tag, "==", at.INT), is_small]
-        can_count = emit.both(emit.compare(bounds[2].payload, "!=", 0), *conditions)
-        return emit.compare(emit.select(can_count, 0, 1), "==", 1)
+        return emit.both(emit.compare(bounds[2].payload, "!=", 0), *conditions)
 
     def _loop_body(self, node: ast.While | ast.For, loop: _Loop, ended: Label, bound_before: set[str]) -> None:
-        emit = self._emit
+        sites, emit = self._sites, self._emit
         self._loops.append(loop)
         self._block(node.body)
         self._loops.pop()
         emit.jump(loop.next_turn)
+        sites.line = node.lineno
         emit.place(ended)
+        self._release(loop)
         self._scope.bound = set(bound_before)
         self._block(node.orelse)
         emit.place(loop.after)
         self._scope.bound = bound_before
+
+    def _release(self, loop: _Loop) -> None:
+        for slot in loop.slots:
+            self._sites.release_slot(slot)

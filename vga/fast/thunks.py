@@ -3,44 +3,47 @@
 import __future__
 
 import ast
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from operator import attrgetter
-from types import CodeType, FunctionType
-from typing import Any
+from types import CodeType
 
 from vga.fast import THUNK_MARK
-from vga.fast.source import refusal
+from vga.fast.source import place_in, refusal
+
+_UNBOUND = "_vga_unbound"  # a thunk's parameter: the object that stands for a variable with no value
 
 
 class Thunks:
-    def __init__(self, function: FunctionType) -> None:
-        self._code, self._globals = function.__code__, function.__globals__
-        self._made: dict[tuple[str, int], FunctionType] = {}
+    """Makes their code. The runtime joins that to the routine's globals at each escape."""
 
-    def of_text(self, text: str, line: int) -> FunctionType:
+    def __init__(self, code: CodeType) -> None:
+        self._code = code
+        self._made: dict[tuple[str, int], CodeType] = {}
+
+    def of_text(self, text: str, line: int) -> CodeType:
         """`text` is what follows `def name` on one line, such as "(a, b): return a + b"."""
         if (text, line) not in self._made:
-            code = self._disguised(_template(text).replace(co_firstlineno=line))
-            self._made[text, line] = FunctionType(code, self._globals)
+            self._made[text, line] = self._disguised(_template(text).replace(co_firstlineno=line))
         return self._made[text, line]
 
     def of_statements(
-        self, body: list[ast.stmt], cells: Collection[str], variables: Collection[str]
-    ) -> tuple[Callable[..., Any], Sequence[str], Sequence[str]]:
-        """A thunk for a part of the routine's own source, with the cells and then the variables that it takes."""
+        self, body: list[ast.stmt], cells: Collection[str], variables: Collection[str], bound: Collection[str]
+    ) -> tuple[CodeType, Sequence[str]]:
+        """A thunk for a part of the routine's own source, and the variables that it takes.
+
+        Its last argument is NOTHING. A variable that is not among the `bound` may be NOTHING too, and is then unbound.
+        """
         for node in ast.walk(ast.Module(body, [])):
             if isinstance(node, ast.NamedExpr):
                 raise refusal(self._code, node.lineno, "`:=` in this place: assign on a line of its own")
-        used = self._compiled(body, [*cells, *variables], []).co_freevars
-        used_variables = [name for name in used if name not in cells]
-        code, namespace = self._compiled(body, cells, used_variables), self._globals
-        count = len(code.co_freevars)
+        used = [name for name in self._compiled(body, [*cells, *variables], []).co_freevars if name not in cells]
+        unbinding = ast.parse("\n".join(f"if {name} is {_UNBOUND}: del {name}" for name in used if name not in bound))
+        _put_on_line(unbinding, body[0].lineno)
+        return self._compiled([*unbinding.body, *body], cells, [*used, _UNBOUND]), used
 
-        def with_cells(*operands: Any) -> Any:
-            return FunctionType(code, namespace, None, None, operands[:count])(*operands[count:])
-
-        return with_cells if count else FunctionType(code, namespace), code.co_freevars, used_variables
+    def place(self, line: int) -> str:
+        return place_in(self._code, line)
 
     def _compiled(self, body: list[ast.stmt], outside: Collection[str], parameters: Collection[str]) -> CodeType:
         module = ast.parse(f"def outer({', '.join(outside)}):\n def thunk({', '.join(parameters)}): pass")

@@ -21,15 +21,27 @@ from vga.machine.segment import Wide
 from vga.machine.tagged_bytes import TaggedBytes
 from vga.native import compiler
 
-END_OF_LOOP = object()
+
+def _throw(error: BaseException) -> None:
+    __tracebackhide__ = True
+    raise error
+
+
 _INTEGERS = (np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64)
 _SCALARS: dict[int, Any] = dict(enumerate((np.bool_, *_INTEGERS, np.float32, np.float64), layout.NP_BOOL))
 _OBJECTS = {
     "none": None,
     "true": True,
     "false": False,
-    "nothing": END_OF_LOOP,
+    "nothing": object(),
+    "iter": iter,
+    "next": next,
+    "clear_list": list.clear,
+    "throw": _throw,
     "exception_type": Exception,
+    "function_type": types.FunctionType,
+    **{f"{kind.__name__}_type": kind for kind in (zip, enumerate)},
+    **{f"{type(sample).__name__}_iterator_type": type(iter(sample)) for sample in (range(0), b"", bytearray())},
     **{f"{kind.__name__}_type": kind for kind in (int, float, complex, bool, str, range)},
     **{f"{kind.__name__}_type": kind for kind in (list, tuple, dict, set, bytes, bytearray)},
     "tagged_bytes_type": TaggedBytes,
@@ -66,11 +78,11 @@ def load_runtime() -> Runtime:
     *called, enter, release = compiler.compile_entries(
         (*functions, entries.enter, entries.release), sources, "what @vga.fast routines have in common"
     )
-    return Runtime(_world(), *called, compiler.callable_at(enter, 3), compiler.callable_at(release, 1))  # type: ignore[call-arg]
+    return Runtime(_world(), *called, compiler.callable_at(enter, 2), compiler.callable_at(release, 3))  # type: ignore[call-arg]
 
 
 def _world() -> World:
-    world = World(epoch=1, **{name: id(thing) for name, thing in _OBJECTS.items()})
+    world = World(epoch=1, escapes=1, **{name: id(thing) for name, thing in _OBJECTS.items()})
     for name, *_ in World._fields_:
         if name.startswith("Py"):
             setattr(world, name, ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
@@ -109,28 +121,32 @@ def has_known_layout() -> bool:
         and [ctypes.c_int64.from_address(address).value for address in (shape, strides)] == [3, 10]
         and ctypes.string_at(dtype + 8 * body + 9, 1) == grid.dtype.char.encode()
         and [_words_of(sized, body + 1)[body] for sized in ("vga", {1: 2})] == [3, 1]
+        and ctypes.c_uint32.from_address(id((lone := [object()])[0])).value == len(lone)  # its count of references
+        and _words_of(items.append, body + 2)[layout.BOUND_TO] == id(items)
+        and all(_words_of(iter(source), body + 2)[layout.BOUND_TO] == id(source) for source in (text, bytearray(1)))
+        and types.MethodType.__weakrefoffset__ == 8 * layout.METHOD_WEAK_REFERENCES
+        and types.BuiltinFunctionType.__weakrefoffset__ == 8 * layout.BUILTIN_WEAK_REFERENCES
         and _has_known_functions_and_classes()
     )
 
 
 def _has_known_functions_and_classes() -> bool:
-    def function(first: int = 1, *, second: int = 2) -> None:
-        pass
-
-    def version() -> int:
+    def version(first: int = 1, *, second: int = 2) -> int:
         hasattr(kind, "anything")  # a class gets its version when something is looked up in it
         return _words_of(kind, layout.TYPE_VERSION + 1)[-1] & 0xFFFFFFFF
 
     kind: Any = type("Sample", (), {})
-    parts = function.__code__, function.__defaults__, function.__kwdefaults__
-    earlier, had_finalizer = version(), _words_of(kind, layout.TYPE_FINALIZER + 1)[-1]
-    kind.__del__ = function
-    return (
-        _words_of(function, layout.FUNCTION_CODE + 3)[-3:] == list(map(id, parts))
-        and version() != earlier
-        and not had_finalizer
-        and bool(_words_of(kind, layout.TYPE_FINALIZER + 1)[-1])
-    )
+    earlier, words = version(), _words_of(version, layout.FUNCTION_CLOSURE + 1)
+    kind.changed = True
+    fields = {
+        "__globals__": layout.FUNCTION_GLOBALS,
+        "__builtins__": layout.FUNCTION_BUILTINS,
+        "__code__": layout.FUNCTION_CODE,
+        "__defaults__": layout.FUNCTION_DEFAULTS,
+        "__kwdefaults__": layout.FUNCTION_KEYWORD_DEFAULTS,
+        "__closure__": layout.FUNCTION_CLOSURE,
+    }
+    return version() != earlier and all(words[word] == id(getattr(version, name)) for name, word in fields.items())
 
 
 def _words_of(thing: object, count: int) -> list[int]:

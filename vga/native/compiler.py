@@ -4,8 +4,10 @@ import ctypes
 import hashlib
 import inspect
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -19,13 +21,31 @@ _loaded: list[object] = []  # machine code goes when its owner does
 
 
 @cache
-def is_available() -> bool:
-    """Whether numba can be imported. Finding out imports it, which is slow."""
+def trouble() -> str | None:
+    """Why numba cannot be used, as words for the user. Finding out imports it, which is slow."""
     try:
         import numba  # noqa: F401
-    except ImportError:
-        return False
-    return True
+    except Exception as error:  # a numba that does not suit Python, numpy or llvmlite raises all kinds
+        is_absent = isinstance(error, ModuleNotFoundError) and error.name == "numba"
+        return f"numba is not installed; {INSTALL_ADVICE}" if is_absent else describe(error)
+    return None
+
+
+def is_available() -> bool:
+    return trouble() is None
+
+
+def describe(error: Exception) -> str:
+    """A failure of the compiler, in one line."""
+    words = " ".join(str(error).split())
+    return f"numba or llvmlite failed with {type(error).__name__}: {textwrap.shorten(words, 400).rstrip('.')}"
+
+
+@cache
+def say_once(words: str) -> None:
+    """A full or closed stream is no reason for the program to stop."""
+    with suppress(OSError, ValueError):
+        print(f"vga: {words}", file=sys.stderr, flush=True)
 
 
 def compile_entries(functions: Iterable[Callable[..., int]], sources: Iterable[Path], what: str) -> list[int]:
@@ -38,23 +58,27 @@ def compile_entries(functions: Iterable[Callable[..., int]], sources: Iterable[P
     from numba.core import event
 
     from vga.native import numba_types  # noqa: F401
+    from vga.native.disk_cache import CachedEntry
 
     while dialect.marked:
         function, inline = dialect.marked.popitem()
         numba.extending.register_jitable(forceinline=inline, **_OPTIONS)(function)
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted({*sources, *_own_sources()}))).hexdigest()
-    addresses, began = [], time.perf_counter()
-    notice = _notice_on_compiling(f"vga: compiling {what}. This is done once for each install...")
+    entries, began = [], time.perf_counter()
+    notice = _notice_on_compiling(f"compiling {what}. This is done once for each install...")
     with event.install_listener("numba:run_pass", notice):
         for function in functions:
             entry = FunctionType(function.__code__, function.__globals__, function.__name__)
             entry.__qualname__ = f"{function.__qualname__}_{digest[:16]}"  # which is the name of its file in the cache
-            signature = numba.int64(*[numba.int64] * len(inspect.signature(function).parameters))
-            _loaded.append(compiled := numba.cfunc(signature, cache=True, **_OPTIONS)(entry))
-            addresses.append(compiled.address)
+            arguments = (numba.int64,) * len(inspect.signature(function).parameters)
+            entries.append(compiled := CachedEntry(entry, (arguments, numba.int64), {}, _OPTIONS))
+            compiled.compile()
+    _loaded.extend(entries)
     if notice.was_given:
-        print(f"vga: compiled in {time.perf_counter() - began:.0f} s", file=sys.stderr, flush=True)
-    return addresses
+        errors = [entry.save_error for entry in entries if entry.save_error]
+        advice = f", but could not keep the result ({errors[0]}): set NUMBA_CACHE_DIR to a folder" if errors else ""
+        say_once(f"compiled in {time.perf_counter() - began:.0f} s{advice}")
+    return [int(entry.address or 0) for entry in entries]
 
 
 def callable_at(address: int, arguments: int) -> Callable[..., int]:
@@ -75,9 +99,8 @@ def _notice_on_compiling(words: str) -> Any:
         was_given = False
 
         def on_start(self, event: object) -> None:
-            if not self.was_given:
-                self.was_given = True
-                print(words, file=sys.stderr, flush=True)
+            self.was_given = True
+            say_once(words)
 
         def on_end(self, event: object) -> None:
             pass

@@ -85,6 +85,9 @@ class Emitter:
             first = self._builder.and_(first, other)
         return first
 
+    def negate(self, condition: Condition) -> Condition:
+        return self._builder.not_(condition)
+
     def select(self, condition: Condition, if_true: Word, if_false: Word) -> Word:
         return self._builder.select(condition, _word(if_true), _word(if_false))
 

@@ -1,7 +1,5 @@
 """Compiles the CPU, once for each install, or leaves it as plain Python."""
 
-import gc
-import sys
 from functools import cache
 from pathlib import Path
 
@@ -19,14 +17,22 @@ _NOT_COMPILED = ("__init__", "build", "bulk_writes", "cpu", "host", "opcode_map"
 
 @cache
 def entries(compiled: bool) -> list[int]:
-    """For `State.entries`. Without numba they are plain whatever is asked, and the user is told once."""
-    if not compiled:
-        return plain_entries(_ENTRIES)
-    if not compiler.is_available():
-        print(f"vga: without numba the CPU is far slower than real time; {compiler.INSTALL_ADVICE}", file=sys.stderr)
-        return plain_entries(_ENTRIES)
+    """For `State.entries`. If they cannot be compiled they are plain whatever is asked, and the user is told once."""
+    return (compiled and _machine_code()) or plain_entries(_ENTRIES)
+
+
+def is_compiled() -> bool:
+    return bool(_machine_code())
+
+
+@cache
+def _machine_code() -> list[int]:
     package = Path(__file__).parent
     sources = set(package.rglob("*.py")) - {package / f"{name}.py" for name in _NOT_COMPILED}
-    addresses = compiled_entries(_ENTRIES, sources, "the CPU")
-    gc.freeze()  # numba's objects live for ever, and going over them makes each full collection and the exit slow
-    return addresses
+    if not (trouble := compiler.trouble()):
+        try:
+            return compiled_entries(_ENTRIES, sources, "the CPU")
+        except Exception as error:
+            trouble = compiler.describe(error)
+    compiler.say_once(f"the CPU is not compiled, so it is far slower than real time: {trouble}")
+    return []

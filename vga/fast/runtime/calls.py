@@ -9,24 +9,25 @@ import numpy as np
 
 from vga.fast.runtime import answers, hardware, lifetimes
 from vga.fast.runtime import layout as at
-from vga.fast.runtime.escapes import ask, call_purely
+from vga.fast.runtime.escapes import ask, call_purely, escape, take_or_retry
 from vga.fast.runtime.items import rows_of
 from vga.fast.runtime.layout import BODY, FAILED, FLOAT, INT, NOTHING, OBJECT, UNHANDLED, Frame, Site
 from vga.fast.runtime.numbers import LOWEST, as_float, give_float, give_whole, is_exact_float, is_number, operate
 from vga.fast.runtime.objects import (
     box_operands,
+    call_and_drop,
     give,
     holds_its_length,
     is_float,
     is_inert,
     is_integer,
-    keep,
     length_of,
+    list_operands,
     set_operand,
+    share,
     single,
     take,
     type_of,
-    unbox,
     world_of,
 )
 from vga.native.dialect import address_of, call_c, compiled, inlined, int64s_at, record_at
@@ -37,33 +38,38 @@ def call(frame: Frame, site: Site) -> int:
     if frame.operands[0] != OBJECT:
         return UNHANDLED
     world, function = world_of(frame), frame.operands[1]
-    # A bound method is made anew each time that it is looked up, so it is known by what stays the same.
+    # A bound method is made anew each time that it is looked up, so its key is made of the part that stays the same.
+    # Other callables get a key that no function can have, so that an answer for one of them never outlives it to harm.
     key, instance = function, 0
     if type_of(function) == world.method_type:
-        key, instance = int64s_at(function)[BODY] + 1, int64s_at(function)[BODY + 1]
+        key, instance = int64s_at(function)[BODY] + 1, int64s_at(function)[at.BOUND_TO]
     elif type_of(function) == world.builtin_type:
-        key = int64s_at(function)[BODY]
+        key = int64s_at(function)[BODY] + 2
+    elif type_of(function) != world.function_type:
+        key += 3
     is_known = site.answer_key == key or answers.recall(site, key)
     if not is_known or (site.answer == at.COMPILED and not _is_unchanged(frame, site, key & ~1)):
         if ask(frame, site, at.RESOLVE_CALL, function) == FAILED:
             return FAILED
         site.answer_key = key
         answers.remember(site)
+        if site.answer == at.COMPILED and not _is_unchanged(frame, site, key & ~1):  # by another thread, just now
+            return UNHANDLED
     target = site.answer
     if target == at.PYTHON:
         return UNHANDLED
     if target == at.COMPILED:
-        return _call_compiled(frame, site, instance)
+        return _call_compiled(frame, site, key & ~1, instance)
     if target >= at.OUTP:
         return hardware.call_method(frame, site, target, instance)
-    if target == at.APPEND:
-        return call_purely(frame, site, function, 1, site.count)
+    if target == at.APPEND or (target == at.POP and (site.count == 1 or frame.operands[2] == INT)):
+        return take_or_retry(frame, call_and_drop(world, function, box_operands(frame, 1, site.count, 0)))
     if target == at.DIVMOD and site.count == 3 and frame.operands[2] == frame.operands[4] == INT:
         dividend, divisor = frame.operands[3], frame.operands[5]
         if divisor > 0:
             set_operand(frame, 0, INT, dividend // divisor)
             set_operand(frame, 1, INT, dividend % divisor)
-            return take(frame, site, box_operands(frame, 0, 2, 0))
+            return take(frame, box_operands(frame, 0, 2, 0))
     tag = UNHANDLED if target <= at.DIVMOD or site.count == 1 else _call_on_values(frame, target, site.count - 1)
     if tag != UNHANDLED or target >= at.CDIV:  # the rest are written in Python
         return tag
@@ -71,42 +77,70 @@ def call(frame: Frame, site: Site) -> int:
         given = frame.operands[2 * number]
         if given > FLOAT and not is_inert(world, given, frame.operands[2 * number + 1]):
             return UNHANDLED
-    return call_purely(frame, site, function, 1, site.count)
+    return call_purely(frame, function, 1, site.count)
+
+
+@compiled
+def escape_with_call(frame: Frame, site: Site) -> int:
+    """The thunk pops the operands from a list that alone holds them, so the callee can free an argument."""
+    world, operands = world_of(frame), list_operands(frame, site.count, True)
+    if not operands:
+        return FAILED
+    lifetimes.empty_slots(frame, site, frame, site.first_slot, site.end_slot)
+    set_operand(frame, 0, OBJECT, operands)
+    tag = escape(frame, site, 1)
+    call_c(world.Py_DecRef, operands)
+    return tag
 
 
 @inlined
 def _is_unchanged(frame: Frame, site: Site, function: int) -> bool:
-    """Whether a helper has the code and the defaults that the linker saw."""
-    fields = int64s_at(function)
-    if fields[at.FUNCTION_CODE] != site.callee_code or fields[at.FUNCTION_DEFAULTS] != site.callee_defaults:
+    """Whether a helper still has the code that the linker saw, and a default for each parameter that needs one."""
+    defaults = int64s_at(function)[at.FUNCTION_DEFAULTS]
+    if int64s_at(site.helper)[at.FUNCTION_CODE] != site.helper_code:
         return False
-    by_keyword = fields[at.FUNCTION_KEYWORD_DEFAULTS]
-    for first in range(0, 3 * record_at(Frame, site.callee).parameter_count, 3):
-        if site.sources[first] == at.FROM_KEYWORD_DEFAULT:
-            default = call_c(world_of(frame).PyDict_GetItem, by_keyword, site.sources[first + 2]) if by_keyword else 0
-            if default != site.sources[first + 1]:
-                return False
+    if (length_of(defaults) if defaults else 0) != site.default_count:
+        return False
+    for first in range(0, 2 * record_at(Frame, site.callee).parameter_count, 2):
+        if site.sources[first] == at.FROM_KEYWORD_DEFAULT and not _keyword_default(frame, site, function, first):
+            return False
     return True
 
 
 @inlined
-def _call_compiled(frame: Frame, site: Site, instance: int) -> int:
-    callee = record_at(Frame, site.callee)
-    for number in range(callee.parameter_count):
-        source = site.sources[3 * number]
+def _keyword_default(frame: Frame, site: Site, function: int, first: int) -> int:
+    defaults = int64s_at(function)[at.FUNCTION_KEYWORD_DEFAULTS]
+    return call_c(world_of(frame).PyDict_GetItem, defaults, site.sources[first + 1]) if defaults else 0
+
+
+@inlined
+def _call_compiled(frame: Frame, site: Site, function: int, instance: int) -> int:
+    """The helper takes over its arguments, and its variables are dropped as it returns."""
+    world, callee = world_of(frame), record_at(Frame, site.callee)
+    for first in range(0, 2 * callee.parameter_count, 2):
+        source = site.sources[first]
         if source >= 0:
             tag, payload = frame.operands[2 * source], frame.operands[2 * source + 1]
+            if tag == OBJECT:
+                call_c(world.Py_IncRef, payload)
         else:
-            tag = unbox(frame, instance if source == at.FROM_SELF else site.sources[3 * number + 1])
+            if source == at.FROM_DEFAULT:
+                thing = int64s_at(int64s_at(function)[at.FUNCTION_DEFAULTS])[at.TUPLE_ITEMS + site.sources[first + 1]]
+            else:
+                thing = instance if source == at.FROM_SELF else _keyword_default(frame, site, function, first)
+            tag = share(frame, thing)
             payload = frame.result
-        callee.parameters[2 * number], callee.parameters[2 * number + 1] = tag, payload
-    callee.caller, callee.call_site, callee.closure = address_of(frame), address_of(site), site.closure
+        callee.parameters[first], callee.parameters[first + 1] = tag, payload
+    lifetimes.empty_slots(frame, site, frame, site.first_slot + 1, site.end_slot)
+    callee.caller, callee.call_site, callee.function = address_of(frame), address_of(site), site.helper
     callee.path = (frame.path % 0x3FFFFFFB << 32 | frame.path % 0xFFFFFFFB) + address_of(site)
-    epoch = world_of(frame).epoch
     tag = call_c(callee.code, site.callee)
-    if tag == OBJECT:  # the helper's own reference goes when it is next called
-        keep(world_of(frame), site, callee.result)
-    if world_of(frame).epoch != epoch and tag != FAILED and lifetimes.release(callee, 0, callee.sites) == FAILED:
+    if tag == FAILED:
+        return FAILED
+    result = callee.result if tag == OBJECT else 0
+    call_c(world.Py_IncRef, result)
+    if lifetimes.empty_slots(frame, site, callee, 0, callee.slot_count) == FAILED:
+        call_c(world.Py_DecRef, result)
         return FAILED
     return give(frame, tag, callee.result)
 

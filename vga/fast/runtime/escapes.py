@@ -2,16 +2,19 @@
 
 from vga.fast.runtime import layout as at
 from vga.fast.runtime.layout import FAILED, UNHANDLED, Frame, Run, Site
-from vga.fast.runtime.objects import box_operands, call_and_drop, set_operand, take, unbox, world_of
-from vga.native.dialect import address_of, call_c, compiled, int64s_at, record_at
+from vga.fast.runtime.objects import box_operands, call_and_drop, set_operand, take, world_of
+from vga.native.dialect import address_of, call_c, compiled, inlined, int64s_at, record_at
 
 # A loop that escapes for each pixel is quicker if its accesses escape too, than with a lease for each.
 _USES_WORTH_A_LEASE, _WASTED_LEASES_TO_JUDGE, _USES_TO_DECLINE = 3, 16, 32
 
 
 @compiled
-def close_lease(frame: Frame) -> bool:
+def enter_python(frame: Frame) -> bool:
+    """Give back the machine and the garbage collector. `leave_python` must follow, even if this fails."""
     run, world = record_at(Run, frame.run), world_of(frame)
+    if run.collects_garbage:
+        call_c(world.PyGC_Enable)
     if not run.lease:
         return True
     run.wasted_leases = run.wasted_leases + 1 if run.lease_uses < _USES_WORTH_A_LEASE else 0
@@ -22,42 +25,82 @@ def close_lease(frame: Frame) -> bool:
     return result != 0
 
 
+@inlined
+def leave_python(frame: Frame) -> None:
+    """Forget all that was remembered: threads, handlers and finalizers may run wherever Python does.
+
+    The collector is off in compiled code, where it could run a finalizer at any allocation.
+    """
+    world = world_of(frame)
+    world.epoch += 1
+    record_at(Run, frame.run).collects_garbage = call_c(world.PyGC_Disable) & 1
+
+
+@inlined
+def _function_of(frame: Frame, thunk: int) -> int:
+    """A new function. Sites hold only code, so that they keep no module's globals alive."""
+    return call_c(world_of(frame).PyFunction_New, thunk, int64s_at(frame.function)[at.FUNCTION_GLOBALS])
+
+
 @compiled
-def call_from_here(frame: Frame, function: int, count: int) -> int:
-    """Call with the frame's first operands, and return a new reference.
+def call_thunk(frame: Frame, thunk: int, cell_count: int, count: int) -> int:
+    """Call it on the frame's first operands, of which some may be its closure, and return a new reference.
 
     The call goes by way of a thunk for each compiled call that is under way, so that Python's stack shows them all.
     """
-    world = world_of(frame)
-    arguments = box_operands(frame, 0, count, frame.depth) if close_lease(frame) else 0
-    inner = frame
-    while arguments and inner.caller:
-        call_c(world.Py_IncRef, function)
-        int64s_at(arguments)[at.TUPLE_ITEMS + inner.depth - 1] = function
-        function, inner = record_at(Site, inner.call_site).via, record_at(Frame, inner.caller)
-    result = call_and_drop(world, function, arguments)
-    world.epoch += 1
+    world, inner, result = world_of(frame), frame, 0
+    if enter_python(frame):
+        arguments = box_operands(frame, cell_count, count, frame.depth)
+        function = _function_of(frame, thunk) if arguments else 0
+        if function and cell_count:
+            closure = box_operands(frame, 0, cell_count, 0)
+            call_c(world.PyFunction_SetClosure, function, closure)
+            call_c(world.Py_DecRef, closure)
+        while function and inner.caller:
+            int64s_at(arguments)[at.TUPLE_ITEMS + inner.depth - 1] = function
+            via, inner = record_at(Site, inner.call_site).via, record_at(Frame, inner.caller)
+            function = _function_of(inner, via)
+        result = call_c(world.PyObject_CallObject, function, arguments) if function else 0
+        call_c(world.Py_DecRef, arguments)
+        call_c(world.Py_DecRef, function)
+    leave_python(frame)
     return result
 
 
 @compiled
+def _escape_to(frame: Frame, thunk: int, cell_count: int, count: int) -> int:
+    result = call_thunk(frame, thunk, cell_count, count)
+    world_of(frame).escapes += 1
+    return take(frame, result)
+
+
+@inlined
 def escape(frame: Frame, site: Site, count: int) -> int:
     """Have the site's thunk do the operation, on the frame's first operands."""
-    return take(frame, site, call_from_here(frame, site.thunk, count))
+    return _escape_to(frame, site.thunk, site.cell_count, count)
 
 
 @compiled
 def escape_with(frame: Frame, site: Site, a_tag: int, a: int, b_tag: int, b: int) -> int:
-    """The same, on as many of these two as are not NOTHING."""
+    """`escape` for an operation with up to two operands. An unused one has the tag NOTHING."""
     set_operand(frame, 0, a_tag, a)
     set_operand(frame, 1, b_tag, b)
     return escape(frame, site, int(a_tag != at.NOTHING) + int(b_tag != at.NOTHING))
 
 
 @compiled
-def take_or_retry(frame: Frame, site: Site, result: int) -> int:
-    """For the result of a C function that ran none of the program's code."""
-    return take(frame, site, result) if result else drop_error(frame)
+def escape_to_call(frame: Frame, site: Site, function: int, tag: int, argument: int, last_argument: int) -> int:
+    """Call a function from the site's line. `last_argument` is an object, or 0 for a call with only one."""
+    set_operand(frame, 0, at.OBJECT, function)
+    set_operand(frame, 1, tag, argument)
+    set_operand(frame, 2, at.OBJECT, last_argument)
+    return _escape_to(frame, site.via, 0, 3 if last_argument else 2)
+
+
+@compiled
+def take_or_retry(frame: Frame, result: int) -> int:
+    """`take` for the result of a C function that can be called again to no harm."""
+    return take(frame, result) if result else drop_error(frame)
 
 
 @compiled
@@ -71,26 +114,24 @@ def drop_error(frame: Frame) -> int:
 
 
 @compiled
-def call_purely(frame: Frame, site: Site, function: int, first: int, end: int) -> int:
+def call_purely(frame: Frame, function: int, first: int, end: int) -> int:
     """Call a C function that changes nothing, on some of the operands. That is far quicker than an escape."""
-    return take_or_retry(frame, site, call_and_drop(world_of(frame), function, box_operands(frame, first, end, 0)))
+    result = call_and_drop(world_of(frame), function, box_operands(frame, first, end, 0))
+    world_of(frame).epoch += 1  # long arithmetic runs signal handlers, and a set may ask its keys for `==`
+    return take_or_retry(frame, result)
 
 
 @compiled
 def ask(frame: Frame, site: Site, question: int, thing: int) -> int:
-    """The linker's answer about an object, which is never negative; or FAILED."""
-    world = world_of(frame)
-    arguments = call_c(world.PyTuple_New, 4) if close_lease(frame) else 0
-    if not arguments:
-        return FAILED
-    items = int64s_at(arguments + 8 * at.TUPLE_ITEMS)
-    call_c(world.Py_IncRef, thing)
-    items[0], items[1] = call_c(world.PyLong_FromLongLong, question), thing
-    items[2] = call_c(world.PyLong_FromLongLong, address_of(site))
-    items[3] = call_c(world.PyLong_FromLongLong, address_of(frame))
-    answer = call_and_drop(world, record_at(Run, frame.run).linker, arguments)
-    if not answer:
-        return FAILED
-    unbox(frame, answer)
-    call_c(world.Py_DecRef, answer)
-    return frame.result
+    """The linker's answer about an object: a new reference, or a number that is never negative; or else FAILED."""
+    world, answer = world_of(frame), 0
+    arguments = call_c(world.PyTuple_New, 4) if enter_python(frame) else 0
+    if arguments:
+        items = int64s_at(arguments + 8 * at.TUPLE_ITEMS)
+        call_c(world.Py_IncRef, thing)
+        items[0], items[1] = call_c(world.PyLong_FromLongLong, question), thing
+        items[2] = call_c(world.PyLong_FromLongLong, address_of(site))
+        items[3] = call_c(world.PyLong_FromLongLong, address_of(frame))
+        answer = call_and_drop(world, record_at(Run, frame.run).linker, arguments)
+    leave_python(frame)
+    return FAILED if take(frame, answer) == FAILED else frame.result

@@ -1,9 +1,9 @@
 """Segments, ports and the random generators. Each function is UNHANDLED wherever the machine has to act itself."""
 
 from vga.fast.runtime import layout as at
-from vga.fast.runtime.escapes import ask, call_from_here, escape
+from vga.fast.runtime.escapes import ask, call_thunk
 from vga.fast.runtime.layout import FAILED, INT, UNHANDLED, Descriptor, Frame, Run, Site
-from vga.fast.runtime.objects import give, is_integer, open_window, set_operand, take, world_of
+from vga.fast.runtime.objects import expose_bytes, give, is_integer, set_operand, share, take, world_of
 from vga.generators import C_MULTIPLIER, C_SEED, PASCAL_MULTIPLIER, PASCAL_SEED
 from vga.machine.bus import SERVICE_TICKS
 from vga.machine.observers import SITE_SHIFT
@@ -39,7 +39,7 @@ def site_number(frame: Frame, site: Site, descriptor: Descriptor) -> int:
 def _ask_for_site_number(frame: Frame, site: Site, descriptor: Descriptor) -> int:
     operands = frame.operands[0], frame.operands[1]
     set_operand(frame, 0, at.OBJECT, descriptor.here)
-    tag = take(frame, site, call_from_here(frame, site.via, 1))
+    tag = take(frame, call_thunk(frame, site.via, 0, 1))
     set_operand(frame, 0, operands[0], operands[1])
     if tag == FAILED:
         return FAILED
@@ -83,7 +83,8 @@ def load(frame: Frame, site: Site, segment: int, offset: int, size: int) -> int:
         for byte in range(size):
             value |= descriptor.cells[address + byte] << 8 * byte
         if size == 1 and _is_all_plain(descriptor):
-            open_window(frame, site, segment, descriptor.cells_address + address - offset, 0x10000, INT)
+            expose_bytes(frame, site, segment, descriptor.cells_address + address - offset, 0x10000)
+            site.loaded_tag = INT
     else:
         return UNHANDLED
     return give(frame, INT, value)
@@ -114,7 +115,8 @@ def store(frame: Frame, site: Site, segment: int, offset: int, size: int, value:
     tag_bytes(descriptor, address, size, number)
     if size == 1 and not descriptor.here and _is_all_plain(descriptor):
         writable = min(descriptor.writable_size, 0x10000)
-        open_window(frame, site, segment, descriptor.cells_address + address - offset, writable, 0)
+        expose_bytes(frame, site, segment, descriptor.cells_address + address - offset, writable)
+        site.refused_bits = 0
     return INT
 
 
@@ -158,7 +160,7 @@ def call_method(frame: Frame, site: Site, method: int, pc: int) -> int:
         value = card_access.read_port(lease, first & 0xFFFF) if count == 1 else card_access.DECLINED
         return UNHANDLED if value == card_access.DECLINED else give(frame, INT, value)
     if count == 2 and card_access.write_port(lease, first & 0xFFFF, second & (1 << 8 * size) - 1, size, number):
-        return give(frame, at.OBJECT, world_of(frame).none)
+        return share(frame, world_of(frame).none)
     return UNHANDLED
 
 
@@ -166,17 +168,19 @@ def call_method(frame: Frame, site: Site, method: int, pc: int) -> int:
 def _kbhit(frame: Frame, site: Site, descriptor: Descriptor) -> int:
     """Once there is no key, none can come until something escapes."""
     world = world_of(frame)
-    if site.stamp == world.epoch and site.key == descriptor.object:
+    if site.checked_at == world.escapes and site.holder == descriptor.object:
         opened = _open_lease(frame, site, descriptor)
         if opened == FAILED:
             return FAILED
         if opened == INT and card_access.spend(record_at(LeaseState, descriptor.lease), SERVICE_TICKS):
             return give(frame, at.BOOL, 0)
-    pc, tag = descriptor.object, escape(frame, site, 1)
+    pc = descriptor.object
+    tag = take(frame, call_thunk(frame, site.via, 0, 1))  # the operand is the method, which keeps `pc` alive
+    world.escapes += 1
     if tag != at.BOOL or frame.result:
         return tag
     has_no_key = ask(frame, site, at.HAS_NO_KEY, pc)
-    site.stamp, site.key = world.epoch if has_no_key == 1 else 0, pc
+    site.checked_at, site.holder = world.escapes if has_no_key == 1 else 0, pc
     return FAILED if has_no_key == FAILED else give(frame, at.BOOL, 0)
 
 

@@ -7,24 +7,25 @@ import math
 
 import numpy as np
 
-from vga.fast.runtime import hardware
+from vga.fast.runtime import hardware, lifetimes
 from vga.fast.runtime import layout as at
 from vga.fast.runtime.escapes import drop_error, take_or_retry
 from vga.fast.runtime.layout import BODY, FAILED, INT, NOTHING, OBJECT, UNHANDLED, Descriptor, Frame, Site, World
 from vga.fast.runtime.numbers import as_float, is_exact_float
 from vga.fast.runtime.objects import (
-    borrow,
     box,
     box_operands,
+    expose_bytes,
     fits,
     give,
     is_float,
     is_inert,
     is_integer,
+    items_of_list,
     length_of,
-    open_window,
     read_scalar,
     set_operand,
+    share,
     single,
     size_of,
     type_of,
@@ -69,7 +70,7 @@ def _segment_and_size(frame: Frame, thing: int) -> tuple[int, int]:
 
 @inlined
 def _has_plain_items(world: World, kind: int, index_tag: int, index: int) -> bool:
-    """Whether C functions can index it with no code of the program's running."""
+    """Whether C functions can index it. Only a dict may then run the program's code: the `==` of one of its keys."""
     if kind == world.dict_type:
         return index_tag == INT or is_inert(world, index_tag, index)
     return index_tag == INT and kind in (
@@ -138,6 +139,7 @@ def _part_of_array(frame: Frame, tag: int, array: int, a_tag: int, a: int, b_tag
     y, x = _within(a, int64s_at(fields[_SHAPE])[0]), 0 if is_row else _within(b, int64s_at(fields[_SHAPE])[1])
     if not (0 <= y <= at.ROW_MASK and 0 <= x <= at.ROW_MASK):
         return UNHANDLED
+    call_c(world_of(frame).Py_IncRef, array)
     return give(frame, (at.ROW if is_row else at.PIXEL) | y << 8 | x << at.PIXEL_SHIFT, array)
 
 
@@ -149,39 +151,40 @@ def get(frame: Frame, site: Site, tag: int, thing: int, a_tag: int, a: int, b_ta
     if kind in (world.ndarray_type, world.traced_view_type):
         return _get_from_array(frame, site, tag, thing, a_tag, a, b_tag, b)
     if b_tag != NOTHING:
-        is_pair_of_ints = site.count == 3 and a_tag == INT and b_tag == INT
-        return _get_by_pair(frame, site, thing, a, b) if kind == world.dict_type and is_pair_of_ints else UNHANDLED
+        if not (kind == world.dict_type and site.count == 3 and a_tag == INT and b_tag == INT):
+            return UNHANDLED
+        set_operand(frame, 0, INT, a)
+        set_operand(frame, 1, INT, b)
+        return _get_by_key(frame, thing, box_operands(frame, 0, 2, 0))
     if is_integer(a_tag):
         if kind in (world.list_type, world.tuple_type):
             index = _within(a, length_of(thing))
-            items = int64s_at(thing)[BODY + 1] if kind == world.list_type else thing + 8 * at.TUPLE_ITEMS
-            return UNHANDLED if index < 0 else borrow(frame, site, int64s_at(items)[index])
+            items = items_of_list(thing) if kind == world.list_type else thing + 8 * at.TUPLE_ITEMS
+            return UNHANDLED if index < 0 else share(frame, int64s_at(items)[index])
         if _is_segment(world, kind):
             segment, size = _segment_and_size(frame, thing)
             return hardware.load(frame, site, segment, a, size)
         if kind in (world.bytes_type, world.tagged_bytes_type, world.bytearray_type):
             index = _within(a, length_of(thing))
             data = call_c(world.PyByteArray_AsString, thing) if kind == world.bytearray_type else thing + at.BYTES_DATA
-            open_window(frame, site, thing, data, length_of(thing), INT)
+            expose_bytes(frame, site, thing, data, length_of(thing))
+            site.loaded_tag = INT
             return UNHANDLED if index < 0 else give(frame, INT, bytes_at(data)[index])
     if _has_plain_items(world, kind, a_tag, a):
         if kind != world.dict_type and a >= 0:
-            return take_or_retry(frame, site, call_c(world.PySequence_GetItem, thing, a))
-        key = box(world, a_tag, a)
-        item = call_c(world.PyObject_GetItem, thing, key)
-        call_c(world.Py_DecRef, key)
-        return take_or_retry(frame, site, item)
+            return take_or_retry(frame, call_c(world.PySequence_GetItem, thing, a))
+        return _get_by_key(frame, thing, box(world, a_tag, a))
     return UNHANDLED
 
 
 @compiled
-def _get_by_pair(frame: Frame, site: Site, table: int, a: int, b: int) -> int:
-    set_operand(frame, 0, INT, a)
-    set_operand(frame, 1, INT, b)
-    world, key = world_of(frame), box_operands(frame, 0, 2, 0)
+def _get_by_key(frame: Frame, table: int, key: int) -> int:
+    """`key` is a new reference."""
+    world = world_of(frame)
     item = call_c(world.PyObject_GetItem, table, key) if key else 0
     call_c(world.Py_DecRef, key)
-    return take_or_retry(frame, site, item)
+    world.epoch += 1
+    return take_or_retry(frame, item)
 
 
 @compiled
@@ -192,7 +195,8 @@ def _get_from_array(frame: Frame, site: Site, tag: int, array: int, a_tag: int, 
     if not address and not last and site.kind == GIVES_ROWS:
         return _part_of_array(frame, tag, array, a_tag, a, b_tag, b)
     if address and item_tag == at.UINT8 and _is_flat(array):
-        open_window(frame, site, array, fields[_DATA], int64s_at(fields[_SHAPE])[0], item_tag)
+        expose_bytes(frame, site, array, fields[_DATA], rows_of(array))
+        site.loaded_tag = item_tag
     return read_scalar(frame, item_tag, address) if address and item_tag != NOTHING else UNHANDLED
 
 
@@ -213,23 +217,38 @@ def put(frame: Frame, site: Site, tag: int, thing: int, a_tag: int, a: int, b_ta
             return hardware.store(frame, site, segment, a, size, value)
         if kind == world.list_type and _within(a, length_of(thing)) >= 0:
             item = box(world, value_tag, value)
-            if item:
-                call_c(world.PyList_SetItem, thing, _within(a, length_of(thing)), item)
-            return INT if item else FAILED
+            if not item:
+                return FAILED
+            items, index = int64s_at(items_of_list(thing)), _within(a, length_of(thing))
+            earlier, items[index] = items[index], item
+            return lifetimes.drop(frame, site, earlier)
         is_byte = is_integer(value_tag) and 0 <= value < 256
         if kind == world.bytearray_type and is_byte and _within(a, length_of(thing)) >= 0:
             data = call_c(world.PyByteArray_AsString, thing)
-            open_window(frame, site, thing, data, length_of(thing), ~0xFF)
+            expose_bytes(frame, site, thing, data, length_of(thing))
+            site.refused_bits = ~0xFF
             bytes_at(data)[_within(a, length_of(thing))] = value
             return INT
     if _has_plain_items(world, kind, a_tag, a) and (kind == world.dict_type or value_tag <= at.FLOAT):
-        key, item = box(world, a_tag, a), box(world, value_tag, value)
-        failed = call_c(world.PyObject_SetItem, thing, key, item) & 1
-        call_c(world.Py_DecRef, key)
-        call_c(world.Py_DecRef, item)
-        world.epoch += int(kind == world.dict_type)  # it may hold variables
-        return drop_error(frame) if failed else INT
+        return _put_by_key(frame, site, thing, box(world, a_tag, a), box(world, value_tag, value))
     return UNHANDLED
+
+
+@compiled
+def _put_by_key(frame: Frame, site: Site, table: int, key: int, item: int) -> int:
+    """`key` and `item` are new references. A dict's earlier value is held meanwhile, and then dropped."""
+    world, earlier = world_of(frame), 0
+    if type_of(table) == world.dict_type and key:
+        earlier = call_c(world.PyDict_GetItemWithError, table, key)
+        call_c(world.Py_IncRef, earlier)
+        world.epoch += 1  # the dict may also be a module's globals, or an object's attributes
+    has_failed = call_c(world.PyErr_Occurred) or call_c(world.PyObject_SetItem, table, key, item) & 1
+    call_c(world.Py_DecRef, key)
+    call_c(world.Py_DecRef, item)
+    if not has_failed:
+        return lifetimes.drop(frame, site, earlier)
+    call_c(world.Py_DecRef, earlier)
+    return drop_error(frame)
 
 
 @compiled
@@ -254,7 +273,8 @@ def _put_in_array(frame: Frame, site: Site, array: int, address: int, value_tag:
     if type_of(array) == world.traced_view_type:
         return _put_in_traced_view(frame, site, array, address, size, value)
     if tag == at.UINT8 and _is_flat(array):
-        open_window(frame, site, array, int64s_at(array)[_DATA], int64s_at(int64s_at(array)[_SHAPE])[0], ~0xFF)
+        expose_bytes(frame, site, array, int64s_at(array)[_DATA], rows_of(array))
+        site.refused_bits = ~0xFF
     _write(address, size, value)
     return INT
 

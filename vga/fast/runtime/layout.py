@@ -1,7 +1,8 @@
 """The values and records that routines, the runtime and the linker share.
 
 A value is two words: a *tag* that says what kind it is, and a payload. A function of the runtime returns the tag, or
-FAILED with Python's exception set, and leaves the payload in `Frame.result`.
+FAILED with Python's exception set, and leaves the payload in `Frame.result`. If that is an object, it is a new
+reference. A frame owns its references in *slots*: one for each variable, and then a stack for the parts of expressions.
 """
 
 import ctypes
@@ -11,6 +12,7 @@ from typing import Annotated
 from vga.native.dialect import BytePointer, Int64Pointer, Pointer, Record, record
 
 # Tags. A float's payload is its bits, and an OBJECT's is its address. numpy's scalars keep their types.
+# A NaN stays an OBJECT, because lists and dicts find it by its identity.
 INT, BOOL, FLOAT, OBJECT = range(4)
 NP_BOOL, INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64, UINT64, FLOAT32, FLOAT64 = range(4, 15)
 NOTHING = 15  # an unbound variable, an absent operand, or the end of a loop
@@ -26,16 +28,22 @@ NEGATE, PLUS, INVERT, ABSOLUTE, TRUTH, NO_OPERATOR = range(20, 26)
 
 # Kinds of site that `entries.other` serves
 GET_GLOBAL, SET_GLOBAL, GET_CELL, SET_CELL, NEW_CELL, GET_ATTRIBUTE, SET_ATTRIBUTE = range(7)
-KEEP, MAKE_TUPLE, MAKE_LIST, UNPACK, ITERATE, NEXT, IN_PYTHON, RELEASE = range(7, 15)
+SET_VARIABLE, MAKE_TUPLE, MAKE_LIST, UNPACK, ITERATE, NEXT, IN_PYTHON, RELEASE = range(7, 15)
 
 # What a call turns out to be of
-PYTHON, COMPILED, APPEND, PURE, DIVMOD, TO_INT, TO_FLOAT, TO_BOOL, ABS, ROUND, MIN, MAX, LEN = range(13)
-SIN, COS, TAN, ATAN, SQRT, EXP, LOG, ATAN2, FLOOR, CEIL, CDIV, CMOD, F32, I8, U8, I16, U16, I32, U32 = range(13, 32)
-OUTP, OUTPW, INP, KBHIT, RAND, RANDOM, PASCAL_RANDOM = range(32, 39)
+PYTHON, COMPILED, APPEND, POP, PURE, DIVMOD, TO_INT, TO_FLOAT, TO_BOOL, ABS, ROUND, MIN, MAX, LEN = range(14)
+SIN, COS, TAN, ATAN, SQRT, EXP, LOG, ATAN2, FLOOR, CEIL, CDIV, CMOD, F32, I8, U8, I16, U16, I32, U32 = range(14, 33)
+OUTP, OUTPW, INP, KBHIT, RAND, RANDOM, PASCAL_RANDOM = range(33, 40)
 
 # What the runtime asks of the linker
-IS_PLAIN_TO_GET, IS_PLAIN_TO_SET, IS_PLAIN_ITERATOR, RESOLVE_CALL, DESCRIBE, OPEN_LEASE, HAS_NO_KEY = range(7)
-NOT_PLAIN, PLAIN, PLAIN_BUT_FLEETING = range(3)  # of an attribute; the last is not to be remembered
+HOW_TO_GET, HOW_TO_SET, SOURCES_OF_ITERATOR, RESOLVE_CALL, DESCRIBE, OPEN_LEASE, HAS_NO_KEY = range(7)
+
+# The ways to reach an attribute
+BY_ESCAPE = 0  # the program's code may run
+STORED = 1  # it changes only by a store to its name, so it may be remembered
+COMPUTED = 2  # a C function gives it, and is asked each time
+OF_A_PC = 3  # as STORED, and a bound method may be remembered too
+VIEW_OF_A_SEGMENT = 4  # `word`, `dword` or `array`: a property of ours, whose result is good until the next escape
 
 EXACT = 1 << 53  # integers up to this are floats exactly
 MOST_OPERANDS, MOST_DESCRIPTORS, MOST_ANSWERS = 32, 16, 8
@@ -44,15 +52,26 @@ FROM_DEFAULT, FROM_KEYWORD_DEFAULT, FROM_SELF = -1, -2, -3  # in place of the ar
 
 @record
 class World(Record):
-    """One for the process: the addresses of Python's objects and C functions, and two counters."""
+    """One for the process: the addresses of Python's objects and C functions, and three counters."""
 
-    epoch: int  # counts escapes, after any of which a variable may have changed
+    epoch: int  # moves on whenever any Python code may have run; nothing is remembered from an earlier epoch
+    escapes: int  # counts only the times when the program's own code was run on purpose
     steps: int  # counts turns of loops, and calls
     none: int
     true: int
     false: int
     nothing: int  # the object that stands for NOTHING
+    iter: int
+    next: int
+    clear_list: int
+    throw: int
     exception_type: int
+    function_type: int
+    range_iterator_type: int
+    bytes_iterator_type: int
+    bytearray_iterator_type: int
+    zip_type: int
+    enumerate_type: int
     int_type: int
     float_type: int
     bool_type: int
@@ -86,15 +105,23 @@ class World(Record):
     PyErr_Clear: int
     PyErr_ExceptionMatches: int
     PyErr_Occurred: int
+    PyErr_Fetch: int
+    PyErr_NormalizeException: int
+    PyGC_Enable: int
+    PyGC_Disable: int
+    PyFunction_New: int
+    PyFunction_SetClosure: int
     PyLong_AsLongLongAndOverflow: int
     PyLong_FromLongLong: int
     PyFloat_FromDouble: int
     PyTuple_New: int
     PyList_New: int
-    PyList_SetItem: int
+    PyList_Append: int
+    PyList_SetSlice: int
     PyList_AsTuple: int
     PyByteArray_AsString: int
     PyDict_GetItem: int
+    PyDict_GetItemWithError: int
     PyDict_SetItem: int
     PyCell_New: int
     PyCell_Set: int
@@ -102,6 +129,7 @@ class World(Record):
     PyObject_GetItem: int
     PyObject_SetItem: int
     PyObject_GetAttr: int
+    PyObject_GenericGetAttr: int
     PyObject_SetAttr: int
     PyObject_CallObject: int
     PyObject_GetIter: int
@@ -138,6 +166,7 @@ class Run(Record):
     wasted_leases: int  # in a row: those that were closed again almost at once
     uses_to_decline: int  # before the next is opened
     descriptors: int  # the address of the first
+    collects_garbage: int  # whether the collector was on when compiled code last took over, and switched it off
 
 
 @record
@@ -146,28 +175,39 @@ class Site(Record):
 
     kind: int  # or operator
     count: int  # of operands
-    thunk: int
-    via: int  # a thunk that calls its first argument with the rest, from this line
+    first_slot: int  # the operation consumes these slots, and an object that it gives goes in the first
+    end_slot: int
+    thunk: int  # a code object
+    cell_count: int  # how many of the operands are the thunk's closure
+    via: int  # the code of a thunk that calls its first argument with the rest, from this line
     name: int  # of the variable or attribute; for an operator, its function in the module `operator`
     name_stamp: Int64Pointer  # counts compiled stores to anything of that name
-    # The value last loaded, which holds while the epoch and the name's stamp add up to `stamp`
+    # Cache of the last load. It owns no reference, and is valid while the epoch and the name's stamp add up to `stamp`.
     stamp: int
-    key: int
+    holder: int
     tag: int
-    value: int
-    window_size: int  # see `open_window`, which gives those four other meanings
-    kept: int  # a reference to the last object that the operation gave, so that its address stays good
+    payload: int
+    # The object last indexed, whose bytes the site's own code may reach until the epoch moves on
+    exposed: int
+    exposed_epoch: int
+    exposed_address: int
+    exposed_size: int
+    loaded_tag: int  # of a byte that is loaded
+    refused_bits: int  # that a stored value may not have
+    # A reference to a method or a view of the sandbox's own, which would be slow to make for each pixel
+    kept: int
+    checked_at: int  # `World.escapes` when that view was made, or when `kbhit` last had nothing to do
     # The linker's last answer, and what it was for
     answer: int
     answer_key: int
     answer_version: int  # of the class whose attribute it is
     answer_offset: int  # of a named tuple's field, in bytes; otherwise 0
-    answer_epoch: int  # when that was last looked at
-    callee_code: int  # a helper's `__code__` and `__defaults__`, which the program may replace
-    callee_defaults: int
-    callee: int  # the frame of a compiled helper
-    closure: int
-    sources: Int64Pointer  # for each of its parameters: an argument's number, a default's address, and its name's
+    answer_checked_at: int  # `World.escapes` when the version was last looked at
+    helper: int  # the function that is compiled: the one called, or the one that `@vga.fast` wraps
+    helper_code: int  # its `__code__`, which the program may replace
+    default_count: int
+    callee: int  # its frame
+    sources: Int64Pointer  # for each of its parameters: an operand's number or FROM_..., and a default's index or name
     earlier_answers: int  # the address of MOST_ANSWERS sites, for a loop over objects of several classes
     answers_given: int
     # The locator's number for this place, and the chain of calls that it was for
@@ -183,10 +223,11 @@ class Frame(Record):
     world: int
     run: int
     code: int
-    globals: int
-    builtins: int
-    closure: int
-    sites: int  # how many
+    function: int  # which has the globals and the closure
+    slots: Int64Pointer  # each is a reference, or 0
+    variable_count: int
+    slot_count: int
+    site_count: int
     parameter_count: int
     depth: int
     caller: int  # its frame, or 0
@@ -203,7 +244,10 @@ FRAME_SIZE, SITE_SIZE, DESCRIPTOR_SIZE = map(ctypes.sizeof, (Frame, Site, Descri
 BODY = object.__basicsize__ // 8  # a sequence's length, a float's value, a cell's content, a method's function
 TYPE = BODY - 1
 TUPLE_ITEMS = tuple.__basicsize__ // 8
-FUNCTION_CODE, FUNCTION_DEFAULTS, FUNCTION_KEYWORD_DEFAULTS = range(BODY + 4, BODY + 7)
-TYPE_VERSION, TYPE_FINALIZER = BODY + 46, BODY + 47  # the first has 32 bits, and changes when the class does
+FUNCTION_GLOBALS, FUNCTION_BUILTINS = BODY, BODY + 1
+FUNCTION_CODE, FUNCTION_DEFAULTS, FUNCTION_KEYWORD_DEFAULTS, FUNCTION_CLOSURE = range(BODY + 4, BODY + 8)
+BOUND_TO = BODY + 1  # a method's `__self__`, and the bytes that an iterator runs over
+METHOD_WEAK_REFERENCES, BUILTIN_WEAK_REFERENCES = BODY + 2, BODY + 3
+TYPE_VERSION = BODY + 46  # 32 bits that change when the class does, and are 0 if Python has stopped counting
 INTS_COUNT_SIGNED = sys.version_info < (3, 12)  # see `short_cuts._small_int`
 BYTES_DATA = bytes.__basicsize__ - 1  # in bytes

@@ -1,30 +1,101 @@
-"""Lets go of the objects that sites keep, about when Python would, so that a file left open is closed in time."""
+"""Gives up references when Python would, so that files close and finalizers run in the same order.
+
+An object's death may run the program's code, and its address may be in a site's cache. So it dies in an escape, unless
+it is of a type for which neither can be so.
+"""
 
 from vga.fast.runtime import layout as at
-from vga.fast.runtime.escapes import close_lease
-from vga.fast.runtime.layout import FAILED, INT, Frame, Site
-from vga.fast.runtime.objects import type_of, world_of
-from vga.native.dialect import address_of, call_c, compiled, int64s_at, record_at
+from vga.fast.runtime.escapes import escape_to_call
+from vga.fast.runtime.layout import BODY, FAILED, INT, OBJECT, Frame, Site, World
+from vga.fast.runtime.objects import give, is_object, is_shared, items_of_list, length_of, type_of, world_of
+from vga.native.dialect import call_c, compiled, inlined, int64s_at
 
 
-@compiled
-def let_go(frame: Frame, site: Site) -> int:
-    """A finalizer is the program's code, so running one is an escape."""
-    world, kept = world_of(frame), site.kept
-    if kept and int64s_at(type_of(kept))[at.TYPE_FINALIZER]:
-        if not close_lease(frame):
-            return FAILED
-        world.epoch += int(int64s_at(kept)[0] == 1)
-    site.kept, site.stamp, site.window_size = 0, 0, 0
-    call_c(world.Py_DecRef, kept)
+@inlined
+def finish(frame: Frame, site: Site, tag: int) -> int:
+    """End an operation: empty the slots of its operands, and put an object that it gave in the first of them."""
+    result = frame.result
+    if tag == FAILED:
+        return FAILED
+    if empty_slots(frame, site, frame, site.first_slot, site.end_slot) == FAILED:
+        call_c(world_of(frame).Py_DecRef, result if is_object(tag) else 0)
+        return FAILED
+    if is_object(tag):
+        frame.slots[site.first_slot] = result
+    return give(frame, tag, result)
+
+
+@inlined
+def empty_slots(frame: Frame, site: Site, owner: Frame, first: int, end: int) -> int:
+    """`owner` is the frame itself, or that of a helper which has just returned to it."""
+    for number in range(first, end):
+        thing = owner.slots[number]
+        if thing:
+            owner.slots[number] = 0
+            if drop(frame, site, thing) == FAILED:
+                return FAILED
+    return INT
+
+
+@inlined
+def drop(frame: Frame, site: Site, thing: int) -> int:
+    """Give up a reference, which may be null. That may change the frame's operands and result."""
+    if thing and not is_shared(thing):
+        return _drop_last_reference(frame, site, thing)
+    call_c(world_of(frame).Py_DecRef, thing)
     return INT
 
 
 @compiled
-def release(frame: Frame, first: int, end: int) -> int:
-    """Of a range of sites. The last goes first, as it may be a method of what an earlier one keeps."""
-    for number in range(end - 1, first - 1, -1):
-        site = record_at(Site, address_of(frame) + at.FRAME_SIZE + number * at.SITE_SIZE)
-        if site.kept and let_go(frame, site) == FAILED:
-            return FAILED
+def _drop_last_reference(frame: Frame, site: Site, thing: int) -> int:
+    world = world_of(frame)
+    holder = 0 if _dies_unnoticed(world, thing) else call_c(world.PyList_New, 1)
+    if not holder:
+        call_c(world.Py_DecRef, thing)
+        return FAILED if call_c(world.PyErr_Occurred) else INT
+    int64s_at(items_of_list(holder))[0] = thing
+    tag = escape_to_call(frame, site, world.clear_list, OBJECT, holder, 0)
+    call_c(world.Py_DecRef, holder)
+    if tag == FAILED:
+        return FAILED
+    call_c(world.Py_DecRef, world.none)
     return INT
+
+
+@compiled
+def is_leaf(world: World, thing: int) -> bool:
+    """Whether its type has no finalizer, no weak references and no references to the program's objects."""
+    kind = type_of(thing)
+    if kind in (world.int_type, world.float_type, world.bool_type, world.str_type, world.complex_type):
+        return True
+    for tag in range(at.NP_BOOL, at.NOTHING):
+        if kind == world.scalar_types[tag]:
+            return True
+    return kind in (world.range_type, world.range_iterator_type)
+
+
+@inlined
+def _dies_unnoticed(world: World, thing: int) -> bool:
+    """For an object with one reference left. `objects.SHORT_LIVED` lists these types for the linker."""
+    kind, fields = type_of(thing), int64s_at(thing)
+    if kind in (world.tuple_type, world.list_type):
+        # From the end, as Python goes. Each item is given up at once, since one object may be there twice.
+        items = int64s_at(items_of_list(thing) if kind == world.list_type else thing + 8 * at.TUPLE_ITEMS)
+        for number in range(length_of(thing) - 1, -1, -1):
+            item = items[number]
+            if not (is_shared(item) or is_leaf(world, item)):
+                return False
+            call_c(world.Py_IncRef, world.none)
+            items[number] = world.none
+            call_c(world.Py_DecRef, item)
+        return True
+    if kind == world.method_type:
+        is_own_function = fields[BODY] == fields[at.BOUND_TO]
+        if fields[at.METHOD_WEAK_REFERENCES] or is_own_function or not is_shared(fields[BODY]):
+            return False
+    elif kind == world.builtin_type:
+        if fields[at.BUILTIN_WEAK_REFERENCES]:
+            return False
+    elif kind not in (world.bytes_iterator_type, world.bytearray_iterator_type):
+        return is_leaf(world, thing)
+    return not fields[at.BOUND_TO] or is_shared(fields[at.BOUND_TO])

@@ -18,6 +18,7 @@ from vga.native.dialect import (
 )
 
 LOWEST = -(1 << 63)
+_LEAST_SINGLE = 2.0**-126  # that has all its precision
 
 
 @inlined
@@ -98,10 +99,10 @@ def _on_floats(frame: Frame, operator: int, tag: int, x: float, y: float) -> int
         return give_float(frame, tag, x + y)
     if operator == at.SUBTRACT:
         return give_float(frame, tag, x - y)
-    if operator == at.MULTIPLY:
-        return give_float(frame, tag, x * y)
-    if operator == at.DIVIDE:
-        return give_float(frame, tag, x / y)
+    if operator in (at.MULTIPLY, at.DIVIDE):
+        result = x * y if operator == at.MULTIPLY else x / y
+        may_underflow = tag != FLOAT and abs(result) < _LEAST_SINGLE and x != 0 and y != 0  # numpy can be asked to warn
+        return UNHANDLED if may_underflow else give_float(frame, tag, result)
     if operator == at.MODULO and y > 0 and tag != at.FLOAT32:
         remainder = float(np.fmod(x, y))
         return give_float(frame, tag, remainder + y if remainder < 0 else abs(remainder))

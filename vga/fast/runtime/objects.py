@@ -1,5 +1,7 @@
 """Between values and Python's objects."""
 
+import math
+
 import numpy as np
 
 from vga.fast.runtime import layout as at
@@ -42,6 +44,18 @@ def give(frame: Frame, tag: int, payload: int) -> int:
 
 
 @inlined
+def is_object(tag: int) -> bool:
+    """Whether the payload is an object's address."""
+    return tag == at.OBJECT or tag >= at.ROW
+
+
+@inlined
+def is_shared(thing: int) -> bool:
+    """Whether it has more than one reference. The count is the low half of its first word."""
+    return int64s_at(thing)[0] & 0xFFFFFFFF != 1
+
+
+@inlined
 def is_integer(tag: int) -> bool:
     """Whether `operator.index` takes it."""
     return tag == at.INT or tag == at.BOOL or at.INT8 <= tag <= at.UINT64
@@ -76,7 +90,7 @@ def single(value: float) -> float:
 
 @compiled
 def is_inert(world: World, tag: int, thing: int) -> bool:
-    """Whether operators on it run no code of the program's, change nothing and give no warning."""
+    """Whether operators on it call none of the program's methods, change nothing and give no warning."""
     if tag != at.OBJECT:
         return tag in (at.INT, at.FLOAT, at.NOTHING)
     kind = type_of(thing)
@@ -98,7 +112,7 @@ def holds_its_length(world: World, kind: int) -> bool:
 
 @compiled
 def read_scalar(frame: Frame, tag: int, address: int) -> int:
-    """One of numpy's numbers, from memory."""
+    """One of numpy's numbers, from memory. It is UNHANDLED if it has to stay an object."""
     size, memory, bits = size_of(tag), bytes_at(address), 0
     if size == 1:
         bits = memory[0]
@@ -115,31 +129,19 @@ def read_scalar(frame: Frame, tag: int, address: int) -> int:
         return at.UNHANDLED
     elif tag in (at.INT8, at.INT16, at.INT32) and bits >> (8 * size - 1):
         bits -= 1 << 8 * size
-    return give(frame, tag, bits)
+    return at.UNHANDLED if tag >= at.FLOAT32 and math.isnan(float_of_bits(bits)) else give(frame, tag, bits)
 
 
-@compiled
-def keep(world: World, site: Site, thing: int) -> None:
-    earlier = site.kept
-    if earlier != thing:
-        site.kept, site.window_size = thing, 0
-        call_c(world.Py_IncRef, thing)
-        call_c(world.Py_DecRef, earlier)
-
-
-@compiled
-def open_window(frame: Frame, site: Site, thing: int, address: int, size: int, detail: int) -> None:
-    """Let the site's own code reach these bytes of an object by index, until the next escape.
-
-    `detail` is the tag of what a load gives, or the bits that a stored value may not have.
-    """
-    keep(world_of(frame), site, thing)
-    site.stamp, site.key, site.tag, site.value, site.window_size = world_of(frame).epoch, thing, detail, address, size
+@inlined
+def expose_bytes(frame: Frame, site: Site, thing: int, address: int, size: int) -> None:
+    """Let the site's own code reach these bytes of an object by index, until the epoch moves on."""
+    site.exposed, site.exposed_epoch = thing, world_of(frame).epoch
+    site.exposed_address, site.exposed_size = address, size
 
 
 @compiled
 def unbox(frame: Frame, thing: int) -> int:
-    """The value of an object. If it stays an OBJECT, someone must keep it alive."""
+    """The value of an object, with no new reference to it."""
     world, kind = world_of(frame), type_of(thing)
     if kind == world.int_type:
         header = int64s_at(thing)[BODY]
@@ -152,7 +154,8 @@ def unbox(frame: Frame, thing: int) -> int:
         if not frame.scratch:
             return at.INT
     elif kind == world.float_type:
-        return give(frame, at.FLOAT, int64s_at(thing)[BODY])
+        if not math.isnan(float_of_bits(int64s_at(thing)[BODY])):
+            return give(frame, at.FLOAT, int64s_at(thing)[BODY])
     elif kind == world.bool_type:
         return give(frame, at.BOOL, int(thing == world.true))
     elif thing == world.nothing:
@@ -165,27 +168,30 @@ def unbox(frame: Frame, thing: int) -> int:
 
 
 @inlined
-def borrow(frame: Frame, site: Site, thing: int) -> int:
-    """The value of an object that something else owns for the moment."""
+def share(frame: Frame, thing: int) -> int:
+    """The value of an object that something else owns, as a result."""
     tag = unbox(frame, thing)
-    if tag == at.OBJECT and site.kept != thing:
-        keep(world_of(frame), site, thing)
+    if tag == at.OBJECT:
+        call_c(world_of(frame).Py_IncRef, thing)
     return tag
 
 
 @compiled
-def take(frame: Frame, site: Site, thing: int) -> int:
-    """The value of a new reference, which is given up. A null one is a failure."""
+def take(frame: Frame, thing: int) -> int:
+    """The value of a new reference, as a result. A null reference is a failure."""
     if not thing:
         return FAILED
-    tag = borrow(frame, site, thing)
-    call_c(world_of(frame).Py_DecRef, thing)
+    tag = unbox(frame, thing)
+    if tag != at.OBJECT:
+        call_c(world_of(frame).Py_DecRef, thing)
     return tag
 
 
 @compiled
 def box(world: World, tag: int, payload: int) -> int:
     """A new reference to the value as an object; 0 if memory has run out."""
+    if tag == at.NOTHING:
+        tag, payload = at.OBJECT, world.nothing
     if tag >= at.ROW:
         row = call_c(world.PySequence_GetItem, payload, tag >> 8 & at.ROW_MASK)
         if tag & 0xFF == at.ROW or not row:
@@ -230,6 +236,26 @@ def box_operands(frame: Frame, first: int, end: int, gap: int) -> int:
             return 0
         int64s_at(boxed)[at.TUPLE_ITEMS + gap + number - first] = thing
     return boxed
+
+
+@inlined
+def items_of_list(thing: int) -> int:
+    """The address of the first."""
+    return int64s_at(thing)[BODY + 1]
+
+
+@compiled
+def list_operands(frame: Frame, count: int, backwards: bool) -> int:
+    """A new list of the frame's first operands; 0 if memory has run out."""
+    world = world_of(frame)
+    made = call_c(world.PyList_New, count)
+    for number in range(count if made else 0):
+        thing = box(world, frame.operands[2 * number], frame.operands[2 * number + 1])
+        if not thing:
+            call_c(world.Py_DecRef, made)
+            return 0
+        int64s_at(items_of_list(made))[count - 1 - number if backwards else number] = thing
+    return made
 
 
 @inlined

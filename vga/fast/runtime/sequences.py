@@ -1,60 +1,92 @@
 """Making, unpacking and looping over sequences."""
 
 from vga.fast.runtime import layout as at
-from vga.fast.runtime.escapes import ask, escape_with
-from vga.fast.runtime.layout import FAILED, NOTHING, OBJECT, UNHANDLED, Frame, Site
-from vga.fast.runtime.objects import box, box_operands, give, length_of, take, type_of, world_of
-from vga.native.dialect import call_c, compiled
+from vga.fast.runtime import lifetimes
+from vga.fast.runtime.escapes import ask, escape_to_call
+from vga.fast.runtime.layout import FAILED, NOTHING, OBJECT, UNHANDLED, Frame, Site, World
+from vga.fast.runtime.objects import box_operands, give, length_of, list_operands, share, take, type_of, world_of
+from vga.native.dialect import address_of, call_c, compiled, inlined, int64s_at
+
+_OPERANDS = Frame.operands.offset  # type: ignore[attr-defined]
 
 
 @compiled
 def make(frame: Frame, site: Site) -> int:
     """A tuple or a list of the frame's operands."""
     if site.kind == at.MAKE_TUPLE:
-        return take(frame, site, box_operands(frame, 0, site.count, 0))
-    world = world_of(frame)
-    made = call_c(world.PyList_New, site.count)
-    for number in range(site.count if made else 0):
-        item = box(world, frame.operands[2 * number], frame.operands[2 * number + 1])
-        if not item:
-            call_c(world.Py_DecRef, made)
-            return FAILED
-        call_c(world.PyList_SetItem, made, number, item)
-    return take(frame, site, made)
+        return take(frame, box_operands(frame, 0, site.count, 0))
+    return take(frame, list_operands(frame, site.count, False))
 
 
 @compiled
 def unpack(frame: Frame, site: Site, tag: int, thing: int) -> int:
     """A tuple of as many items as there are targets."""
     world = world_of(frame)
-    if tag == OBJECT and type_of(thing) in (world.tuple_type, world.list_type) and length_of(thing) == site.count:
-        if type_of(thing) == world.tuple_type:
-            return give(frame, OBJECT, thing)
-        return take(frame, site, call_c(world.PyList_AsTuple, thing))
+    if tag == OBJECT and type_of(thing) == world.list_type and length_of(thing) == site.count:
+        return take(frame, call_c(world.PyList_AsTuple, thing))
     return UNHANDLED
 
 
 @compiled
 def iterate(frame: Frame, site: Site, tag: int, thing: int) -> int:
-    """The iterator. `site.answer` says whether it can be stepped with no code of the program's running."""
-    world, site.answer = world_of(frame), 1
-    kind = type_of(thing) if tag == OBJECT else 0
-    if kind in (world.list_type, world.tuple_type, world.range_type, world.bytes_type, world.bytearray_type):
-        return take(frame, site, call_c(world.PyObject_GetIter, thing))
-    if escape_with(frame, site, tag, thing, NOTHING, 0) == FAILED:
+    """The iterator. If it can be stepped with none of the program's code running, the next slot gets its sources.
+
+    Holding those keeps them from dying inside the step that finds their end.
+    """
+    world = world_of(frame)
+    if tag == OBJECT and type_of(thing) in (world.range_type, world.bytes_type, world.bytearray_type):
+        share(frame, thing)
+        frame.slots[site.first_slot + 1] = thing
+        return take(frame, call_c(world.PyObject_GetIter, thing))
+    if escape_to_call(frame, site, world.iter, tag, thing, 0) == FAILED:
         return FAILED
     iterator = frame.result
-    site.answer = ask(frame, site, at.IS_PLAIN_ITERATOR, iterator)
-    return FAILED if site.answer == FAILED else give(frame, OBJECT, iterator)
+    sources = ask(frame, site, at.SOURCES_OF_ITERATOR, iterator)
+    if sources == FAILED:
+        call_c(world.Py_DecRef, iterator)
+        return FAILED
+    frame.slots[site.first_slot + 1] = sources
+    return give(frame, OBJECT, iterator)
 
 
 @compiled
-def next_item(frame: Frame, site: Site, iterator: int, is_plain: int) -> int:
-    """NOTHING at the end."""
-    if not is_plain:
-        return UNHANDLED
-    world = world_of(frame)
+def next_item(frame: Frame, site: Site, iterator: int) -> int:
+    """NOTHING at the end. The slot below the site's own has the iterator's sources."""
+    world, sources_slot = world_of(frame), site.first_slot - 1
+    if not frame.slots[sources_slot]:
+        return escape_to_call(frame, site, world.next, OBJECT, iterator, world.nothing)
     item = call_c(world.PyIter_Next, iterator)
-    if item:
-        return take(frame, site, item)
-    return FAILED if call_c(world.PyErr_Occurred) else NOTHING
+    if not item:
+        return _raise_again(frame, site) if call_c(world.PyErr_Occurred) else NOTHING
+    # These two keep their last tuple, so a later step could free its items. From now on the steps are escapes.
+    keeps_items = type_of(iterator) in (world.zip_type, world.enumerate_type) and not _holds_only_leaves(world, item)
+    if keeps_items and lifetimes.empty_slots(frame, site, frame, sources_slot, sources_slot + 1) == FAILED:
+        call_c(world.Py_DecRef, item)
+        return FAILED
+    return take(frame, item)
+
+
+@inlined
+def _holds_only_leaves(world: World, items: int) -> bool:
+    """Of a tuple, and of the tuples in it."""
+    for number in range(length_of(items)):
+        item = int64s_at(items)[at.TUPLE_ITEMS + number]
+        is_tuple = type_of(item) == world.tuple_type
+        for inner in range(length_of(item) if is_tuple else 1):
+            if not lifetimes.is_leaf(world, int64s_at(item)[at.TUPLE_ITEMS + inner] if is_tuple else item):
+                return False
+    return True
+
+
+@inlined
+def _raise_again(frame: Frame, site: Site) -> int:
+    """Raise the pending exception from the site's line. The step cannot be tried again, as it may have moved on."""
+    world, parts = world_of(frame), address_of(frame) + _OPERANDS
+    call_c(world.PyErr_Fetch, parts, parts + 8, parts + 16)
+    call_c(world.PyErr_NormalizeException, parts, parts + 8, parts + 16)
+    error = frame.operands[1]
+    call_c(world.Py_DecRef, frame.operands[0])
+    call_c(world.Py_DecRef, frame.operands[2])
+    escape_to_call(frame, site, world.throw, OBJECT, error, 0)
+    call_c(world.Py_DecRef, error)
+    return FAILED

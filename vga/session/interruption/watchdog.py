@@ -17,7 +17,7 @@ from vga.machine.clock import Clock
 _LOOK_SECONDS = 0.05
 _GRACE_SECONDS = 0.5  # for a stuck program to unwind
 _DEBUGGERS = ("bdb", "pdb", "pydevd", "_pydev", "debugpy", "ipdb", "pudb")
-_COMPILERS = ("numba", "llvmlite", "vga.fast.routine")
+_COMPILERS = ("numba", "llvmlite", "vga.fast.preparing", "vga.fast.routine")
 
 
 class Stuck(BaseException):

@@ -1,0 +1,81 @@
+"""The function that `@vga.fast` puts in place of the user's. It has the same parameters, and hides its own frame."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache, update_wrapper
+from types import CodeType, FunctionType
+from typing import Any, cast
+
+from vga.fast.recursion import this_thread
+
+_OWN_FRAMES = 24  # more than stand between a routine's caller and any Python code that the routine calls
+_WRAPPER_FILE = f"{__file__} <wrapper>"
+
+
+def wrap(function: FunctionType, launcher: object) -> FunctionType:
+    """Each call goes to `launcher.run` if `launcher.takes` it, and otherwise to the function."""
+    wrapper = _wrapper_factory(*_parameter_lists(function.__code__))(function, function.__code__, launcher)
+    wrapper.__defaults__, wrapper.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
+    update_wrapper(wrapper, function)
+    return wrapper
+
+
+def is_wrapper(function: FunctionType) -> bool:
+    return function.__code__.co_filename == _WRAPPER_FILE
+
+
+def undecorated(function: FunctionType) -> FunctionType:
+    """The function that `@vga.fast` wraps, or else the function itself. `__wrapped__` may be another decorator's."""
+    if not is_wrapper(function):
+        return function
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    inner: FunctionType = cells["_vga_function"].cell_contents
+    return inner if inner.__code__ is cells["_vga_code"].cell_contents else function
+
+
+def _parameter_lists(code: CodeType) -> tuple[str, str, str]:
+    """A function's parameters as they are declared, as they are passed on from a list, and from last to first."""
+    positional, end = code.co_varnames[: code.co_argcount], code.co_argcount + code.co_kwonlyargcount
+    named, rest = code.co_varnames[code.co_argcount : end], iter(code.co_varnames[end:])
+    star = [f"*{next(rest)}"] if code.co_flags & inspect.CO_VARARGS else []
+    stars = [f"**{next(rest)}"] if code.co_flags & inspect.CO_VARKEYWORDS else []
+    declared = [*positional, *(star or ["*"] * bool(named)), *named, *stars]
+    if code.co_posonlyargcount:
+        declared.insert(code.co_posonlyargcount, "/")
+    passed = [
+        *["_vga_arguments.pop()"] * len(positional),
+        *[f"*_vga_arguments.pop({len(stars)})"] * len(star),
+        *(f"{name}=_vga_arguments.pop()" for name in named),
+        *["**_vga_arguments.pop()"] * len(stars),
+    ]
+    backwards = reversed(code.co_varnames[: end + len(star) + len(stars)])
+    return ", ".join(declared), ", ".join(passed), ", ".join(backwards)
+
+
+@cache
+def _wrapper_factory(declared: str, passed: str, backwards: str) -> Callable[..., FunctionType]:
+    """With the function's own parameters, Python binds the arguments, and deep recursion takes no C stack.
+
+    The wrapper hands the arguments over in a list, so that the routine can free one by rebinding its parameter.
+    """
+    text = f"""
+def factory(_vga_function, _vga_code, _vga_launcher):
+    def wrapper({declared}):
+        __tracebackhide__ = True
+        _vga_arguments = [{backwards}]
+        {f"del {backwards}" * bool(backwards)}
+        _vga_frames_left = _vga_thread.__dict__["frames_left"]  # on 3.11, any other attribute costs a frame
+        _vga_frames_left.value += (_vga_spared := {_OWN_FRAMES})
+        try:
+            if _vga_function.__code__ is _vga_code and _vga_launcher.takes(_vga_function):
+                return _vga_launcher.run(_vga_function, _vga_arguments)
+            _vga_frames_left.value -= {_OWN_FRAMES - 1}
+            _vga_spared = 1
+            return _vga_function({passed})
+        finally:
+            _vga_frames_left.value -= _vga_spared
+    return wrapper
+"""
+    namespace: dict[str, Any] = {"__name__": __name__, "_vga_thread": this_thread}
+    exec(compile(text, _WRAPPER_FILE, "exec"), namespace)
+    return cast(Any, namespace["factory"])  # type: ignore[no-any-return]
