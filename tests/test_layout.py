@@ -19,7 +19,7 @@ LAYERS = [
     {"native"},
     {"machine"},
     {"card"},
-    {"arithmetic", "arrays", "codepage", "generators", "resources", "ticks"},
+    {"arithmetic", "arrays", "codepage", "generators", "inputs", "resources", "terminal", "ticks"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 FOR_PROGRAMS = {"programs", "numpy", "math", "argparse", "collections", "typing", "functools", "os", "ast", "pathlib"}

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import vga
-from dos_programs import IDLE, Label, assemble, call, data, dos, exe, leave, mov, say, started
+from dos_programs import IDLE, Label, assemble, call, dos, exe, leave, mov, started
 
 WHOLE = exe(assemble(leave()) + bytes(1000))
 
@@ -44,21 +44,6 @@ def test_the_cause_is_named(tmp_path, content, cause):
 
 def test_a_program_may_handle_its_own_faults(tmp_path):
     assert started(tmp_path, dos(ax=0x2506, dx="h"), "0F0B", Label("h"), leave(6)).exit_code == 6
-
-
-def looking_for_a_file(*then):
-    return [dos(ax=0x3D00, dx="name"), *then, data("name", b"art\\pic.pcx\0")]
-
-
-@pytest.mark.parametrize("ending", [leave(1), [say("no PIC.pcx"), leave(0)], "0F0B"])
-def test_a_missing_data_file_is_named(tmp_path, ending):
-    with pytest.raises(vga.BinaryError, match=r"could not find ART\\PIC.PCX"):
-        started(tmp_path, looking_for_a_file(ending))
-
-
-@pytest.mark.parametrize(("ending", "code"), [(leave(0), 0), ([call(0x15, ah=0x86, cx=40), leave(1)], 1)])
-def test_a_file_that_the_program_did_without_is_no_error(tmp_path, ending, code):
-    assert started(tmp_path, looking_for_a_file(ending), frames=200).exit_code == code
 
 
 def test_bad_arguments_are_refused_at_once(tmp_path):

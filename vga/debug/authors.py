@@ -12,6 +12,7 @@ import numpy as np
 from vga.arrays import Tags
 from vga.debug.locations import Location, Locator, Stack
 from vga.machine.observers import SITE_SHIFT, TRAIL_MASK, UNKNOWN_ORIGIN
+from vga.terminal import printable
 
 _FRAME_SHIFT = 36
 _SITE_MASK, _FRAME_MASK = 0xFFFFF, 0x7FFFFFF
@@ -83,7 +84,7 @@ class Blame(CallSite):
     def verb(self) -> str:
         """What the line did to the byte."""
         if self.loaded_from:
-            return f"loaded from {self.loaded_from}"
+            return f"loaded from {printable(self.loaded_from)}"
         return "drawn" if self.origin_known else "copied, from a writer that is not known,"
 
     def __str__(self) -> str:

@@ -12,18 +12,22 @@ from vga.dos.bios_calls import BiosCalls
 from vga.dos.errors import BinaryError, Fatal
 from vga.dos.executable import LONGEST_READ, Unloadable, read_executable
 from vga.dos.files import DosError
+from vga.dos.files.caller import read_path
 from vga.dos.kernel import Kernel
 from vga.dos.processes import RESIDENT, SHELL_PATH, Ended
 from vga.dos.routines import Routines, Transfer
 from vga.dos.shell import VARIABLES, Shell, shell_program
+from vga.dos.wants import EMS_VECTOR
 from vga.machine.machine import Machine
 from vga.machine.silent import connect_probed_ports
 from vga.native.compiler import is_available
+from vga.terminal import printable
 from vga.x86.cpu import Cpu
 from vga.x86.interrupts import DIVIDE_ERROR, INVALID_OPCODE
 
 _RESTART_VECTORS = (0x18, 0x19)
 _CODE_SHOWN = 6  # bytes, of an instruction that faulted
+_OPEN, _EXECUTE, _EXTENDED_OPEN = 0x3D, 0x4B, 0x6C  # functions of INT 21h
 
 
 class Computer:
@@ -44,9 +48,10 @@ class Computer:
         try:
             self._path = self.drive.path_of(path.name)
         except DosError:
-            raise BinaryError(f"{path.name} cannot be loaded: its folder cannot be listed") from None
+            raise BinaryError(f"{printable(path.name)} cannot be loaded: its folder cannot be listed") from None
         self._command: tuple[str, str] | None = self._path, f" {args}" if args else ""
-        connect_probed_ports(machine.ports)
+        self._wants = kernel.post_mortem.wants
+        connect_probed_ports(machine.ports, partial(self._wants.note, "a sound card"))
         kernel.processes.shell = shell_program(self._rom.shell)
         kernel.processes.start_shell(VARIABLES)
 
@@ -60,20 +65,16 @@ class Computer:
         except Fatal as cause:
             raise self._error(str(cause)) from None
         except Ended:
-            code = self._exit_code = self._kernel.processes.status & 0xFF
-            if self._kernel.post_mortem.ended_for_want_of_a_file(code):
-                raise self._error(f"ended for want of a file, with exit code {code}") from None
-            raise SystemExit(code) from None
+            self._exit_code = self._kernel.processes.status & 0xFF
+            raise SystemExit(self._exit_code) from None
         finally:
             self._machine.interrupts.has_cpu = False  # the BIOS serves the timer and the keyboard from now on
 
     def closing_remarks(self) -> list[str]:
         """Lines for the user, at the end of a run with no error."""
         post_mortem = self._kernel.post_mortem
-        troubles = post_mortem.missing_files() + post_mortem.full_disk()
-        if not self._exit_code:
-            return troubles
-        return [f"It ended with exit code {self._exit_code}.", *troubles, *post_mortem.last_words()]
+        ending = [f"It ended with exit code {self._exit_code}.", *post_mortem.last_words()]
+        return ending * bool(self._exit_code) + post_mortem.troubles()
 
     def _run_traps(self) -> None:
         __tracebackhide__ = True
@@ -81,12 +82,21 @@ class Computer:
         while (trap := cpu.run().trap) is not None:
             if trap not in handlers:
                 raise Fatal(f"jumped into the ROM's data, at {cpu.cs:04X}:{cpu.ip:04X}")
+            self._note_request(trap)
             try:
                 if routine := handlers[trap]():
                     routines.run(routine)
             except Transfer:
                 pass
         raise Fatal(f"tried to enter protected mode, at {cpu.cs:04X}:{cpu.ip:04X}; only real-mode programs run")
+
+    def _note_request(self, trap: int) -> None:
+        cpu = self.cpu
+        ax = cpu.ax
+        self._wants.note_call(trap, ax)
+        if trap == 0x21 and (function := ax >> 8) in (_OPEN, _EXECUTE, _EXTENDED_OPEN):
+            path = read_path(self.memory, cpu.ds, cpu.si if function == _EXTENDED_OPEN else cpu.dx)
+            self._wants.note_opening(path, to_run=function == _EXECUTE)
 
     def _traps(self, firmware: Firmware) -> dict[int, Callable[[], Steps[None] | None]]:
         """What each trap does: its work at once, or else a routine to be run."""
@@ -103,6 +113,7 @@ class Computer:
             0x27: lambda: self._kernel.processes.end(0, RESIDENT, (self.cpu.dx + 15) // 16),
             0x29: lambda: self._kernel.console.teletype(self.cpu.al),
             0x2F: lambda: self._kernel.multiplex(),
+            EMS_VECTOR: lambda: None,  # trapped only so that the request is noted
             rom.RESUME: lambda: self._routines.resume(),
             rom.SHELL: self._run_shell,
         }
@@ -116,16 +127,19 @@ class Computer:
 
     def _fault(self, what: str) -> None:
         ip, cs = self.cpu.pop(), self.cpu.pop()
-        code = self._kernel.memory.read(cs, ip, _CODE_SHOWN).hex(" ").upper()
+        code = self._kernel.memory.read(cs, ip, _CODE_SHOWN)
+        self._wants.note_instruction(code)
         self.cpu.flags, self.cpu.cs, self.cpu.ip = self.cpu.pop(), cs, ip  # so that `session.cpu` shows the place
-        raise Fatal(f"met {what} at {cs:04X}:{ip:04X}, and has no handler for it. The bytes there are {code}")
+        raise Fatal(
+            f"met {what} at {cs:04X}:{ip:04X}, and has no handler for it. The bytes there are {code.hex(' ').upper()}"
+        )
 
     def _error(self, cause: str) -> BinaryError:
         kernel = self._kernel
         path = kernel.processes.paths.get(kernel.files.psp, SHELL_PATH)
         name = self._name if path in (SHELL_PATH, self._path) else PureWindowsPath(path).name
         post_mortem = kernel.post_mortem
-        lines = [f"{name} {cause}.", *post_mortem.missing_files(), *post_mortem.full_disk(), *post_mortem.last_words()]
+        lines = [printable(f"{name} {cause}."), *post_mortem.last_words(), *post_mortem.troubles()]
         return BinaryError("\n".join(lines))
 
 
@@ -139,6 +153,6 @@ def _check_file(path: Path) -> None:
             if path.suffix.upper() != ".BAT":
                 read_executable(file.read(LONGEST_READ))
     except OSError as error:
-        raise BinaryError(f"{path.name} cannot be read: {error.strerror}.") from None
+        raise BinaryError(f"{printable(path.name)} cannot be read: {error.strerror}.") from None
     except Unloadable as reason:
-        raise BinaryError(f"{path.name} {reason}.") from None
+        raise BinaryError(f"{printable(path.name)} {reason}.") from None

@@ -4,8 +4,8 @@
 class BinaryError(RuntimeError):
     """A DOS program cannot be loaded, or cannot go on. The message names the cause.
 
-    The causes are a damaged file, a Windows or protected-mode program, a fault with no handler, a missing data file,
-    a jump into the ROM, and a batch command that is not supported.
+    The causes are a damaged file, a Windows or protected-mode program, a fault with no handler, a jump into the ROM,
+    and a batch command that is not supported.
     """
 
 

@@ -1,5 +1,7 @@
 """Ports that programs touch for sound, the joystick or a short pause, and that do nothing here."""
 
+from collections.abc import Callable
+
 from vga.machine.ports import Device, Ports
 
 _NEVER_BUSY = {0x22C: 0x7F, 0x331: 0xBF}  # programs wait on these status bits with no time limit
@@ -20,11 +22,27 @@ _PROBED = (
     *range(0x3BC, 0x3C0),  # the monochrome card's printer port, and the Hercules switch
     *range(0x3E8, 0x400),  # serial ports, and the floppy controller
 )
+_SOUND = (
+    *range(0x210, 0x270),  # Sound Blaster and Gravis UltraSound, at each base that a jumper can choose
+    *range(0x280, 0x290),
+    *(0x300, 0x301, 0x330, 0x331),  # MPU-401
+    *(base + 0x100 + offset for base in range(0x210, 0x270, 0x10) for offset in range(2, 8)),  # the UltraSound's voices
+    *range(0x388, 0x38C),  # AdLib
+)
 
 
-def connect_probed_ports(ports: Ports) -> None:
-    """For a binary, which cannot be told to leave its probing out: these too are not reported as unknown."""
+def connect_probed_ports(ports: Ports, on_sound: Callable[[], None]) -> None:
+    """For a binary, which cannot be told to leave its probing out: these too are not reported as unknown.
+
+    `on_sound` is called at each access to a sound card's port.
+    """
+
+    def read_sound(port: int) -> int:
+        on_sound()
+        return _EMPTY_SLOT.read(port)
+
     ports.connect(_PROBED, _EMPTY_SLOT)
+    ports.connect(_SOUND, Device(read_sound, lambda port, value: on_sound()))
 
 
 def connect_silent_ports(ports: Ports) -> None:
