@@ -33,77 +33,77 @@ def test_what_was_written_and_not_deleted_is_kept(dos, out):
     }
 
 
-def test_an_earlier_runs_file_is_replaced_whole_or_not_at_all(dos, out, host_state):
+def test_a_file_that_cannot_be_written_leaves_nothing_and_does_not_cost_the_others(dos, out):
     @contextmanager
     def failing(path):
         with Draft(path) as file:
             yield file
-            raise OSError(errno.ENOSPC, "No space left on device")
+            if path.name == "A":
+                raise OSError(errno.ENOSPC, "No space left on device")
 
-    (out / "SCORE").write_bytes(b"old")
-    dos.save("SCORE", b"new")
-    before = host_state()
-    with pytest.raises(OSError, match="SCORE was not kept: No space left"):
+    dos.save("A", b"a")
+    dos.save("B", b"b")
+    with pytest.raises(OSError, match=r"^A was not kept: No space left on device\nkept .*B$"):
         dos.drive.keep(out, failing)
-    assert host_state() == before
-    dos.drive.keep(out, Draft)
-    assert (out / "SCORE").read_bytes() == b"new"
+    assert list(out.iterdir()) == [out / "B"]
+
+
+def test_a_strangers_file_stays_and_keeping_twice_makes_one_copy(dos, out):
+    (out / "NOTES.TXT").write_bytes(b"old")
+    dos.save("NOTES.TXT", b"new")
+    assert [dos.drive.keep(out, Draft) for _ in range(2)] == [[out / "NOTES-2.TXT"]] * 2
+    assert {path.name: path.read_bytes() for path in out.iterdir()} == {"NOTES.TXT": b"old", "NOTES-2.TXT": b"new"}
+
+
+def test_a_numbered_name_is_not_another_of_the_programs_files(dos, out):
+    (out / "A").write_bytes(b"old")
+    dos.save("A", b"a")
+    dos.save("A-2", b"another")
+    assert dos.drive.keep(out, Draft) == [out / "A-3", out / "A-2"]
 
 
 @pytest.mark.parametrize(
-    ("path", "destination"),
+    ("path", "destination", "kept"),
     [
-        ("DATA.BIN", "."),
-        ("LEVELS\\ONE.MAP", "."),
-        ("ONE.MAP", "Levels"),
-        ("LONGNA~1.TXT", "."),
-        ("DATA.BIN", "../game"),
+        ("DATA.BIN", ".", "DATA-2.BIN"),
+        ("LEVELS\\ONE.MAP", ".", "Levels/ONE-2.MAP"),
+        ("LEVELS\\TWO.MAP", ".", "Levels/TWO.MAP"),
+        ("ONE.MAP", "Levels", "Levels/ONE-2.MAP"),
+        ("LONGNA~1.TXT", ".", "LONGNA~1-2.TXT"),
+        ("DATA.BIN", "../game", "DATA-2.BIN"),
     ],
 )
-def test_a_file_of_the_programs_folder_is_neither_replaced_nor_hidden(dos, folder, host_state, path, destination):
+def test_a_file_of_the_programs_folder_is_neither_replaced_nor_hidden(dos, folder, host_state, path, destination, kept):
     (folder / "long name.txt").write_bytes(b"long")
     dos.save(path, b"new")
     before = host_state()
-    with pytest.raises(OSError, match="in the program's own folder"):
-        dos.drive.keep(folder / destination, Draft)
-    assert host_state() == before
-
-
-def test_new_files_join_the_programs_folder_even_when_another_is_refused(dos, folder):
-    dos.save("DATA.BIN", b"new")
-    dos.save("LEVELS\\TWO.MAP", b"two")
-    with pytest.raises(OSError, match=r"^DATA\.BIN was not kept[^\n]*$"):
-        dos.drive.keep(folder, Draft)
-    assert (folder / "Levels" / "TWO.MAP").read_bytes() == b"two"
-
-
-def test_a_file_that_was_read_under_another_name_is_not_replaced(dos, folder, out):
-    os.link(folder / "data.bin", out / "COPY")
-    dos.save("COPY", dos.load("DATA.BIN")[::-1])
-    with pytest.raises(OSError, match="which the program read"):
-        dos.drive.keep(out, Draft)
-    assert (out / "COPY").read_bytes() == b"0123456789"
+    dos.drive.keep(folder / destination, Draft)
+    assert host_state() == before | {folder / kept: b"new"}
 
 
 @posix_only
 @pytest.mark.parametrize(
-    ("link", "target", "path"),
-    [("A", "../secret.txt", "A"), ("A", "../none", "A"), ("A", "A", "A"), ("LEVELS", "..", "LEVELS\\A")],
+    ("link", "target", "path", "kept"),
+    [
+        ("A", "../secret.txt", "A", "A-2"),
+        ("A", "../none", "A", "A-2"),
+        ("A", "A", "A", "A-2"),
+        ("LEVELS", "..", "LEVELS\\A", "LEVELS-2/A"),
+    ],
 )
-def test_nothing_is_written_through_a_link(dos, out, host_state, link, target, path):
+def test_nothing_is_written_through_a_link(dos, out, host_state, link, target, path, kept):
     (out / link).symlink_to(target)
     dos.save(path, b"new")
     before = host_state()
-    with pytest.raises(OSError, match="is a link"):
-        dos.drive.keep(out, Draft)
-    assert host_state() == before
+    assert dos.drive.keep(out, Draft) == [out / kept]
+    assert host_state().items() >= (before | {out / kept: b"new"}).items()
 
 
 @posix_only
-def test_a_pipe_or_a_folder_in_the_way_is_reported(dos, out):
+def test_a_pipe_a_folder_or_a_file_in_the_way_is_passed_by(dos, out):
     os.mkfifo(out / "A")
     (out / "B").mkdir()
-    dos.save("A", b"a")
-    dos.save("B", b"b")
-    with pytest.raises(OSError, match=r"A is not a plain file\n.*B is not a plain file"):
-        dos.drive.keep(out, Draft)
+    (out / "LEVELS").touch()
+    for path in ("A", "B", "LEVELS\\C"):
+        dos.save(path, b"")
+    assert dos.drive.keep(out, Draft) == [out / "A-2", out / "B-2", out / "LEVELS-2" / "C"]

@@ -1,18 +1,18 @@
 """Writes a program's files to the host, when the user asks for them."""
 
 import os
-import stat
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from vga.dos.files.host import HostFolder, Identity, identity
+from vga.dos.files.host import HostFolder, Identity
 
 Drafter = Callable[[Path], AbstractContextManager[BinaryIO]]
 """Opens a file that appears whole or not at all: `vga.formats.writing.Draft`, which lies above this layer."""
 
-_FAILURES_SHOWN = 10
+_MOST_SHOWN = 10
 
 
 def keep_files(
@@ -22,57 +22,71 @@ def keep_files(
     own_folder: Path,
     files_read: set[Identity],
 ) -> list[Path]:
-    """Write every file that may be written under `folder`, and then raise one OSError that names any others."""
-    destination = _Destination(Path(os.path.realpath(folder)), own_folder, files_read)
+    """Write the files under `folder`, and give their paths in order. Then raise one OSError that names any failures.
+
+    Nothing tells an earlier run's file from a stranger's, so no file is replaced: where NAME is taken, NAME-2 is used.
+    """
+    contents = dict(files)
+    destination = _Destination(Path(os.path.realpath(folder)), own_folder, contents)
     kept, failures = [], []
-    for parts, data in files:
+    for parts, data in contents.items():
         try:
-            path = destination.path_for(parts)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with draft(path) as file:
-                file.write(data)
+            path = destination.path_for(parts, data)
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with draft(path) as file:
+                    file.write(data)
             kept.append(path)
         except OSError as error:
             reason = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
             failures.append("\\".join(parts) + f" was not kept: {reason}")
-    if len(failures) > _FAILURES_SHOWN:
-        failures[_FAILURES_SHOWN:] = [f"and {len(failures) - _FAILURES_SHOWN} more"]
     if failures:
-        raise OSError("\n".join(failures))
+        raise OSError("\n".join([*_first_few(failures), *_first_few([f"kept {path}" for path in kept])]))
     return kept
 
 
+def _first_few(lines: list[str]) -> list[str]:
+    return lines[:_MOST_SHOWN] + [f"and {len(lines) - _MOST_SHOWN} more"] * (len(lines) > _MOST_SHOWN)
+
+
 class _Destination:
-    def __init__(self, folder: Path, own_folder: Path, files_read: set[Identity]) -> None:
-        self._folder = folder
-        self._root = own_folder
-        self._own_folder = identity(own_folder.stat()) if own_folder.exists() else None
-        self._files_read = files_read
+    def __init__(self, folder: Path, own_folder: Path, all_parts: Iterable[tuple[str, ...]]) -> None:
+        self._folder, self._own_folder = folder, own_folder
+        self._programs_names = {name for parts in all_parts for name in parts}
         self._listings: dict[Path, dict[str, str]] = {}
 
-    def path_for(self, parts: tuple[str, ...]) -> Path:
-        """Where a file goes. Raises OSError if it may not go there."""
+    def path_for(self, parts: tuple[str, ...], data: bytearray) -> Path:
+        """Where a file goes: to a path that is free, or that holds this data already. It goes through no link."""
         path = self._folder
-        for name in parts:
-            path /= self._host_name(path, name)
-            if path.is_symlink() or Path(os.path.realpath(path)).parent != path.parent:  # or a junction of Windows
-                raise OSError(f"{path} is a link")
-        if path.exists():
-            status = path.stat()
-            if self._is_own(path.parent):
-                raise OSError(f"it would replace {path}, which is in the program's own folder")
-            if identity(status) in self._files_read:
-                raise OSError(f"it would replace {path}, which the program read")
-            if not stat.S_ISREG(status.st_mode):
-                raise OSError(f"{path} is not a plain file")
+        for name in parts[:-1]:
+            path = self._first_place(path, name, Path.is_dir)
+        return self._first_place(path, parts[-1], lambda file: _holds(file, data))
+
+    def _first_place(self, folder: Path, name: str, will_do: Callable[[Path], bool]) -> Path:
+        for number in count(1):
+            numbered = name if number == 1 else f"{Path(name).stem}-{number}{Path(name).suffix}"
+            if number > 1 and numbered in self._programs_names:
+                continue
+            path = folder / self._host_name(folder, numbered)
+            is_link = path.is_symlink() or Path(os.path.realpath(path)).parent != folder  # or a junction of Windows
+            if not os.path.lexists(path) or (not is_link and will_do(path)):
+                break
         return path
 
     def _host_name(self, folder: Path, name: str) -> str:
         """In the program's folder, a new SCORE.DAT would hide score.dat from the next run, so they count as one."""
         if folder not in self._listings:
-            self._listings[folder] = HostFolder("", (self._root, folder), set()).listing if self._is_own(folder) else {}
+            lineage = self._own_folder, folder
+            self._listings[folder] = HostFolder("", lineage, set()).listing if self._is_own(folder) else {}
         return self._listings[folder].get(name, name)
 
     def _is_own(self, folder: Path) -> bool:
         """By identity, since on some hosts two spellings name one folder."""
-        return any(each.exists() and identity(each.stat()) == self._own_folder for each in (folder, *folder.parents))
+        own = self._own_folder
+        return own.exists() and any(each.exists() and each.samefile(own) for each in (folder, *folder.parents))
+
+
+def _holds(file: Path, data: bytearray) -> bool:
+    with suppress(OSError):  # it is locked, or is not ours to read
+        return file.is_file() and file.stat().st_size == len(data) and file.read_bytes() == data
+    return False
