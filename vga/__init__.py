@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from vga.cli.reads import watch_outputs
+from vga.cli.reads import watch_from_import
 
 # Names load on first use: pytest imports this package for its plugin in every run, and most runs need none of it.
 _STUB = Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
@@ -36,4 +36,4 @@ class _Package(ModuleType):
 
 
 sys.modules[__name__].__class__ = _Package
-watch_outputs(sys.argv)  # now, as a program may read its files before it calls `run`
+watch_from_import(sys.argv)  # now, as a program may read its files before it calls `run`

@@ -1,5 +1,6 @@
 """Outputs spare the files that the audit hook cannot hear of, and those behind the standard streams."""
 
+import py_compile
 import subprocess
 import sys
 
@@ -17,16 +18,28 @@ RUN = "\nimport vga\nvga.run(lambda pc, **own: None, add_options=lambda parser: 
         ("open('t.png').close()", [], "t.png"),
         ("def load(): pygame.image.load('t.png')", [], "t.png"),
         ("def load(): pygame.image.load(HERE / 't.png')", [], "game/t.png"),
+        ("def load(): import art", [], "t.png"),
+        ("def load(): from levels import first", [], "game/levels/u.png"),
         ("", ["other.png", "./t.png"], "t.png"),
     ],
 )
 def test_a_file_that_the_program_names_is_not_replaced(tmp_path, source, arguments, picture):
-    (tmp_path / "game").mkdir()
+    (tmp_path / "game/levels").mkdir(parents=True)
+    (tmp_path / "game/art.py").write_text("pygame.image.load('t.png')")
+    (tmp_path / "game/levels/first.py").write_text("pygame.image.load(HERE / 'u.png')")
     (tmp_path / "game/p.py").write_text(source + RUN)
     (tmp_path / picture).write_bytes(b"precious")
     result = python("game/p.py", *arguments, "--headless", "--screenshot", picture)
     assert (result.returncode, "reads or names" in result.stderr) == (2, True)
     assert (tmp_path / picture).read_bytes() == b"precious"
+
+
+def test_a_module_that_is_imported_late_from_its_cache_is_not_replaced(tmp_path):
+    (tmp_path / "art.py").write_text("COLOUR = 1")
+    py_compile.compile("art.py")
+    write_program(tmp_path, "__import__('art')")
+    assert python("-m", "vga", "mine.py", "--headless", "--dump", "art.py").returncode == 1
+    assert (tmp_path / "art.py").read_text() == "COLOUR = 1"
 
 
 def test_a_program_may_name_its_own_output(tmp_path):

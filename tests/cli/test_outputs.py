@@ -162,6 +162,30 @@ def test_a_signal_during_the_saving_interrupts_nothing(tmp_path, monkeypatch):
     assert vga.load_picture("s.png").pixels.tobytes() == (tmp_path / "d.bin").read_bytes()
 
 
+@posix_only
+def test_ctrl_break_ends_the_run_in_good_order(tmp_path, monkeypatch):
+    """Only Windows has SIGBREAK, so a signal that is ignored by default stands for it."""
+    monkeypatch.setattr(signal, "SIGBREAK", signal.SIGWINCH, raising=False)
+    code = headless(lambda pc: signal.raise_signal(signal.SIGBREAK), "--frames", 3, *EVERY_OUTPUT)
+    assert (code, sorted(files(tmp_path))) == (128 + signal.SIGBREAK, sorted(NAMES))
+
+
+def test_an_output_that_must_go_elsewhere_does_not_take_anothers_name(tmp_path):
+    (tmp_path / "a.png").write_bytes(b"precious")
+    write_program(tmp_path, "open('a' + '.png').close()")
+    assert python("-m", "vga", "mine.py", "--headless", "--screenshot", "a.png", "--record", "a-2.png").returncode == 1
+    assert [vga.load_picture(name).pixels.shape for name in ("a-2.png", "a-3.png")] == [(480, 640), (400, 720)]
+
+
+def test_findings_go_to_stderr_when_stdout_is_closed(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert headless(chap3c.main, "--frames", 2, "--check", "--screenshot", "s.png") == 1
+    assert (capsys.readouterr().err.splitlines()[-1], vga.load_picture("s.png").pixels.shape) == (
+        "no findings",
+        (200, 320),
+    )
+
+
 def crashes(pc):
     pc.getch()
     pc.delay(100)

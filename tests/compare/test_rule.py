@@ -1,6 +1,8 @@
 """The rule, on small programs whose stories are plain to see."""
 
+import base64
 import io
+import re
 from functools import partial
 
 import pytest
@@ -326,7 +328,9 @@ def test_the_saved_picture_has_both_sides_and_the_difference(tmp_path):
 
 def test_a_notebook_shows_the_report_and_three_screens_at_4_3():
     result = vga.compare(dot, partial(dot, colour=4))
-    assert Image.open(io.BytesIO(result._repr_png_())).size == (3 * 640 + 2 * 8, 480)
+    [png] = re.findall(r"base64,(.*?)\)", result._repr_markdown_())
+    assert Image.open(io.BytesIO(base64.b64decode(png))).size == (3 * 640 + 2 * 8, 480)
+    assert not hasattr(result, "_repr_png_")  # a notebook would draw and store the picture a second time
     assert result._repr_markdown_().startswith("    different at picture 1")
     assert vga.compare(dot, dot)._repr_markdown_() == "    same in 9 pictures; then each ends"
 

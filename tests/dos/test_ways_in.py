@@ -85,6 +85,14 @@ def test_unkept_files_are_named_and_keep_saves_them(tmp_path, capsys):
     assert "not kept" not in capsys.readouterr().err
 
 
+def test_keep_says_where_a_saved_game_went_whose_name_was_taken(tmp_path, capsys):
+    (tmp_path / "score.dat").write_bytes(b"old")
+    program = vga.binary(write(tmp_path, "SAVE.COM", SAVE_TAIL, leave(), NAME), "x")
+    assert headless(program, "--keep", tmp_path) == 0
+    assert f"SCORE.DAT is kept as {tmp_path / 'SCORE-2.DAT'}" in capsys.readouterr().err
+    assert [(tmp_path / name).read_bytes() for name in ("score.dat", "SCORE-2.DAT")] == [b"old", b" x"]
+
+
 @pytest.mark.parametrize("megabytes", [1, 256])
 def test_the_user_is_told_of_a_write_past_the_cap(tmp_path, capsys, megabytes):
     far_write = [dos(ah=0x3C, cx=0, dx="name"), "93", dos(ax=0x4200, cx=16 * megabytes, dx=0), dos(ah=0x40, cx=1)]

@@ -2,59 +2,71 @@
 
 import argparse
 import importlib.util
+import os
 import re
-import sys
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
-from vga.cli import binaries
+from vga.cli import binaries, reads
 from vga.cli import run as command_line
-from vga.cli.loading import load_apart
+from vga.cli.loading import load_file, require_file
 from vga.cli.options import UsageError
+from vga.cli.outputs import check_output
+from vga.compare.endings import SideFailed
+from vga.compare.isolation import Isolated, Isolation
 from vga.compare.judge import PICTURES, compare
 from vga.compare.keys import keystrokes
 from vga.compare.result import Comparison
 from vga.dos.errors import BinaryError
 from vga.fast.decorator import running_plain
-from vga.formats.writing import unused_names
-from vga.session.binary import DEFAULT_MIPS, binary
-from vga.session.program import Main
+from vga.formats.writing import Draft, unused_names
+from vga.inputs import Inputs
+from vga.session.binary import DEFAULT_MIPS, Binary
+from vga.session.program import Program, PythonProgram
+from vga.terminal import escape_what_stdout_cannot_encode, report, tell
 
 _EXIT_CODES = {True: 0, False: 1, None: 3}
-_BAD_USAGE, _PROGRAM_FAILED, _INTERRUPTED = 2, 4, 130
+_BAD_USAGE, _FAILED, _INTERRUPTED = 2, 4, 130
 _DESCRIPTION = """Runs two programs in step, and names the first pixel that differs.
-The exit code is 0 for same, 1 for different, 3 for cannot tell, and 4 if a program fails."""
+The exit code is 0 for same, 1 for different, 3 for cannot tell, and 4 if a program or an output fails."""
 
 
 def run_comparison(argv: list[str]) -> int:
     """Returns the exit code."""
+    escape_what_stdout_cannot_encode()
     options = _parser().parse_args(binaries.with_args_attached(argv))
     try:
-        if options.inspect:
-            command_line.require_display("leave out --inspect")
-        if options.save and (options.save.suffix.lower() != ".png" or not options.save.parent.is_dir()):
-            raise UsageError(f"--save takes a .png file in a folder that exists, not {options.save}")
-        sides = [_program(getattr(options, side), side, options) for side in ("original", "port")]
-        with running_plain(options.no_fast):
-            comparison = compare(*sides, pictures=options.pictures, keys=options.keys)
+        with reads.watching(argv) as inputs:
+            return _compare(options, inputs)
     except UsageError as error:
-        print(f"vga compare: {error}", file=sys.stderr)
+        tell(f"vga compare: {error}")
         return _BAD_USAGE
-    except BinaryError as error:
-        print(f"vga compare: {error}", file=sys.stderr)
-        return _PROGRAM_FAILED
+    except (BinaryError, SideFailed) as error:
+        tell(f"vga compare: {error}")
+        return _FAILED
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except Exception as error:
+    except BaseException as error:  # Python's own code for an uncaught one is 1, which would mean "different"
         command_line.print_traceback(error)
-        return _PROGRAM_FAILED
-    print(comparison, flush=True)
-    if comparison.difference:
-        _save(comparison, options)
+        return _FAILED
+
+
+def _compare(options: argparse.Namespace, inputs: Inputs) -> int:
+    if options.inspect:
+        command_line.require_display("leave out --inspect")
+    if options.save and options.save.suffix.lower() != ".png":
+        raise UsageError(f"--save takes a .png file, not {options.save}")
+    sides = [_program(getattr(options, side), side, options) for side in ("original", "port")]
+    if options.save:
+        check_output("--save", options.save, inputs)
+    with running_plain(options.no_fast):
+        comparison = compare(*sides, pictures=options.pictures, keys=options.keys)
+    is_reported = report(comparison)
+    is_saved = not comparison.difference or _save(comparison, options, inputs)
     if options.inspect:
         _inspect(comparison, options)
-    return _EXIT_CODES[comparison.same]
+    return _EXIT_CODES[comparison.same] if is_reported and is_saved else _FAILED
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -98,57 +110,78 @@ def _keys(text: str) -> list[tuple[int, str]]:
     return keys
 
 
-def _program(name: str, side: str, options: argparse.Namespace) -> Main:
-    path = Path(name)
-    if path.suffix.lower() in binaries.SUFFIXES:
-        try:
-            return binary(path, options.args, mips=options.mips)
-        except (OSError, ValueError) as error:
-            raise UsageError(error) from None
-    runs = command_line.collected_runs = []
+def _program(name: str, side: str, options: argparse.Namespace) -> Program:
+    outputs = [options.save.absolute()] if options.save else []
+    if Path(name).suffix.lower() in binaries.SUFFIXES:
+        return _binary(Path(name), options, outputs)
+    isolation = Isolation()
     try:
-        module = load_apart(path if path.is_file() else _file_of_module(name), f"__vga_{side}__")
-    except SystemExit:  # its code would pass for the verdict, and 0 for "same"
+        with isolation:
+            return Isolated(_python_program(name, side, outputs), isolation)
+    except SystemExit as request:  # its code would pass for the verdict, and 0 for "same"
+        if not isinstance(request.code, int | None):
+            raise SideFailed(f"the {side} failed: {request.code}") from None
         raise UsageError(f"{name} exits as it is loaded: put that under `if __name__ == '__main__':`") from None
-    finally:
-        command_line.collected_runs = None
-    main, add_options = runs[0] if runs else (getattr(module, "main", None), getattr(module, "add_options", None))
-    if not callable(main):
-        raise UsageError(f"{name} has no function main(pc)")
-    parser = argparse.ArgumentParser(name)
-    if add_options:
-        add_options(parser)
-    return partial(main, **vars(parser.parse_args([])))
 
 
-def _file_of_module(name: str) -> Path:
+def _binary(path: Path, options: argparse.Namespace, outputs: list[Path]) -> Binary:
+    require_file(path)
     try:
-        spec = None if name.endswith(".py") else importlib.util.find_spec(name)
-    except (ImportError, ValueError):
-        spec = None
-    if not (spec and spec.origin and spec.origin.endswith(".py")):
-        raise UsageError(f"there is no file or module {name}")
-    return Path(spec.origin)
+        program = Binary(path.resolve(), options.args, options.mips)
+    except ValueError as error:
+        raise UsageError(error) from None
+    binaries.note_files(program, outputs)
+    return program
 
 
-def _save(comparison: Comparison, options: argparse.Namespace) -> None:
+def _python_program(name: str, side: str, outputs: list[Path]) -> Program:
+    path = _file_named(name)
+    source = path.resolve()  # now, as loading may change the working folder
+    found = load_file(path, f"__vga_{side}__", may_run_itself=False)
+    assert found
+    parser = argparse.ArgumentParser(name)
+    if found.add_options:
+        found.add_options(parser)
+    own = vars(parser.parse_args([]))
+    reads.note_names(own.values(), {source}, outputs)
+    return PythonProgram(partial(found.main, **own))
+
+
+def _file_named(name: str) -> Path:
+    """The file of that name, or else the module's."""
+    try:
+        require_file(Path(name))
+    except UsageError:
+        with suppress(ImportError, ValueError):
+            spec = None if name.endswith(".py") else importlib.util.find_spec(name)
+            if spec and spec.origin and spec.origin.endswith(".py"):
+                return Path(spec.origin)
+        if os.path.lexists(name):
+            raise
+        raise UsageError(f"there is no file or module {name}") from None
+    return Path(name)
+
+
+def _save(comparison: Comparison, options: argparse.Namespace, inputs: Inputs) -> bool:
+    """Returns whether the picture went where it was meant to, and the user has been told."""
     port = Path(options.port)
     stem = port.stem if port.is_file() else options.port.rpartition(".")[2]
     path = options.save or next(unused_names(Path(f"{stem}-difference.png")))
     try:
-        comparison.save(path)
-        print(f"original, port and difference: {path}")
+        with Draft(path, inputs) as file:
+            comparison.sheet().save(file, "PNG")
     except OSError as error:
-        print(f"vga compare: could not save the difference: {error}", file=sys.stderr)
+        tell(f"vga compare: could not save the difference as {path}: {error}")
+        return False
+    return report(f"original, port and difference: {path}")
 
 
 def _inspect(comparison: Comparison, options: argparse.Namespace) -> None:
     from vga.window.sides.window import SidesWindow  # pygame is slow to import
 
     if not comparison.difference:
-        print("vga compare: no window opens, since there is no difference to inspect", file=sys.stderr)
+        tell("vga compare: no window opens, since there is no difference to inspect")
         return
-    sys.stdout.flush()
     names = Path(options.original).name, Path(options.port).name
     with suppress(KeyboardInterrupt), closing(SidesWindow(comparison, names)) as window:
         window.run()

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from vga.formats.player import player_html
+from vga.terminal import report
 
 _FRAMES_IN_A_CELL = 350  # five seconds
 
@@ -31,7 +32,7 @@ def cell_for_a_window(options: Namespace, name: str) -> Iterator[None]:
     options.headless = True
     if options.frames is None and not options.replay:
         options.frames = _FRAMES_IN_A_CELL
-        print(f'There is no display, so here are {options.frames} frames. argv=["--frames", "N"] sets how many.')
+        report(f'There is no display, so here are {options.frames} frames. argv=["--frames", "N"] sets how many.')
     with TemporaryDirectory() as folder:
         path = options.record = (options.record or Path(folder, f"{name}.gif")).absolute()
         earlier = _written_at(path)

@@ -1,7 +1,6 @@
 """The files and reports that a run leaves. Each file appears whole or not at all, whatever becomes of the others."""
 
 import argparse
-import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -12,33 +11,48 @@ from vga.cli import reads
 from vga.cli.options import UsageError
 from vga.formats.input_log import InputLogWriter
 from vga.formats.shape import DEFAULT_SCALE, Shape
-from vga.formats.writing import Draft, unused_names
+from vga.formats.writing import Diverted, Draft
+from vga.inputs import Inputs
 from vga.machine.input import Timed
 from vga.session.session import Session
+from vga.terminal import report, tell
 from vga.ticks import TICKS_PER_SECOND
 
 _PROGRESS_SECONDS = 2.0
 
 
-def output_paths(options: argparse.Namespace) -> dict[str, Path]:
-    """The files asked for, by option. Refuses now what could not be written later, and changes no file."""
+def given_paths(options: argparse.Namespace) -> dict[str, Path]:
+    """The files asked for, by option."""
     given = {flag: getattr(options, flag[2:].replace("-", "_")) for flag in reads.OUTPUT_OPTIONS}
-    paths: dict[str, Path] = {flag: path for flag, path in given.items() if path}
+    return {flag: path for flag, path in given.items() if path}
+
+
+def output_paths(options: argparse.Namespace, inputs: Inputs) -> dict[str, Path]:
+    """As `given_paths`, once each has passed `check_output`."""
+    paths = given_paths(options)
     taken: dict[Path, str] = {}
     for flag, path in paths.items():
         _check_format(flag, path)
-        if reads.was_read(path):
-            raise UsageError(f"{flag} {path} would replace a file that this run reads or names; choose another name")
-        try:
-            if path.is_fifo():  # opening it would end its reader's input
-                continue
-            draft = Draft(path)
-            draft.discard()
-        except OSError as error:
-            raise UsageError(f"{flag}: cannot write {path}: {error.strerror}") from None
-        if (other := taken.setdefault(draft.path, flag)) != flag:
+        target = check_output(flag, path, inputs)
+        if target and (other := taken.setdefault(target, flag)) != flag:
             raise UsageError(f"{flag} and {other} both name {path}")
     return {flag: path.absolute() for flag, path in paths.items()}  # the program may change folder
+
+
+def check_output(flag: str, path: Path, inputs: Inputs) -> Path | None:
+    """Refuse now what could not be written later, and change no file. Returns the real path, or None for a pipe."""
+    if path in inputs:
+        raise UsageError(f"{flag} {path} would replace a file that this run reads or names; choose another name")
+    try:
+        if path.is_fifo():  # opening it would end its reader's input
+            return None
+        draft = Draft(path)
+        draft.discard()
+        if path.is_file():
+            path.open("ab").close()
+    except OSError as error:
+        raise UsageError(f"{flag}: cannot write {path}: {error.strerror}") from None
+    return draft.path
 
 
 def _check_format(flag: str, path: Path) -> None:
@@ -56,7 +70,8 @@ def _check_format(flag: str, path: Path) -> None:
 class Outputs:
     """Opens each file as a `Draft` before the run, feeds it after each step, and publishes it in `close`."""
 
-    def __init__(self, session: Session, options: argparse.Namespace, paths: dict[str, Path]) -> None:
+    def __init__(self, session: Session, options: argparse.Namespace, paths: dict[str, Path], inputs: Inputs) -> None:
+        self._inputs = inputs
         self._session, self._controls, self._options, self._paths = session, session.controls, options, paths
         self._drafts: dict[str, Draft] = {}
         self._messages: list[str] = []  # held back until every file is safe, as printing can fail or block
@@ -102,10 +117,14 @@ class Outputs:
             for draft in self._drafts.values():
                 draft.discard()
         for message in self._messages:
-            print(message, file=sys.stderr)
+            tell(message)
         self._print_findings()
         if self._options.check and not self._findings_printed:
-            print("no findings")
+            self.report("no findings")
+
+    def report(self, result: object) -> None:
+        """Print a result on stdout, which is an output too: if it cannot be written, the run has failed."""
+        self.failed |= not report(result)
 
     def _attempt(self, flag: str, action: Callable[[], None]) -> None:
         """Do something to one output. If that fails, it is given up, and the run and the other outputs go on."""
@@ -122,7 +141,7 @@ class Outputs:
     def _open(self, flag: str) -> None:
         # A new log is written in place, so that it is there even if the run is killed. It is whole after each line.
         path = self._paths[flag]
-        draft = self._drafts[flag] = Draft(path, in_place=flag == "--save-input" and not path.exists())
+        draft = self._drafts[flag] = Draft(path, self._inputs, in_place=flag == "--save-input" and not path.exists())
         if flag == "--record":
             from vga.session.film import Film  # Pillow is slow to import
 
@@ -134,13 +153,12 @@ class Outputs:
             self._controls.report_input_to(self._log_event)
 
     def _publish(self, flag: str) -> None:
-        """Give a finished draft its name, or another if the run has meanwhile read the file that it would replace."""
-        draft, path = self._drafts[flag], self._paths[flag]
-        if not draft.in_place and reads.was_read(path):
-            draft.path = next(name for name in unused_names(path) if name not in self._paths.values())
+        draft = self._drafts[flag]
+        try:
+            draft.publish(other_outputs=self._paths.values())
+        except Diverted as notice:
             self.failed = True
-            self._messages.append(f"{flag}: the run read {path}, so that is kept, and the output is in {draft.path}")
-        draft.publish()
+            self._messages.append(f"{flag}: {notice}")
         if flag == "--record":
             self._messages.append(f"recorded {self._film.seconds:.1f} s in {draft.path.name}")
 
@@ -172,7 +190,7 @@ class Outputs:
     def _print_findings(self) -> None:
         if self._options.check:
             for finding in self._controls.findings_from(self._findings_printed):
-                print(finding, flush=True)
+                self.report(finding)
                 self._findings_printed += 1
 
     def _print_progress(self) -> None:
@@ -181,4 +199,4 @@ class Outputs:
             f"frame {self._frame} of {last}" if last else f"frame {self._frame} (Ctrl-C stops; --frames N sets an end)"
         )
         recording = f"recording: {self._film.seconds:.0f} s, " if "--record" in self._drafts else ""
-        print(recording + where, file=sys.stderr, flush=True)
+        tell(recording + where)

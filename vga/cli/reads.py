@@ -1,71 +1,77 @@
-"""Notices when a run reads a file that one of its outputs would replace.
+"""Finds the `Inputs` of a whole command, which may read a file before any session starts, and by any means.
 
-Python's audit hook hears of every file that Python opens. It slows the interpreter a little and cannot be taken off
-again, so it is installed only when an output names a file that already exists. It misses what C libraries open for
+Python's audit hook hears of every file that Python opens. It slows traced drawing by almost half and cannot be taken
+off again, so it is installed only when an output names a file that already exists. It misses what C libraries open for
 themselves, and what was read before `import vga`, so a file that the program merely names counts as read too.
 """
 
+import ast
 import os
-import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-OUTPUT_OPTIONS = ("--screenshot", "--record", "--dump", "--save-input")
+from vga.inputs import Inputs, note_read
 
-_was_read: dict[tuple[int, int], bool] = {}  # by device and inode, which every name and link of a file shares
-_watched_paths: set[Path] = set()
-_hooked = False
+OUTPUT_OPTIONS = ("--screenshot", "--record", "--dump", "--save-input")  # compare's --save is the start of the last
 
-
-def watch_outputs(arguments: Sequence[str]) -> None:
-    """Start watching the files that a command line names as outputs. This comes before any option is parsed."""
-    global _hooked
-    for word, following in zip(arguments, [*arguments[1:], ""], strict=False):
-        option, _, attached = word.partition("=")
-        if _is_output_option(option) and (identity := _identity(attached or following)):
-            _was_read.setdefault(identity, False)
-            _watched_paths.add(Path(attached or following).resolve())
-    if _was_read and not _hooked:
-        _hooked = True
-        sys.addaudithook(_hear)
+_since_import: list[Inputs] = []  # until the command takes it over
 
 
-def note_names(arguments: Iterable[object], sources: set[Path]) -> None:
-    """Count as read the watched files that the program's own arguments, or the strings in its source files, name.
+def watch_from_import(arguments: Sequence[str]) -> None:
+    """Start listening at `import vga`, if the command line has an output that could replace a file."""
+    if _names_a_file_to_replace(arguments):
+        _install_hook()
+        _since_import.append(Inputs().__enter__())
 
-    A name may be relative to the working folder, or to the folder of a source file.
+
+@contextmanager
+def watching(arguments: Sequence[str]) -> Iterator[Inputs]:
+    """The files that are read in the block, or were since `import vga`, and the sources of the loaded modules."""
+    if _names_a_file_to_replace(arguments):
+        _install_hook()
+    with Inputs(*_since_import) as inputs:
+        while _since_import:
+            _since_import.pop().__exit__()
+        for module in list(sys.modules.values()):
+            if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str):
+                inputs.add(file)
+        yield inputs
+
+
+def note_names(arguments: Iterable[object], sources: set[Path], outputs: Iterable[Path]) -> None:
+    """Count as read the files that the program's own arguments name, or the strings in its source files.
+
+    A name may be relative to the working folder, or to the folder of a source file. The modules that a source imports
+    from beside it are sources too.
     """
-    if not _was_read:
+    if not any(map(os.path.isfile, outputs)):  # nothing can be replaced, and large sources are slow to parse
         return
-    names = {*_names_in(arguments), *(string for source in sources for string in _strings_in(source))}
-    for folder in {Path(), *(source.parent for source in sources)}:
+    names, folders = set(_names_in(arguments)), {Path(), *(source.parent for source in sources)}
+    unread, seen = list(sources), set(sources)
+    while unread:
+        note_read(source := unread.pop())
+        nodes = _nodes_of(source)
+        names |= _strings_in(nodes)
+        neighbours = {path.resolve() for path in _imported_by(nodes, source.parent) if path.is_file()} - seen
+        unread += neighbours
+        seen |= neighbours
+    for folder in folders | {source.parent for source in seen}:
         for name in names:
-            if (identity := _identity(folder / name)) in _was_read:
-                _was_read[identity] = True
+            note_read(folder / name)
 
 
-def note_files(is_read: Callable[[Path], bool]) -> None:
-    """Count as read the watched files for whose real paths `is_read` holds."""
-    for path in filter(is_read, _watched_paths):
-        if identity := _identity(path):
-            _was_read[identity] = True
-
-
-def stop_watching() -> None:
-    """Forget the watched files, which leaves the hook with nothing to do."""
-    _was_read.clear()
-    _watched_paths.clear()
-
-
-def was_read(path: os.PathLike[str]) -> bool:
-    """Whether the file has been named or opened for reading since it was watched, or is a loaded module's source."""
-    if (identity := _identity(path)) is None:
-        return False
-    sources = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
-    return _was_read.get(identity, False) or identity in map(_identity, sources)
+def _names_a_file_to_replace(arguments: Sequence[str]) -> bool:
+    """This comes before any option is parsed."""
+    for word, following in pairwise([*arguments, ""]):
+        option, _, attached = word.partition("=")
+        if _is_output_option(option) and os.path.isfile(attached or following):  # noqa: PTH113  # it never raises
+            return True
+    return False
 
 
 def _is_output_option(word: object) -> bool:
@@ -81,14 +87,15 @@ def _names_in(values: Iterable[object]) -> Iterator[str]:
             yield str(value)
 
 
-def _strings_in(source: Path) -> set[str]:
-    """A file's string constants, but for those that name an output, as in `argv=["--screenshot", "out.png"]`."""
-    import ast  # every `import vga` loads this module, and few runs get here
-
+def _nodes_of(source: Path) -> list[ast.AST]:
     try:
-        nodes = list(ast.walk(ast.parse(source.read_bytes())))
+        return list(ast.walk(ast.parse(source.read_bytes())))
     except (OSError, SyntaxError, ValueError):  # the program came as bytecode, or from a prompt
-        return set()
+        return []
+
+
+def _strings_in(nodes: list[ast.AST]) -> set[str]:
+    """The string constants, but for those that name an output, as in `argv=["--screenshot", "out.png"]`."""
     outputs = {
         following
         for node in nodes
@@ -98,17 +105,25 @@ def _strings_in(source: Path) -> set[str]:
     return set(_names_in(node.value for node in nodes if isinstance(node, ast.Constant) and node not in outputs))
 
 
+def _imported_by(nodes: list[ast.AST], folder: Path) -> Iterator[Path]:
+    """The files in or under `folder` that each `import` could mean."""
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            package = getattr(node, "module", None) or ""
+            for name in (package, *(f"{package}.{alias.name}" for alias in node.names if alias.name != "*")):
+                if parts := name.replace(".", " ").split():
+                    yield from (folder.joinpath(*parts).with_suffix(".py"), folder.joinpath(*parts, "__init__.py"))
+
+
+@cache
+def _install_hook() -> None:
+    sys.addaudithook(_hear)
+
+
 def _hear(event: str, arguments: tuple[Any, ...]) -> None:
-    if event == "open" and _was_read:
+    if event == "open":
         path, _, flags = arguments
-        if not flags & os.O_WRONLY and (identity := _identity(path)) in _was_read:
-            _was_read[identity] = True
-
-
-def _identity(path: Any) -> tuple[int, int] | None:
-    """None for anything but a regular file."""
-    try:
-        status = os.stat(path)  # noqa: PTH116  # it may be a file descriptor
-    except (OSError, TypeError, ValueError):
-        return None
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+        if not (flags & os.O_WRONLY or isinstance(path, int)):  # a descriptor's file was heard of as it was opened
+            note_read(path)
+    elif event == "exec":  # a module's source is not opened when its bytecode is cached
+        note_read(getattr(arguments[0], "co_filename", ""))

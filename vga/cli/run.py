@@ -2,7 +2,6 @@
 
 import argparse
 import inspect
-import io
 import signal
 import sys
 import traceback
@@ -12,27 +11,27 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from vga.cli import binaries, kernel, reads
+from vga.cli import binaries, kernel, loading, reads
 from vga.cli.options import UsageError, parse_options
-from vga.cli.outputs import Outputs, output_paths
+from vga.cli.outputs import Outputs, given_paths, output_paths
 from vga.debug.breakpoints import OnInstruction
 from vga.debug.python_locator import is_ours
 from vga.fast.decorator import running_plain
 from vga.formats.input_log import InputLog, load_input_log
 from vga.formats.reading import FormatError
+from vga.inputs import Inputs
 from vga.session.binary import Binary
 from vga.session.fiber import StuckError
 from vga.session.interruption.signals import StopSignals
 from vga.session.last_screen import is_blank
 from vga.session.program import Main, Program
 from vga.session.session import Session
+from vga.terminal import escape_what_stdout_cannot_encode, tell
 
 _SIGNALLED = 128  # plus the signal's number is the exit code, as a shell gives it
 _CLOSING_SECONDS = 2.0  # for the program's `finally` blocks
 
 PROGRAM_MODULE = "__vga_program__"  # the name under which `python -m vga` loads a file
-has_run = False  # tells `python -m vga` that a file has run itself
-collected_runs: list[tuple[Any, Any]] | None = None  # while a comparison loads a file: what that asks to run
 
 
 def run(
@@ -47,18 +46,14 @@ def run(
     `add_options(parser)` adds the program's own options, whose values `main` gets as keyword arguments.
     `square_pixels` is the default of `--square-pixels`, in place of a 4:3 picture. `argv` stands in for `sys.argv[1:]`.
     """
-    global has_run
-    if collected_runs is not None:
-        collected_runs.append((main, add_options))
+    if not loading.may_run(loading.EntryPoints(main, add_options)):
         return
-    has_run, argv = True, kernel.command_line() if argv is None else argv
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a docstring or a file's name may hold what the console cannot show
-        sys.stdout.reconfigure(errors="backslashreplace")
+    argv = kernel.command_line() if argv is None else argv
+    escape_what_stdout_cannot_encode()  # a docstring or a file's name may hold anything
     name, command, description = _identify(main)
     parser = argparse.ArgumentParser(
         command, description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    reads.watch_outputs(argv)
     try:
         if add_options:
             add_options(parser)
@@ -66,25 +61,27 @@ def run(
             binaries.add_options(parser, main)
         words = binaries.with_args_attached(argv) if isinstance(main, Binary) else argv
         options, own = parse_options(parser, words, square_pixels)
-        # The program may have kept some of the command line for itself, and passed only the rest as `argv`.
-        reads.note_names([*own.values(), *(word for word in sys.argv[1:] if word not in argv)], _source_files(main))
-        if isinstance(main, Binary):
-            main, options.keep, options.mips = binaries.configure(main, own), own["keep"], own["mips"]
-        # pdb can neither see nor step a compiled routine.
-        with running_plain(options.no_fast or options.pdb), kernel.cell_for_a_window(options, name):
-            code = _run(main if isinstance(main, Program) else partial(main, **own), name, options)
+        with reads.watching(argv) as inputs:
+            # The program may have kept some of the command line for itself, and passed only the rest as `argv`.
+            kept_back = [word for word in sys.argv[1:] if word not in argv]
+            outputs = given_paths(options).values()
+            reads.note_names([*own.values(), *kept_back, options.replay], _source_files(main), outputs)
+            if isinstance(main, Binary):
+                main, options.keep, options.mips = binaries.configure(main, own), own["keep"], own["mips"]
+                binaries.note_files(main, outputs)
+            # pdb can neither see nor step a compiled routine.
+            with running_plain(options.no_fast or options.pdb), kernel.cell_for_a_window(options, name):
+                code = _run(main if isinstance(main, Program) else partial(main, **own), name, options, inputs)
     except UsageError as error:
-        print(f"{name}: {error}", file=sys.stderr)
+        tell(f"{name}: {error}")
         code = 2
     except Exception as error:
         if not _is_binary_error(error):
             raise
-        print(error, file=sys.stderr)
+        tell(error)
         code = 1
     except KeyboardInterrupt:
         code = _SIGNALLED + signal.SIGINT
-    finally:
-        reads.stop_watching()
     if code:
         sys.exit(code)
 
@@ -119,7 +116,7 @@ def _identify(main: Callable[..., object] | Program) -> tuple[str, str, str | No
     return path.stem, command or Path(sys.argv[0]).name, namespace.get("__doc__")
 
 
-def _run(main: Main, name: str, options: argparse.Namespace) -> str | int | None:
+def _run(main: Main, name: str, options: argparse.Namespace, inputs: Inputs) -> str | int | None:
     """Run the program as the options say, and return the exit code."""
     if options.pdb and isinstance(main, Binary):
         raise UsageError("--pdb is Python's debugger, and a binary has no Python; --break alone names the instruction")
@@ -130,21 +127,21 @@ def _run(main: Main, name: str, options: argparse.Namespace) -> str | int | None
     log = _load_log(options)
     if log and isinstance(main, Binary):
         main = binaries.at_logged_speed(main, log, options)
-    paths = output_paths(options)
+    paths = output_paths(options, inputs)
     windowed = not options.headless
     if windowed:
         require_display("add --headless --frames 70 --screenshot out.png")
     trace = options.trace == "on" or (options.trace == "auto" and windowed)
     stuck_after = None if windowed else options.stuck_after
     session = Session(main, log.bus if log else options.bus or "pci", trace, options.history * windowed, stuck_after)
-    session.controls.report_notices_to(partial(print, file=sys.stderr, flush=True))
+    session.controls.report_notices_to(tell)
     for point in options.breakpoints:
         session.add_breakpoint(point)
     if log:
         session.controls.play(log)
     with StopSignals(session.controls) as signals:
         try:
-            code = _run_with_outputs(session, name, options, log, Outputs(session, options, paths), signals)
+            code = _run_with_outputs(session, name, options, log, Outputs(session, options, paths, inputs), signals)
         finally:
             session.controls.set_stuck_after(_CLOSING_SECONDS)
             session.close()
@@ -168,7 +165,7 @@ def _run_with_outputs(
         outputs.after_step()
         if session.hit and session.hit.breakpoint:
             has_hit = True
-            print(f"frame {session.frame}, line {session.scanline}: {session.hit}", flush=True)
+            outputs.report(f"frame {session.frame}, line {session.scanline}: {session.hit}")
 
     try:
         if options.headless:
@@ -178,7 +175,7 @@ def _run_with_outputs(
     except Exception as error:
         failed = not signals.received  # a program that is being evicted may raise anything
         if failed and _is_binary_error(error):
-            print(error, file=sys.stderr)
+            tell(error)
         elif failed:
             print_traceback(error)
     finally:
@@ -188,7 +185,7 @@ def _run_with_outputs(
             if session.controls.cpu_speed and not binaries.conclude(session.controls, name, options.keep, failed):
                 outputs.failed = True
     if options.breakpoints and not has_hit:
-        print(f"no breakpoint was hit by frame {session.frame}", file=sys.stderr)
+        tell(f"no breakpoint was hit by frame {session.frame}")
     return session.exit_code or int(failed or outputs.failed)
 
 
@@ -264,13 +261,13 @@ def _run_headless(
             last_frame = controls.frame + 1  # so that the last picture is wholly of what the program left
 
 
-def print_traceback(error: Exception) -> None:
+def print_traceback(error: BaseException) -> None:
     """Print from the program's first frame on; or all of it, if the fault is the sandbox's own."""
     if type(error).__name__ == "BdbQuit":
         return
     first = error.__traceback__
     while first and is_ours(first.tb_frame.f_code):
         first = first.tb_next
-    traceback.print_exception(
-        type(error), error, first or (None if isinstance(error, StuckError) else error.__traceback__)
-    )
+    names_its_line = isinstance(error, StuckError | SyntaxError)
+    lines = traceback.format_exception(type(error), error, first or (None if names_its_line else error.__traceback__))
+    tell("".join(lines).expandtabs(), end="")

@@ -10,11 +10,14 @@ from vga.arithmetic import whole
 from vga.compare import result
 from vga.compare.difference import Difference, Side
 from vga.compare.drawing import ERASED_AND_DRAWN, Drawing
+from vga.compare.endings import refuse_failure, remarks
+from vga.compare.isolation import Isolated, Isolation
 from vga.compare.keys import Keystroke, keystrokes
 from vga.compare.progress import Progress
 from vga.compare.result import Comparison
 from vga.compare.story import SILENT_MILLIONS, Stop, Story
 from vga.compare.view import View
+from vga.inputs import Inputs
 from vga.session.binary import Binary
 from vga.session.program import Main, Program, as_program
 
@@ -34,7 +37,7 @@ def compare(
     The result is true only if they are the same, so it can be asserted. A program's exceptions come out of here.
     """
     __tracebackhide__ = True
-    programs, strokes = (as_program(original), as_program(port)), keystrokes(keys)
+    programs, strokes = (_isolated(original), _isolated(port)), keystrokes(keys)
     if whole(pictures, "pictures") < 1:
         raise ValueError(f"there must be at least one picture to compare, not {pictures}")
     result.latest.clear()
@@ -44,6 +47,11 @@ def compare(
             comparison = _unless_a_matter_of_speed(comparison, original, strokes, progress.show)
     result.latest.append(comparison)
     return comparison
+
+
+def _isolated(main: Main) -> Program:
+    """A binary has a PC and a DOS of its own already."""
+    return main if isinstance(main, Binary | Isolated) else Isolated(as_program(main), Isolation())
 
 
 def _judge(
@@ -61,6 +69,10 @@ def _judge(
         closing(Story(port, strokes, trace=not isinstance(port, Binary), leader=first.keys)) as second,
     ):
         comparison = _Judge(first, second, show).compare(pictures)
+        runners = {"original": first.runner, "port": second.runner}
+        refuse_failure(runners)
+        inputs = Inputs(first.runner.inputs, second.runner.inputs)
+        comparison = replace(comparison, _remarks=remarks(runners), _inputs=inputs)
         if not (comparison.difference and wants_blame):
             return comparison
         one, other = map(_with_blame, comparison.difference.sides, (first, second))

@@ -3,6 +3,8 @@
 import sys
 import time
 
+from vga.terminal import tell
+
 _QUIET_SECONDS = 2
 _SECONDS_APART = {True: 0.2, False: 10}  # on a terminal, and in a log
 
@@ -11,7 +13,7 @@ class Progress:
     """On a terminal it is one line, which is rewritten and at last rubbed out."""
 
     def __init__(self, pictures: int) -> None:
-        self._pictures, self._is_terminal = pictures, sys.stderr.isatty()
+        self._pictures, self._is_terminal = pictures, bool(sys.stderr and not sys.stderr.closed and sys.stderr.isatty())
         self._due = 0.0
         self._width = 0
 
@@ -21,8 +23,8 @@ class Progress:
             self._due = time.monotonic() + _SECONDS_APART[self._is_terminal]
             line = f"vga: comparing, {matched} of {self._pictures} pictures match".ljust(self._width)
             self._width = len(line) * self._is_terminal
-            print(line, end="\r" if self._is_terminal else "\n", file=sys.stderr, flush=True)
+            tell(line, end="\r" if self._is_terminal else "\n")
 
     def close(self) -> None:
         if self._width:
-            print(" " * self._width, end="\r", file=sys.stderr, flush=True)
+            tell(" " * self._width, end="\r")

@@ -2,13 +2,14 @@
 
 import textwrap
 from base64 import b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from typing import TYPE_CHECKING
 
 from vga.arrays import Bytes
 from vga.compare.difference import Difference
 from vga.formats.writing import Draft
+from vga.inputs import Inputs
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -28,6 +29,8 @@ class Comparison:
     """Why it stopped or, for "cannot tell", why not and what to try. Empty where the pictures say it all."""
     difference: Difference | None = None
     """Where the two part. With "cannot tell" there may be one too, which is then not known to be a fault."""
+    _remarks: tuple[str, ...] = ()  # on how each side ended, and what it asked for and did not get
+    _inputs: Inputs = field(default_factory=Inputs)  # of both sides
 
     def __bool__(self) -> bool:
         return self.same is True
@@ -39,15 +42,16 @@ class Comparison:
         lines = [self._verdict() + f"; {self.reason}" * bool(self.reason)]
         if self.difference and self.difference.count:
             lines.append(str(self.difference))
-        return "\n".join(lines)
+        return "\n".join([*lines, *self._remarks])
 
     def save(self, path: str | PathLike[str]) -> None:
         """Save the original's picture, the port's and their difference side by side, as a PNG.
 
-        Raises ValueError if there is no `difference`.
+        Raises ValueError if there is no `difference`. A file that a side loads, or that cannot be replaced, is kept:
+        an OSError then names the new file.
         """
         sheet = self.sheet()
-        with Draft(path) as file:
+        with Draft(path, self._inputs) as file:
             sheet.save(file, "PNG")
 
     def sheet(self) -> "Image.Image":
@@ -56,20 +60,16 @@ class Comparison:
 
         return side_by_side(self._parts())
 
-    def _repr_png_(self) -> bytes | None:
-        """For a notebook: what `save` writes, with each part at 4:3."""
+    def _repr_markdown_(self) -> str:
+        """For a notebook: the report, and what `save` writes, with each part at 4:3."""
         from vga.formats.notebook import screens_png
         from vga.formats.shape import true_colour
 
-        return screens_png(*map(true_colour, self._parts().values())) if self.difference else None
-
-    def _repr_markdown_(self) -> str:
-        """A notebook shows only the richest form, so this has the report and the pictures both."""
-        png = self._repr_png_()
-        picture = (
-            f"\n\n![original, port and difference](data:image/png;base64,{b64encode(png).decode()})" if png else ""
-        )
-        return textwrap.indent(str(self), "    ") + picture
+        report = textwrap.indent(str(self), "    ")
+        if not self.difference:
+            return report
+        png = screens_png(*map(true_colour, self._parts().values()))
+        return f"{report}\n\n![original, port and difference](data:image/png;base64,{b64encode(png).decode()})"
 
     def _parts(self) -> dict[str, Bytes]:
         from vga.formats.sheet import marked  # Pillow is slow to import

@@ -1,6 +1,7 @@
 """A finished recording, which plays in a notebook's cell."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,10 +33,11 @@ def player_html(path: Path, may_link: bool = True) -> str:
     from urllib.parse import quote
 
     media_type = _MEDIA_TYPES[path.suffix.lower()]
+    source = None
     if may_link and path.stat().st_size > _LARGEST_EMBEDDED:  # Jupyter serves the files around the notebook
-        source = quote(Path(os.path.relpath(path)).as_posix())
-    else:
-        source = f"data:{media_type};base64,{base64.b64encode(path.read_bytes()).decode()}"
+        with suppress(ValueError):  # on Windows, no relative path leads to another drive
+            source = quote(Path(os.path.relpath(path)).as_posix())
+    source = source or f"data:{media_type};base64,{base64.b64encode(path.read_bytes()).decode()}"
     if media_type.startswith("video"):
         return f'<video src="{source}" style="max-width: 100%" controls autoplay loop muted playsinline></video>'
     return f'<img src="{source}" alt="{html.escape(path.name)}">'

@@ -1,7 +1,7 @@
 """PNG: pictures, screenshots and baselines."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -25,9 +25,9 @@ def write_png(file: BinaryIO, still: Still) -> None:
     image_of(still).save(file, "PNG")
 
 
-def save_png(path: FilePath, still: Still) -> None:
-    """As `write_png`, to a file that is replaced whole or not at all."""
-    with Draft(path) as file:
+def save_png(path: FilePath, still: Still, inputs: Container[Path] = ()) -> None:
+    """As `write_png`, to a `Draft`."""
+    with Draft(path, inputs) as file:
         write_png(file, still)
 
 

@@ -39,7 +39,7 @@ class Binary(Program):
 
         computer = Computer(pc._machine, pc._firmware, self.path, self.args, self.mips)
         locator = X86Locator(computer.cpu, pc._machine.space.cells, str(self.path), computer.memory)
-        return Process(computer.run, locator, computer)
+        return Process(computer.run, locator, computer, files=[self.path])
 
 
 def binary(path: str | PathLike[str], args: str = "", *, mips: float = DEFAULT_MIPS) -> Program:

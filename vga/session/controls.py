@@ -140,7 +140,7 @@ class Controls:
         return computer.drive.keep(folder, Draft) if computer else []
 
     def closing_remarks(self) -> list[str]:
-        """Lines for the user on the files that a binary could not find and, if it failed, on what it last printed."""
+        """Lines for the user on what a binary asked for and did not get and, if it failed, on what it last printed."""
         return self._runner.computer.closing_remarks() if self._runner.computer else []
 
     @property

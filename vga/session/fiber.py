@@ -1,7 +1,8 @@
 """A program on a greenlet of its own, which can be held in the middle of any access."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 
 from greenlet import GreenletExit, getcurrent, greenlet
 
@@ -20,11 +21,18 @@ class Fiber:
     """Runs `body`, then `on_end`, and then lets the clock idle for ever.
 
     Everything stays on the caller's thread, so Ctrl-C, tracebacks and `breakpoint()` land in the program.
+    Each of `surroundings` is entered as the program goes on, and left as it is held.
     """
 
-    def __init__(self, body: Callable[[], object], on_end: Callable[[], None], clock: Clock) -> None:
+    def __init__(
+        self,
+        body: Callable[[], object],
+        on_end: Callable[[], None],
+        clock: Clock,
+        surroundings: Sequence[AbstractContextManager[object]],
+    ) -> None:
         self._body: Callable[[], object] | None = body
-        self._on_end, self._clock = on_end, clock
+        self._on_end, self._clock, self._surroundings = on_end, clock, surroundings
         self._greenlet = greenlet(self._run)
         self._thread = threading.get_ident()
         self.stuck_after: float | None = None
@@ -106,7 +114,10 @@ class Fiber:
         guard = watchdog.guard(self._clock, self.stuck_after, self.abandon) if self.stuck_after else None
         self._running = True
         try:
-            enter()
+            with ExitStack() as stack:
+                for context in self._surroundings:
+                    stack.enter_context(context)
+                enter()
         finally:
             self._running = False
             if guard:

@@ -14,6 +14,7 @@ from vga.formats.raster import Still
 from vga.formats.recording import Recorder
 from vga.formats.shape import LARGEST_SCALE, Shape, Size, bordered, fitted, resized
 from vga.formats.writing import Draft
+from vga.inputs import Inputs
 from vga.session.last_screen import is_blank
 
 if TYPE_CHECKING:
@@ -97,10 +98,10 @@ class Film:
 
 
 @contextmanager
-def filming(path: Path, scale: int, square_pixels: bool) -> Iterator[Film]:
+def filming(path: Path, scale: int, square_pixels: bool, inputs: Inputs) -> Iterator[Film]:
     """A film for the block to fill and finish. It takes the place of `path` unless the block raises."""
     check_recordable(path)
     if not 1 <= whole(scale, "a scale") <= LARGEST_SCALE:
         raise ValueError(f"the scale is from 1 to {LARGEST_SCALE} times 320×240, not {scale}")
-    with Draft(path) as file, closing(Film(file, path.suffix, Shape(int(scale), square_pixels))) as film:
+    with Draft(path, inputs) as file, closing(Film(file, path.suffix, Shape(int(scale), square_pixels))) as film:
         yield film

@@ -2,14 +2,17 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from vga.debug.locations import Locator
 from vga.debug.python_locator import PythonLocator
 from vga.pc import PC
+from vga.session.named_files import files_named_by
 
 if TYPE_CHECKING:
     from vga.dos.computer import Computer
@@ -21,6 +24,8 @@ class Process(NamedTuple):
     run: Callable[[], object]  # returns when the program ends, or raises SystemExit with its exit code
     locator: Locator
     computer: "Computer | None" = None  # a binary's CPU and DOS
+    files: Sequence[Path] = ()  # that it is, or may load
+    surroundings: AbstractContextManager[object] = nullcontext()  # entered each time that the program goes on
 
 
 class Program(ABC):
@@ -47,7 +52,8 @@ class PythonProgram(Program):
         self._main = main
 
     def load(self, pc: PC) -> Process:
-        return Process(partial(self._main, pc), PythonLocator(pc._machine.interrupts.vectors))
+        locator = PythonLocator(pc._machine.interrupts.vectors)
+        return Process(partial(self._main, pc), locator, files=files_named_by(self._main))
 
 
 def as_program(main: Main) -> Program:

@@ -15,6 +15,7 @@ from vga.debug.instruction_watch import InstructionWatch
 from vga.debug.moment import Moment, TracedPicture
 from vga.debug.watch import Watch
 from vga.formats.input_log import InputLog
+from vga.inputs import Inputs
 from vga.machine.clock import Alarm
 from vga.machine.input import Event, Release, Timed
 from vga.machine.keys import Key
@@ -44,7 +45,10 @@ class Runner:
         self.machine = machine = pc._machine
         self.firmware = pc._firmware
         process = program.load(pc)
-        self.fiber = Fiber(process.run, pc._firmware.end_program, machine.clock)
+        self.inputs = Inputs()
+        for file in process.files:
+            self.inputs.add(file)
+        self.fiber = Fiber(process.run, pc._firmware.end_program, machine.clock, (self.inputs, process.surroundings))
         self.authors, self.computer = Authors(process.locator), process.computer
         self.checks = machine.bus.checker = Checks(machine, self.authors, is_binary=self.computer is not None)
         self.watch = Watch(machine, self.authors, self._hold_after_access)

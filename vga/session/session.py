@@ -262,6 +262,7 @@ class Session:
         """Have a log's input arrive as the session is stepped. Returns the frame at which the logged run ended."""
         self._require_present("input")
         log = load_input_log(path)
+        self.runner.inputs.add(path)
         if log.bus != self.bus:
             raise ValueError(f"{path} was logged on the {log.bus} bus: start the session with bus={log.bus!r}")
         if log.mips and (computer := self.runner.computer) and log.mips != float(computer.mips):
@@ -400,10 +401,11 @@ class Session:
         """Save the last whole picture as a PNG, indexed if one palette can give it.
 
         Once the program has ended, it is the last screen that was not blank, whatever was cleared on the way out.
+        A file that the program loads, or that cannot be replaced, is kept: an OSError then names the new file.
         """
         from vga.formats.png import save_png  # Pillow is slow to import
 
-        save_png(path, self.last_screen.picture.still)
+        save_png(path, self.last_screen.picture.still, self.runner.inputs)
 
     def record(
         self, path: str | PathLike[str], frames: int, *, scale: int = 2, square_pixels: bool = False
@@ -416,7 +418,7 @@ class Session:
         from vga.session.film import filming  # it imports Pillow, which is slow
 
         last, absolute = self.frame + _steps(frames), Path(path).absolute()  # the program may change folder
-        with filming(absolute, scale, square_pixels) as film:
+        with filming(absolute, scale, square_pixels, self.runner.inputs) as film:
             while (frame := self.frame) < last:
                 began = self._retrace_tick
                 self.step()

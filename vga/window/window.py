@@ -1,6 +1,5 @@
 """The loop that runs a session in a window."""
 
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from vga.session.film import as_shown
 from vga.session.interruption.nudger import Nudger
 from vga.session.interruption.watchdog import in_debugger, is_excused
 from vga.session.session import Session
+from vga.terminal import tell
 from vga.window.commands import REPEATING, Command
 from vga.window.events import Events
 from vga.window.pace_watch import PaceWatch
@@ -141,7 +141,7 @@ class Window:
     def _say(self, text: str, terminal: bool = False) -> None:
         self._presenter.say(text)
         if terminal:
-            print(text, file=sys.stderr, flush=True)
+            tell(text)
 
     def _obey(self, command: Command) -> None:
         transport, presenter, controls = self._transport, self._presenter, self._controls

@@ -7,8 +7,8 @@ import tracemalloc
 
 import pytest
 
-from vga.cli import reads
 from vga.dos.files import DosError, Drive
+from vga.inputs import Inputs
 
 CLUSTER = 8192
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
@@ -66,12 +66,32 @@ def test_a_folder_that_becomes_a_link_during_the_run_leads_nowhere(dos, folder):
     assert dos.call(0x3D00, "LEVELS\\SECRET.TXT").error == 2
 
 
-def test_the_command_line_hears_of_reads(dos, folder, monkeypatch):
-    monkeypatch.setattr(reads, "_was_read", {})
-    reads.watch_outputs(["--dump", str(folder / "data.bin")])
-    assert not reads.was_read(folder / "data.bin")
-    dos.load("DATA.BIN")
-    assert reads.was_read(folder / "data.bin")
+def test_a_volume_with_no_final_paths_can_be_read(dos, monkeypatch):
+    """On Windows, `realpath` forgives a RAM disk's "Incorrect function" only if it is not strict."""
+    real = os.path.realpath
+
+    def realpath(path, *, strict=False):
+        if strict:
+            raise OSError(22, "Incorrect function")
+        return real(path)
+
+    monkeypatch.setattr(os.path, "realpath", realpath)
+    assert dos.load("LEVELS\\ONE.MAP") == b"level one"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_a_link_cannot_lead_outside_by_way_of_a_circle(dos, folder):
+    (folder / "circle").symlink_to("circle")
+    (folder / "up").symlink_to("..")
+    (folder / "OUT.TXT").symlink_to("circle/../up/secret.txt")
+    assert dos.call(0x3D00, "OUT.TXT").error == 2
+
+
+def test_a_file_that_is_read_becomes_an_input(dos, folder):
+    with Inputs() as inputs:
+        assert folder / "data.bin" not in inputs
+        dos.load("DATA.BIN")
+    assert folder / "data.bin" in inputs
 
 
 def test_an_empty_disk_has_256_mib_free(dos):

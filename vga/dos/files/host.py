@@ -8,6 +8,7 @@ from pathlib import Path
 
 from vga.dos.files import names
 from vga.dos.files.errors import DosError, Error
+from vga.inputs import note_read
 
 LARGEST_FILE = 0x7FFF_FFFF  # programs take sizes as signed, so a larger file ends here
 Identity = tuple[int, int]
@@ -31,6 +32,7 @@ class HostFile:
 
     def read(self, position: int, count: int) -> bytes:
         """Bytes that lie within `size`. Access is denied if the file is unreadable, or was replaced or cut short."""
+        note_read(self._path)
         try:
             with open(self._path, "rb", opener=_open_without_waiting) as file:
                 status = os.fstat(file.fileno())
@@ -94,7 +96,9 @@ class HostFolder:
     def _look_at(self, host_name: str) -> "HostFile | HostFolder | None":
         """None for a pipe, socket or device, and for a link that leads outside, nowhere or round in a circle."""
         try:
-            path = Path(os.path.realpath(self._lineage[-1] / host_name, strict=True))
+            path = Path(os.path.realpath(self._lineage[-1] / host_name))  # `strict` fails on some of Windows's drives
+            if Path(os.path.realpath(path)) != path:  # realpath gave up at a circle, and left later links unfollowed
+                return None
             if not path.is_relative_to(self._lineage[0]) or path in self._lineage:
                 return None
             status = path.lstat()

@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM end a run in good order, wherever they land."""
+"""Ctrl-C, Ctrl-Break and SIGTERM end a run in good order, wherever they land."""
 
 import _thread
 import signal
@@ -11,7 +11,7 @@ from vga.debug.python_locator import program_frame, source_line
 from vga.session.controls import Controls
 from vga.session.interruption.watchdog import in_debugger
 
-_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # the last is Ctrl-Break on Windows
 _PATIENCE_SECONDS = 0.3
 
 
@@ -32,7 +32,7 @@ class StopSignals:
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():
-            for number in _SIGNALS:
+            for number in (getattr(signal, name) for name in _NAMES if hasattr(signal, name)):
                 if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores SIGHUP
                     self._earlier_handlers[number] = signal.signal(number, self._handle)
         return self

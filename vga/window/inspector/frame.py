@@ -7,6 +7,7 @@ from functools import partial
 import pygame
 
 from vga.debug.breakpoints import Breakpoint, OnPixel
+from vga.terminal import report
 from vga.window import painter as theme
 from vga.window.commands import Command
 from vga.window.inspector.beam_panel import BeamPanel
@@ -82,7 +83,7 @@ class InspectorFrame(ABC):
             if button == pygame.BUTTON_RIGHT:
                 self._toggle(OnPixel(*hovered))
             elif self._pixel.pinned and self._pixel.pinned.blame:
-                print(f"pixel {hovered} was {self._pixel.pinned.blame}", flush=True)  # where it can be copied from
+                report(f"pixel {hovered} was {self._pixel.pinned.blame}")  # where it can be copied from
         elif self._pointer:
             self._paint(view, paused)  # the pointer may have come here since the last time
             x, y = self._pointer

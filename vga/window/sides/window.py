@@ -1,6 +1,5 @@
 """The loop of the window that shows a comparison's difference, and its keys."""
 
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import pygame
 
 from vga.compare.result import Comparison
 from vga.formats.png import save_png_under_new_name
+from vga.terminal import tell
 from vga.window.commands import Command, command_for, is_chord
 from vga.window.host_keys import pc_key
 from vga.window.host_window import HostWindow, default_scale
@@ -165,7 +165,7 @@ class SidesWindow:
             self._say(f"Saved {save_png_under_new_name(name, selection.difference.picture, picture.still)}")
         except OSError as error:
             self._say(f"Could not save a screenshot: {error}")
-        print(self.board.notice, file=sys.stderr, flush=True)
+        tell(self.board.notice)
 
     def _say(self, text: str) -> None:
         self.board.notice = text
