@@ -77,7 +77,8 @@ def test_a_report_prints_in_a_windows_code_page():
 
 def compare_in_a_shell(redirection, **streams):
     command = ["sh", "-c", f'"$0" -m vga compare "$@" {redirection}', sys.executable, side("a.py"), side("b.py", 2)]
-    return subprocess.run(command, env=NO_DISPLAY, stderr=subprocess.PIPE, text=True, timeout=60, **streams)
+    buffered = NO_DISPLAY | {"PYTHONUNBUFFERED": ""}  # as users have it, so that there is something to flush at exit
+    return subprocess.run(command, env=buffered, stderr=subprocess.PIPE, text=True, timeout=60, **streams)
 
 
 @posix_only

@@ -1,5 +1,7 @@
 """An exit is an exit, and one closing line names what the program asked for and did not get."""
 
+import re
+
 import pytest
 
 import vga
@@ -38,20 +40,20 @@ def test_a_fault_names_the_missing_file_too(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("paths", "is_blamed"),
+    ("paths", "blamed"),
     [
-        (("\\OLD\\CARD.BGI", "card.bgi"), False),
-        (("A:CARD.BGI", "CARD.BGI"), False),
-        (("CARD.BGI", "\\LEVEL2\\CARD.BGI"), True),
-        (("\\OLD\\CARD.CHR", "CARD.BGI"), True),
-        (("\\OLD\\CARD.BGI", "\\NEW\\CARD.BGI"), True),
+        (("\\OLD\\CARD.BGI", "card.bgi"), []),
+        (("A:CARD.BGI", "CARD.BGI"), []),
+        (("CARD.BGI", "LEVEL2\\CARD.BGI"), ["LEVEL2\\CARD.BGI"]),
+        (("CARD.CHR", "CARD.BGI"), ["CARD.CHR"]),
+        (("OLD\\CARD.BGI", "NEW\\CARD.BGI"), ["OLD\\CARD.BGI, NEW\\CARD.BGI"]),
     ],
 )
-def test_a_file_that_is_found_at_the_second_try_is_not_blamed(tmp_path, told, paths, is_blamed):
+def test_a_file_that_is_found_at_the_second_try_is_not_blamed(tmp_path, told, paths, blamed):
     (tmp_path / "CARD.BGI").touch()
     calls, names = opening(*paths)
     code, lines = told(calls, leave(1), names)
-    assert (code, "could not find" in lines[-1]) == (1, is_blamed)
+    assert (code, re.findall(r"could not find (.*)\. It", lines[-1])) == (1, blamed)
 
 
 def test_nor_is_a_program_that_is_found_under_its_other_extension(tmp_path, told):
