@@ -20,8 +20,8 @@ from vga.dos.shell import VARIABLES, Shell, shell_program
 from vga.dos.wants import EMS_VECTOR
 from vga.machine.machine import Machine
 from vga.machine.silent import connect_probed_ports
-from vga.native.compiler import is_available
 from vga.terminal import printable
+from vga.x86.build import is_compiled
 from vga.x86.cpu import Cpu
 from vga.x86.interrupts import DIVIDE_ERROR, INVALID_OPCODE
 
@@ -37,7 +37,7 @@ class Computer:
         _check_file(path)  # before the CPU, which may take long to compile
         self._machine, self._name = machine, path.name
         self.cpu = cpu = Cpu(machine, mips)
-        self.mips, self.is_compiled = mips, is_available()
+        self.mips, self.is_compiled = mips, is_compiled()
         self._exit_code = 0
         traps = self._traps(firmware)
         self._rom = rom.Rom(machine.space.cells, [number for number in traps if number < rom.RESUME])

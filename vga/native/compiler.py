@@ -3,17 +3,16 @@
 import ctypes
 import hashlib
 import inspect
-import sys
 import textwrap
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 from vga.native import dialect
+from vga.terminal import tell
 
 INSTALL_ADVICE = 'install the `fast` extra, as with pip install "path/to/vga-sandbox[fast]"'
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}  # no reference counts, and no exception from a division
@@ -43,9 +42,7 @@ def describe(error: Exception) -> str:
 
 @cache
 def say_once(words: str) -> None:
-    """A full or closed stream is no reason for the program to stop."""
-    with suppress(OSError, ValueError):
-        print(f"vga: {words}", file=sys.stderr, flush=True)
+    tell(f"vga: {words}")
 
 
 def compile_entries(functions: Iterable[Callable[..., int]], sources: Iterable[Path], what: str) -> list[int]:
