@@ -295,7 +295,7 @@ def test_strictly_what_cannot_be_compiled_is_named_with_its_line(tmp_path, state
         ("try: return x // 0\n    except ZeroDivisionError: return 7", "`try`"),
         ("if x == 0: return 0\n" + "".join(f"    elif x == {n}: return {n}\n" for n in range(1, 400)), "so long a"),
         ("y = 0\n" + "    y += x & 1\n" * 1000 + "    return y // 1000 * x", "so long a routine"),
-        ("return x" + " + 0" * 820, "nested so deeply"),
+        ("return " + "+" * 1200 + "x", "nested so deeply"),
         ("y, z = x * 1000, x * 1000\n    return 0 if y is z else x", "may be a number"),
     ],
     ids=["try", "elif", "long", "deep", "is"],

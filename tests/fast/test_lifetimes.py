@@ -64,9 +64,10 @@ def reset():
     g, table, names, holder = None, [None, None], {0: None}, Mortal()
 """
 PLACES = ("a", "b", "c", "g", "shared", "table[0]", "table[note() + 1]", "names[0]", "holder.part")
+# No index is a Mortal: whether that dies before what it indexes changes with the version of Python.
 FORMS = (
     "({}, {})", "[{}, {}]", "({}, {})[note()]", "[{}, {}][1]", "({} or {})", "({} and {})", "({} if {} else {})",
-    "compiled({}, {})", "plain({}, second={})", "Mortal().method({})", "(Mortal() + {})", "Mortal()[{}]", "(not {})",
+    "compiled({}, {})", "plain({}, second={})", "Mortal().method({})", "(Mortal() + {})", "Mortal()[note()]", "(not {})",
     "(({} or a) is None)", "len([{}])", "Mortal().number", "(0 < note() + 1 < len([{}, 1]))",
     "(({}, 1) == (None, note()))",
 )  # fmt: skip
