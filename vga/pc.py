@@ -209,18 +209,15 @@ class PC:
 
     def gettime(self) -> tuple[int, int, int, int]:
         """`gettime` or `GetTime`: DOS's hour, minute, second and hundredth. The PC is switched on at midnight."""
-        self._machine.bus.spend_service_time()
-        return self._firmware.dos_clock.time()
+        return self._firmware.ask_dos_clock().time()
 
     def getdate(self) -> tuple[int, int, int]:
         """`getdate` or `GetDate`: DOS's year, month and day. The PC is switched on on 1 January 1995."""
-        self._machine.bus.spend_service_time()
-        return self._firmware.dos_clock.date()
+        return self._firmware.ask_dos_clock().date()
 
     def unix_time(self) -> int:
         """Borland C's `time(NULL)`: the seconds since 1970, by DOS's clock."""
-        self._machine.bus.spend_service_time()
-        return self._firmware.dos_clock.unix_time()
+        return self._firmware.ask_dos_clock().unix_time()
 
     def delay(self, ms: float) -> None:
         """`delay` or `Delay`: wait `ms` emulated milliseconds, while interrupts are served.
@@ -261,7 +258,10 @@ class PC:
         self._firmware.hooks.set(_vector(number), handler)
 
     def cli(self) -> None:
-        """`cli` or `disable()`: hold interrupts back until `sti`."""
+        """`cli` or `disable()`: hold interrupts back until `sti`.
+
+        As on a PC, they still come in during a call of the BIOS or DOS.
+        """
         self._machine.interrupts.enabled = False
 
     def sti(self) -> None:

@@ -94,23 +94,26 @@ def print_text(io: CardIo, text: str | bytes, colour: int | None) -> None:
 
 
 def teletype(io: CardIo, page: int, code: int, colour: int, keep_attribute: bool = True, obeyed: bool = True) -> None:
-    """AH=0Eh: write a character and advance, scrolling at the bottom. Unless `obeyed`, a control code is drawn."""
+    """AH=0Eh: write a character and advance, scrolling at the bottom. Unless `obeyed`, a control code is drawn.
+
+    IBM's BIOS tests for the last column and row by equality, so a cursor beyond an edge neither wraps nor scrolls.
+    """
     screen, (row, column) = screen_of(io, page), io.data.cursor(page)
+    feeds_line = obeyed and code == _LINE_FEED
     if not (obeyed and code in _CONTROL_CODES):
         screen.put(row, column, code, colour, keep_attribute)
-        column += 1
+        column = column + 1 & 0xFF
+        if column == screen.columns:
+            column, feeds_line = 0, True
     elif code == _BACKSPACE:
         column = max(0, column - 1)
     elif code == _RETURN:
         column = 0
-    elif code == _LINE_FEED:
-        row += 1
-    if column >= screen.columns:
-        row, column = row + 1, 0
-    if row > io.data.last_row:
-        row = io.data.last_row
+    if feeds_line and row == io.data.last_row:
         fill = screen.get(row, column)[1] if io.mode.layout == Layout.TEXT else 0
         _scroll(screen, range(row + 1), range(screen.columns), 1, fill)
+    elif feeds_line:
+        row = row + 1 & 0xFF
     set_cursor(io, page, row, column)
 
 

@@ -69,8 +69,8 @@ def print_through_hook(hooks: Hooks, io: CardIo, text: str | bytes, colour: int 
             else:  # ♪ has the code of a return, and is still to be shown
                 int10(0x0A if colour is None else 0x09, code)
                 row, column = data.cursor(data.page)
-                if column + 1 < data.columns:
-                    int10(0x02, dx=row << 8 | column + 1)
+                if column + 1 != data.columns:
+                    int10(0x02, dx=row << 8 | column + 1 & 0xFF)
                 else:
                     int10(0x0E, ord("\r"))
                     int10(0x0E, ord("\n"))

@@ -10,6 +10,7 @@ from vga.bios.console import print_text
 from vga.bios.console_calls import KeyReader, print_through_hook
 from vga.bios.dos_clock import DosClock
 from vga.bios.hooks import Hooks
+from vga.bios.interrupt_flag import leaves_interrupts_on, lets_interrupts_in
 from vga.bios.keyboard import KeyboardBios
 from vga.bios.mouse import MouseDriver
 from vga.bios.steps import Steps, run_steps
@@ -66,15 +67,22 @@ class Firmware:
     def print(self, text: str | bytes, colour: int | None) -> None:
         """Write at the cursor."""
         bus = self._machine.bus
-        bus.spend_port_time()
-        if self.hooks.is_hooked(0x10):
-            print_through_hook(self.hooks, self._video.io, text, colour)
-            return
-        bus.in_bios += 1
-        try:
-            print_text(self._video.io, text, colour)
-        finally:
-            bus.in_bios -= 1
+        with self._machine.interrupts.allowed():
+            bus.spend_port_time()
+            if self.hooks.is_hooked(0x10):
+                print_through_hook(self.hooks, self._video.io, text, colour)
+                return
+            bus.in_bios += 1
+            try:
+                print_text(self._video.io, text, colour)
+            finally:
+                bus.in_bios -= 1
+
+    def ask_dos_clock(self) -> DosClock:
+        """The clock, after what a call of DOS costs a Python program. DOS lets interrupts in, so the clock runs."""
+        self._machine.bus.spend_service_time()
+        self._machine.interrupts.admit()
+        return self.dos_clock
 
     def end_program(self) -> None:
         """Remove the program's handlers, and put the interrupt controllers and the timer back as at power-on."""
@@ -96,7 +104,13 @@ class Firmware:
             self.hooks.install(number, partial(self._serve, number))
 
     def _serve(self, number: int, cpu: CpuRegisters, es: Es) -> None:
-        bus = self._machine.bus
+        bus, interrupts = self._machine.bus, self._machine.interrupts
+        if not interrupts.enabled and lets_interrupts_in(number):
+            stay_on = leaves_interrupts_on(number, cpu.ah)
+            with interrupts.allowed():
+                self._serve(number, cpu, es)
+            interrupts.enabled = stay_on
+            return
         bus.in_bios += 1
         try:
             self.services[number](cpu, es)

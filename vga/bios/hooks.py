@@ -49,7 +49,6 @@ def _accepts(handler: Handler, *arguments: object) -> bool:
 class _Call(NamedTuple):
     registers: CpuRegisters
     es: Es
-    interrupts_enabled: bool  # in the caller
 
 
 class ServiceHandler:
@@ -107,7 +106,7 @@ class Hooks:
         if isinstance(handler, ServiceHandler) and not handler.is_hook:
             handler.run(registers, es)
         elif handler:
-            self._under_way[number].append(_Call(registers, es, self._interrupts.enabled))
+            self._under_way[number].append(_Call(registers, es))
             try:
                 with self._interrupts.postponed():
                     self._as_service(number, handler).run(registers, es)
@@ -117,21 +116,17 @@ class Hooks:
 
     def chain(self, number: int, handler: ServiceHandler, registers: CpuRegisters | None) -> None:
         """Pass a call on to an earlier handler."""
-        interrupts, calls = self._interrupts, self._under_way[number]
-        enabled = interrupts.enabled
+        calls = self._under_way[number]
         if calls and registers is None:
             registers = calls[-1].registers
         if not isinstance(registers, CpuRegisters):
             raise TypeError(f"pass the old INT {number:02X}h the registers of a call, or use pc.int{number:02x}(...)")
-        call = calls[-1]._replace(registers=registers) if calls else _Call(registers, Es(None), enabled)
+        call = calls[-1]._replace(registers=registers) if calls else _Call(registers, Es(None))
         registers.wrap()
         calls.append(call)
-        if not handler.is_hook:  # the BIOS lets interrupts in, as it does when nothing is hooked
-            interrupts.enabled = enabled or call.interrupts_enabled
         try:
             handler.run(registers, call.es)
         finally:
-            interrupts.enabled = enabled
             calls.pop()
 
     def _as_service(self, number: int, handler: Handler) -> ServiceHandler:

@@ -34,7 +34,6 @@ class KeyboardBios:
             case 0x00 | 0x10:
                 cpu.ax = self._wait(enhanced)
             case 0x01 | 0x11:
-                self._interrupts.enabled = True  # they stay on: to return ZF, a BIOS drops the caller's flags
                 self._interrupts.serve()
                 self._int_9.update_leds()
                 stroke = self._peek(enhanced)
@@ -93,12 +92,12 @@ class KeyboardBios:
         return None
 
     def _wait(self, enhanced: bool) -> int:
-        self._interrupts.admit()
+        self._interrupts.serve()
         self._int_9.update_leds()
         while (stroke := self._peek(enhanced)) is None:
             if not self._keyboard.attended:
                 raise RuntimeError("no key can come to a PC with no session: use vga.start(main) or vga.run(main)")
             self._bus.clock.idle(pause=Pause.KEY_WAIT)
-            self._interrupts.admit()
+            self._interrupts.serve()
         self._buffer.drop_first()
         return stroke

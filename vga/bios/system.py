@@ -22,7 +22,7 @@ class SystemBios:
     """An AT with no memory above the first megabyte."""
 
     def __init__(self, machine: Machine) -> None:
-        self._bus, self._interrupts = machine.bus, machine.interrupts
+        self._bus = machine.bus
         self._data = DataArea(machine.space.cells)
         for offset, data in _ROM.items():
             address = 16 * _ROM_PARAGRAPH + offset
@@ -61,6 +61,4 @@ class SystemBios:
         clock = self._bus.clock
         end = clock.now + ticks
         while clock.now < end:
-            self._interrupts.admit()
-            clock.idle(max(end, clock.now))
-        self._interrupts.admit()
+            clock.idle(end)

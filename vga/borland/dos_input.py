@@ -1,7 +1,5 @@
 """The lines of C's `stdin`, which DOS edits."""
 
-from typing import Any
-
 from vga.bios.steps import Steps
 from vga.borland.typing_in import END_OF_FILE
 from vga.pc import PC
@@ -21,10 +19,9 @@ class DosInput:
         """The next line, with its LF. A Ctrl-Z in it is dropped."""
         from vga.dos.line_editor import LineEditor  # late, as it brings in the CPU, which is slow to import
 
-        console: Any = self
         self.column = self._pc.int10(ah=0x03).dl
         try:
-            next(LineEditor(console, _LONGEST, self._last).read())
+            next(LineEditor(lambda: self.column, self.read, self.show, _LONGEST, self._last).read())
         except StopIteration as done:
             self._last = done.value
         self._pc.print("\n")
@@ -38,11 +35,8 @@ class DosInput:
             self._pc.print(shown)
 
     def read(self) -> Steps[int]:
-        yield from ()
-        return self._pc.getch()
-
-    def read_or_break(self) -> Steps[int]:
         """Ctrl-C, which would end the program, is passed over."""
-        while (code := (yield from self.read())) == _CTRL_C:
+        yield from ()
+        while (code := self._pc.getch()) == _CTRL_C:
             pass
         return code

@@ -5,6 +5,7 @@ from functools import partial
 
 from vga.bios.call import CpuRegisters, Es, Unsupported
 from vga.bios.firmware import Firmware
+from vga.bios.interrupt_flag import leaves_interrupts_on, lets_interrupts_in
 from vga.bios.steps import Interrupt, Steps, Wait
 from vga.dos.rom import Rom
 from vga.dos.routines import copy_registers, registers_of
@@ -36,14 +37,13 @@ class BiosCalls:
     def tell(self, pause: Pause) -> None:
         self._machine.clock.note_poll(pause)
 
-    def serve(self, vector: int) -> Steps[None]:
-        """The program's call, with its registers in the CPU."""
-        registers = registers_of(self._cpu)
-        looks_for_key = vector == KEYBOARD and registers.ah & 0xEF == 0x01
+    def serve(self, vector: int) -> Steps[bool]:
+        """The program's call, with its registers in the CPU. Returns whether interrupts are to stay on after it."""
+        registers, function = registers_of(self._cpu), self._cpu.ah
+        self._cpu.interrupts_enabled |= lets_interrupts_in(vector)
         yield from self._serve(vector, registers)
         copy_registers(self._cpu, registers)
-        if looks_for_key:  # to return the zero flag, a BIOS drops the caller's flags
-            self._cpu.interrupts_enabled = True
+        return leaves_interrupts_on(vector, function)
 
     def call(self, vector: int, registers: CpuRegisters) -> Steps[None]:
         """DOS's call, which goes through any hook."""

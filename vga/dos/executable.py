@@ -3,10 +3,13 @@
 import struct
 from dataclasses import dataclass
 
+from vga.dos.errors import BAD_FORMAT, INSUFFICIENT_MEMORY
+
 PSP_SIZE = 0x100
-LONGEST_COM = 0x10000 - PSP_SIZE - 2  # the stack starts with one word on it
+LONGEST_COM, _LONGEST_PLAIN_OVERLAY = 0xFFFF - PSP_SIZE, 0xFFFE
 LONGEST_READ = 2 << 20  # more than the largest header and a megabyte of code; overlays and data may follow
-_HEADER = struct.Struct("<2s13H")
+_HEADER = struct.Struct("<2s12H")
+_SIGNATURES = (b"MZ", b"ZM")
 _PAGE = 512
 _NEW_HEADER_POINTER = 0x3C
 _LARGEST_STUB = 4096  # a guess: a larger DOS part of an NE file is a program in its own right
@@ -22,7 +25,15 @@ _OTHER_FILES = {
 
 
 class Unloadable(Exception):
-    """The message says why, and follows the file's name."""
+    """The message says why, and follows the file's name. `code` is the error that function 4Bh gives."""
+
+    def __init__(self, reason: str, code: int = BAD_FORMAT) -> None:
+        super().__init__(reason)
+        self.code = code
+
+
+class WindowsProgram(Unloadable):
+    """DOS would run only its stub, which says that the program needs Windows."""
 
 
 @dataclass(frozen=True)
@@ -40,29 +51,32 @@ class Executable:
 
 
 def read_executable(data: bytes) -> Executable:
-    """Raises Unloadable for a file that is damaged, or is no real-mode DOS program."""
-    if not data:
-        raise Unloadable("is empty")
-    if data[:2] in (b"MZ", b"ZM"):
-        return _read_mz(data)
+    """`take_apart`, but it also raises Unloadable for a file that DOS would run in vain."""
+    if data[:2] in _SIGNATURES:
+        _refuse_other_systems(data)
     for signature, kind in _OTHER_FILES.items():
         if data[:64].lstrip().lower().startswith(signature.lower()):
             raise Unloadable(f"is {kind}, and not a DOS program")
-    if len(data) > LONGEST_COM:
-        raise Unloadable(f"is damaged, or is no program: it has no MZ header, and is over a .COM's {LONGEST_COM} bytes")
-    return Executable(data, size=(len(data) + 2 + 15) // 16)
+    return take_apart(data)
+
+
+def take_apart(data: bytes, is_overlay: bool = False) -> Executable:
+    """Raises Unloadable only for a file that DOS cannot load."""
+    if not data:
+        raise Unloadable("is empty")
+    if data[:2] in _SIGNATURES and len(data) >= _HEADER.size:
+        return _read_mz(data)
+    if len(data) > (_LONGEST_PLAIN_OVERLAY if is_overlay else LONGEST_COM):
+        reason = f"is damaged, or is no program: it has no MZ header, and is over a .COM's {LONGEST_COM} bytes"
+        raise Unloadable(reason, INSUFFICIENT_MEMORY)
+    return Executable(data, size=(len(data) + 2 + 15) // 16)  # the stack starts with one word on it
 
 
 def _read_mz(data: bytes) -> Executable:
-    if len(data) < _HEADER.size:
-        raise Unloadable(f"is damaged: it ends within its header, after {len(data)} bytes")
-    _, last_page, pages, count, paragraphs, least, most, ss, sp, _, ip, cs, table, _ = _HEADER.unpack_from(data)
+    _, last_page, pages, count, paragraphs, least, most, ss, sp, _, ip, cs, table = _HEADER.unpack_from(data)
     pages &= 0x7FF  # DOS ignores what lies beyond a megabyte
     start, end = 16 * paragraphs, _PAGE * pages - -last_page % _PAGE
-    _refuse_other_systems(data, table, end - start)
-    # Early linkers always wrote 4 for the last page, and others 0, so then only the count of pages can be trusted.
-    is_exact = last_page not in (0, 4)
-    if len(data) < (end if is_exact else _PAGE * (pages - 1) + 1):
+    if len(data) <= _PAGE * (pages - 1):  # DOS never looks at the last page's length, so any part of that page will do
         raise Unloadable(f"is damaged: its header promises {end} bytes, and it has {len(data)}")
     image = data[start : _PAGE * pages]  # DOS reads whole pages
     if not image:
@@ -74,13 +88,17 @@ def _read_mz(data: bytes) -> Executable:
     return Executable(image, False, tuple(places), least, most, (cs, ip), (ss, sp), size)
 
 
-def _refuse_other_systems(data: bytes, relocation_table: int, dos_part_size: int) -> None:
+def _refuse_other_systems(data: bytes) -> None:
+    if len(data) < _HEADER.size:
+        raise Unloadable(f"is damaged: it ends within its header, after {len(data)} bytes")
+    _, last_page, pages, _, paragraphs, *_, relocation_table = _HEADER.unpack_from(data)
+    is_stub = _PAGE * pages - -last_page % _PAGE - 16 * paragraphs < _LARGEST_STUB
     new_header = int.from_bytes(data[_NEW_HEADER_POINTER : _NEW_HEADER_POINTER + 4], "little")
     signature = data[new_header : new_header + 4]
     has_pointer = relocation_table >= _NEW_HEADER_POINTER + 4
     if signature == b"PE\0\0":
-        raise Unloadable(_WINDOWS if dos_part_size < _LARGEST_STUB else _PROTECTED_MODE)
+        raise WindowsProgram(_WINDOWS) if is_stub else Unloadable(_PROTECTED_MODE)
     if (has_pointer and signature in (b"LE\0\0", b"LX\0\0")) or b"go32stub" in data[:_LARGEST_STUB]:
         raise Unloadable(_PROTECTED_MODE)
-    if has_pointer and signature.startswith(b"NE") and dos_part_size < _LARGEST_STUB:
-        raise Unloadable(_PROTECTED_MODE if b"RTM.EXE" in data[:_LARGEST_STUB].upper() else _WINDOWS)
+    if has_pointer and signature.startswith(b"NE") and is_stub:
+        raise Unloadable(_PROTECTED_MODE) if b"RTM.EXE" in data[:_LARGEST_STUB].upper() else WindowsProgram(_WINDOWS)

@@ -9,19 +9,22 @@ from vga.bios.steps import Interrupt, Steps
 from vga.dos import console_functions, tables
 from vga.dos.arena import FREE
 from vga.dos.bios_calls import BiosCalls
-from vga.dos.console import Break, Console, NeedsLine
+from vga.dos.console import Break, Console, NeedsInput
 from vga.dos.errors import INVALID_FUNCTION, Refusal
 from vga.dos.files import Drive, FileServices
 from vga.dos.memory import Memory
 from vga.dos.post_mortem import PostMortem
 from vga.dos.processes import BY_CTRL_C, RESIDENT, Processes
 from vga.dos.rom import Rom
-from vga.dos.routines import Transfer, registers_of
+from vga.dos.routines import CTRL_C_VECTOR, Transfer, registers_of
+from vga.dos.standard_io import StandardIo
 from vga.machine.machine import Machine
 from vga.x86.cpu import Cpu
 
 _VERSION, _MICROSOFT, _DRIVE_C = 0x0005, 0xFF00, 3
-_CTRL_C_VECTOR = 0x23
+_LAST_FUNCTION = 0x6C
+_AT_ONCE = (0x33, 0x50, 0x51, 0x62, 0x64)  # DOS answers these with interrupts still off, and no look for Ctrl-C
+_REGISTERS = ("ax", "bx", "cx", "dx", "bp", "si", "di", "es", "ds")
 _IN_DOS = 16 * tables.SEGMENT + tables.IN_DOS_FLAG
 
 
@@ -37,8 +40,9 @@ class Kernel:
         self.files = FileServices(self.drive, self.memory, self.console, lambda: self.clock.now())
         self.processes = Processes(cpu, self.memory, self.drive, self.files)
         self.post_mortem = PostMortem(machine.clock, self.drive, self.console)
-        self._console_functions = console_functions.ConsoleFunctions(cpu, self.memory, self.console, self.files, rom)
-        self._always_checks_for_break = False
+        self.io = StandardIo(self.console, self.files)
+        self._console_functions = console_functions.ConsoleFunctions(cpu, self.memory, self.console, self.io, rom)
+        self.always_checks_for_break = False
         country = tables.Tables(cpu, self.memory, rom.far_return)
         self._reporting_by_carry: dict[int, Callable[[], None]] = {
             0x38: country.country,
@@ -60,36 +64,40 @@ class Kernel:
         self._bus.spend_service_time()
         while True:
             self._rom.set_console_idle(False)  # the call may redirect input, or leave half a key
-            cells[_IN_DOS] = 1
+            cells[_IN_DOS], ax = 1, self._cpu.ax
             try:
                 yield from self._dispatch(self._cpu.ah)
             except Transfer:
                 cells[_IN_DOS] = 0
                 raise
             except Break:
-                yield from self.console.show(b"^C\r\n")
+                self._cpu.ax = ax  # a write to a handle has its result before its output is shown
+                yield from self.console.show_break()
             else:
                 cells[_IN_DOS] = 0
                 return
             cells[_IN_DOS], registers = 0, registers_of(self._cpu)
             registers.carry = False
-            yield Interrupt(_CTRL_C_VECTOR, registers)
+            yield Interrupt(CTRL_C_VECTOR, registers, unsaved=_REGISTERS)
             if registers.carry:
                 self.processes.end(0, BY_CTRL_C)
 
     def multiplex(self) -> None:
         """INT 2Fh. Unchanged registers say that XMS, DPMI, Windows, SHARE and the rest are absent."""
         cpu = self._cpu
+        cpu.interrupts_enabled = True
         if cpu.ax in (0x4A01, 0x4A02):  # there is no room in the high memory area
             cpu.bx, cpu.es, cpu.di = 0, 0xFFFF, 0xFFFF
         elif cpu.ax == 0x1203:
             cpu.ds = tables.SEGMENT
 
     def _dispatch(self, function: int) -> Steps[None]:
+        is_at_once = function in _AT_ONCE or function > _LAST_FUNCTION
+        self._cpu.interrupts_enabled |= not is_at_once
         if function in console_functions.FUNCTIONS:
             yield from self._console_functions.call(function)
             return
-        if self._always_checks_for_break and function not in (0x33, 0x50, 0x51, 0x62):
+        if self.always_checks_for_break and not is_at_once:
             yield from self.console.check_for_break()
         if function in self._reporting_by_carry:
             self._report_by_carry(self._reporting_by_carry[function])
@@ -113,8 +121,8 @@ class Kernel:
                 if not self.files.call(self._cpu):
                     self._cpu.al = 0  # as DOS answers a function that it does not have, such as those for long names
                 break
-            except NeedsLine:
-                yield from self._console_functions.fetch_line()
+            except NeedsInput as need:
+                yield from self.io.wait_for_console(need.raw_count)
         yield from self.console.flush()
 
     def _memory_function(self) -> None:
@@ -149,8 +157,10 @@ class Kernel:
     def _program_function(self, function: int) -> bool:
         cpu, processes = self._cpu, self.processes
         match function:
-            case 0x00 | 0x4C:
-                processes.end(cpu.al if function else 0)
+            case 0x00:
+                processes.end_by_code_segment()
+            case 0x4C:
+                processes.end(cpu.al)
             case 0x31:
                 processes.end(cpu.al, RESIDENT, cpu.dx)
             case 0x25:
@@ -189,11 +199,11 @@ class Kernel:
             case 0x30, _:
                 cpu.ax, cpu.bx, cpu.cx = _VERSION, 0 if cpu.al == 1 else _MICROSOFT, 0
             case 0x33, 0x00:
-                cpu.dl = int(self._always_checks_for_break)
+                cpu.dl = int(self.always_checks_for_break)
             case 0x33, 0x01:
-                self._always_checks_for_break = bool(cpu.dl & 1)
+                self.always_checks_for_break = bool(cpu.dl & 1)
             case 0x33, 0x02:
-                cpu.dl, self._always_checks_for_break = int(self._always_checks_for_break), bool(cpu.dl & 1)
+                cpu.dl, self.always_checks_for_break = int(self.always_checks_for_break), bool(cpu.dl & 1)
             case 0x33, 0x05:  # the drive that DOS started from
                 cpu.dl = _DRIVE_C
             case 0x33, 0x06:

@@ -1,16 +1,25 @@
 """Starting and ending programs: the PSP, the environment, and function 4Bh."""
 
 import struct
+from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import NoReturn
 
 from vga.dos import arena as owners
 from vga.dos.arena import Arena
-from vga.dos.errors import BAD_ENVIRONMENT, BAD_FORMAT, INSUFFICIENT_MEMORY, INVALID_FUNCTION, Fatal, Refusal
-from vga.dos.executable import LONGEST_READ, PSP_SIZE, Executable, Unloadable, read_executable
+from vga.dos.errors import BAD_ENVIRONMENT, FILE_NOT_FOUND, INSUFFICIENT_MEMORY, INVALID_FUNCTION, Fatal, Refusal
+from vga.dos.executable import (
+    LONGEST_READ,
+    PSP_SIZE,
+    Executable,
+    Unloadable,
+    WindowsProgram,
+    read_executable,
+    take_apart,
+)
 from vga.dos.files import DosError, Drive, FileServices
 from vga.dos.memory import Memory
-from vga.dos.routines import CARRY_FLAG, INTERRUPT_FLAG, Transfer
+from vga.dos.routines import INTERRUPT_FLAG, Transfer
 from vga.machine.vector_table import IRET
 from vga.x86.cpu import Cpu
 
@@ -22,6 +31,7 @@ PSP_PARAGRAPHS = PSP_SIZE // 16
 _TERMINATE_VECTOR = 0x22  # it and the next two are saved in the PSP
 _LONGEST_ENVIRONMENT = 0x8000
 _KEPT_REGISTERS = ("ax", "bx", "cx", "dx", "si", "di", "bp", "ds", "es")
+_FLAGS = 0x7002 | INTERRUPT_FLAG  # with which a program starts, and its parent goes on
 _DRIVES = (0, 3)  # as an FCB gives them: the current one, and C:
 
 
@@ -51,27 +61,36 @@ class Processes:
             return
         if cpu.al not in (0x00, 0x01, 0x03):
             raise Refusal(INVALID_FUNCTION)
-        program, path = self._read(memory.string(cpu.ds, cpu.dx, b"\0", 128).decode("cp437"))
+        program, path = self._read(memory.string(cpu.ds, cpu.dx, b"\0", 128).decode("cp437"), cpu.al == 0x03)
         block = struct.unpack("<7H", memory.read(cpu.es, cpu.bx, 14))
         if cpu.al == 0x03:  # an overlay, with its segment and the number to relocate it by
             self._place(program, path, *block[:2])
             return
         tail, *fcbs = ((block[index + 1], block[index]) for index in (1, 3, 5))
         parent, variables = self._files.psp, self.variables(block[0] or memory.word(self._files.psp, ENVIRONMENT))
-        self._load(program, path, variables, memory.read(*tail, 128), b"".join(memory.read(*fcb, 16) for fcb in fcbs))
+        names = b"".join(memory.read(*fcb, 12) + bytes(4) for fcb in fcbs)
+        self._load(program, path, variables, memory.read(*tail, 128), names)
         psp = self._files.psp
         memory.write(psp, SAVED_VECTORS, memory.read(cpu.ss, cpu.sp, 4))  # the caller's return address
         memory.write(0, 4 * _TERMINATE_VECTOR, memory.read(psp, SAVED_VECTORS, 4))
-        for name in _KEPT_REGISTERS:
-            cpu.push(getattr(cpu, name))
-        memory.write(parent, STACK, struct.pack("<2H", cpu.sp, cpu.ss))
+        self._keep_registers(parent)
         if cpu.al == 0x00:
             self._enter(program)
             raise Transfer
-        cpu.sp = (cpu.sp + 2 * len(_KEPT_REGISTERS)) & 0xFFFF
         cs, ip, ss, sp = self._entry(program)
         memory.set_word(ss, (sp - 2) & 0xFFFF, self._drive_checks())
         memory.write(cpu.es, cpu.bx + 14, struct.pack("<4H", (sp - 2) & 0xFFFF, ss, ip, cs))
+
+    def end_by_code_segment(self) -> NoReturn:
+        """Function 0 and INT 20h. DOS takes the caller's CS for the PSP, and jumps to the exit address there."""
+        cpu = self._cpu
+        ip, cs = (self._memory.word(cpu.ss, cpu.sp + offset & 0xFFFF) for offset in (0, 2))
+        if cs != self._files.psp:
+            raise Fatal(
+                f"tried to end by INT 20h or function 0 at {cs:04X}:{ip - 2 & 0xFFFF:04X}, where CS is not its PSP. "
+                "That crashes DOS; an .EXE ends by function 4Ch"
+            )
+        self.end(0)
 
     def end(self, code: int, how: int = NORMALLY, resident_size: int = 0) -> NoReturn:
         """End the current program. Raises `Transfer`, with the CPU back in its parent, or else `Ended`."""
@@ -84,7 +103,8 @@ class Processes:
         self._files.psp = parent
         try:
             if how == RESIDENT:
-                self.arena.resize(psp, max(resident_size, 6))
+                self.arena.resize(psp, size := max(resident_size, 6))
+                memory.set_word(psp, TOP, psp + size)
             else:
                 self.arena.free_all(psp)
         except Refusal:  # the program overwrote a control block, which matters only if another is to be loaded
@@ -92,8 +112,7 @@ class Processes:
         cpu.sp, cpu.ss = memory.word(parent, STACK), memory.word(parent, STACK + 2)
         for name in reversed(_KEPT_REGISTERS):
             setattr(cpu, name, cpu.pop())
-        flags = memory.word(cpu.ss, cpu.sp + 4) & ~CARRY_FLAG | INTERRUPT_FLAG
-        memory.write(cpu.ss, cpu.sp, memory.read(psp, SAVED_VECTORS, 4) + flags.to_bytes(2, "little"))
+        memory.write(cpu.ss, cpu.sp, memory.read(psp, SAVED_VECTORS, 4) + _FLAGS.to_bytes(2, "little"))
         cpu.cs, cpu.ip = divmod(IRET, 0x10000)  # a real return, by which blame knows that the child's calls are over
         raise Transfer
 
@@ -105,6 +124,7 @@ class Processes:
         if top is not None:
             memory.set_word(segment, TOP, top)
             memory.set_word(segment, PARENT, psp)
+            self._keep_registers(psp)
             self._files.start_process(segment, psp)
 
     def variables(self, environment: int) -> bytes:
@@ -116,18 +136,33 @@ class Processes:
             raise Refusal(BAD_ENVIRONMENT)
         return strings + b"\0"
 
-    def _read(self, name: str) -> tuple[Executable, str]:
-        """A program and its full path."""
+    def _keep_registers(self, parent: int) -> None:
+        """Leave the caller's registers below its stack pointer, where `end` will look for them."""
+        cpu, sp = self._cpu, self._cpu.sp
+        for name in _KEPT_REGISTERS:
+            cpu.push(getattr(cpu, name))
+        self._memory.write(parent, STACK, struct.pack("<2H", cpu.sp, cpu.ss))
+        cpu.sp = sp
+
+    def _read(self, name: str, is_overlay: bool) -> tuple[Executable, str]:
+        """A program and its full path. What the shell would run in vain is reported, but a Windows stub is run."""
         if PureWindowsPath(name.upper()).name == PureWindowsPath(SHELL_PATH).name:
             return self.shell, SHELL_PATH
+        is_for_shell = self.paths.get(self._files.psp) == SHELL_PATH
         try:
-            return read_executable(self._drive.read(name, LONGEST_READ)), self._drive.full_path(name)
+            if self._drive.locate_to_open(name).device:
+                raise Refusal(FILE_NOT_FOUND)
+            data = self._drive.read(name, LONGEST_READ)
+            if is_for_shell:
+                with suppress(WindowsProgram):
+                    read_executable(data)
+            return take_apart(data, is_overlay), self._drive.full_path(name)
         except DosError as error:
             raise Refusal(error.code) from None
         except Unloadable as reason:
-            if self.paths.get(self._files.psp) == SHELL_PATH:
+            if is_for_shell:
                 raise Fatal(f"ran {PureWindowsPath(name.upper()).name}, which {reason}") from None
-            raise Refusal(BAD_FORMAT) from None
+            raise Refusal(reason.code) from None
 
     def _load(self, program: Executable, path: str, variables: bytes, tail: bytes, fcbs: bytes) -> None:
         """Give a program its memory, its environment and its PSP, and make it the current one."""
@@ -135,11 +170,11 @@ class Processes:
         strings = (variables or b"\0") + b"\0\x01\0" + path.encode("cp437", "replace") + b"\0"
         environment = arena.allocate((len(strings) + 15) // 16, owners.SYSTEM)
         needed, size = PSP_PARAGRAPHS + program.size, arena.largest()
-        if needed + program.least_extra > size:
+        if needed + (program.least_extra if program.most_extra else 0) > size:
             arena.set_owner(environment, owners.FREE)
             raise Refusal(INSUFFICIENT_MEMORY)
         if program.most_extra:
-            size = min(size, needed + max(program.least_extra, program.most_extra))
+            size = min(size, needed + program.most_extra)
         psp = arena.allocate(size, owners.SYSTEM)
         arena.set_owner(environment, psp)
         arena.set_owner(psp, psp)
@@ -163,10 +198,9 @@ class Processes:
         self._place(program, path, start := self._start_of(program), start)
 
     def _start_of(self, program: Executable) -> int:
-        """The segment of the current program's image. One that wants no extra memory is loaded at the top."""
+        """The segment of the current program's image. One whose most extra memory is 0 is loaded at the top."""
         psp = self._files.psp
-        is_high = not (program.least_extra or program.most_extra)
-        return self._memory.word(psp, TOP) - program.size if is_high else psp + PSP_PARAGRAPHS
+        return psp + PSP_PARAGRAPHS if program.most_extra else self._memory.word(psp, TOP) - program.size
 
     def _place(self, program: Executable, path: str, segment: int, relocation: int) -> None:
         memory, name = self._memory, PureWindowsPath(path).name
@@ -195,4 +229,4 @@ class Processes:
         cpu.cs, cpu.ip, cpu.ss, cpu.sp = self._entry(program)
         cpu.ax, cpu.cx, cpu.dx, cpu.bp = self._drive_checks(), 0x00FF, psp, 0x091C
         cpu.bx, cpu.si, cpu.di, cpu.ds, cpu.es = cpu.ax, cpu.ip, cpu.sp, psp, psp
-        cpu.flags = 0x7002 | INTERRUPT_FLAG
+        cpu.flags = _FLAGS

@@ -41,6 +41,8 @@ def _block(*parts: str | int) -> str:
 
 
 _RETURN, _RETURN_FLAGS = "CF", "FB CA0200"  # iret; and sti, retf 2
+_RETURN_ZERO = "55 89E5 804E0640 5D CF"  # push bp, mov bp, sp, or byte [bp + 6], 40h, pop bp, iret
+_ADMIT_AND_CLEAR_AL = "FB B000"  # sti, mov al, 0: an interrupt can come only after the instruction that follows sti
 _DS_TO_0 = "1E 6A00 1F"  # push ds, push 0, pop ds
 _NO_KEY_FOR_DOS = (
     *(f"2E803E{_word(_CONSOLE_IS_IDLE)}00", _JZ),  # cmp byte [cs:idle], 0
@@ -56,15 +58,16 @@ _QUICK_ANSWERS = {
     0x1A: _block(
         *("84E4", _JNZ),  # test ah, ah
         *(_DS_TO_0, "803E700400 1F", _JNZ),  # cmp byte [midnight], 0, pop ds
-        *(_DS_TO_0, "8B166C04 8B0E6E04 1F B000", _RETURN),  # mov dx, [ticks], mov cx, [ticks + 2], pop ds, mov al, 0
+        *(_DS_TO_0, "8B166C04 8B0E6E04 1F"),  # mov dx, [ticks], mov cx, [ticks + 2], pop ds
+        *(_ADMIT_AND_CLEAR_AL, _RETURN),
     ),
     0x21: _block("80FC0B", _JNZ, *_NO_KEY_FOR_DOS, _RETURN)  # cmp ah, 0Bh
-    + _block("80FC06", _JNZ, "80FAFF", _JNZ, *_NO_KEY_FOR_DOS, _RETURN_FLAGS)  # cmp ah, 6; cmp dl, 0FFh
+    + _block("80FC06", _JNZ, "80FAFF", _JNZ, *_NO_KEY_FOR_DOS, _RETURN_ZERO)  # cmp ah, 6; cmp dl, 0FFh
     + _block(
         *("80FC2C", _JNZ),  # cmp ah, 2Ch
         *(_DS_TO_0, "6650 66A16C04"),  # push eax, mov eax, [ticks]
         *(f"2E663B06{_word(_TIME)} 6658 1F", _JNZ),  # cmp eax, [cs:time], pop eax, pop ds
-        *(f"2E8B0E{_word(_TIME + 4)} 2E8B16{_word(_TIME + 6)} B000", _RETURN),  # mov cx and dx, mov al, 0
+        *(f"2E8B0E{_word(_TIME + 4)} 2E8B16{_word(_TIME + 6)}", _ADMIT_AND_CLEAR_AL, _RETURN),  # mov cx and dx
     ),
     0x33: _block(
         *("83F803", _JNZ),  # cmp ax, 3
@@ -74,12 +77,13 @@ _QUICK_ANSWERS = {
 }
 _WHOLE_ANSWERS = {
     0x13: "B480 F9" + _RETURN_FLAGS,  # mov ah, 80h, stc: the disk timed out
-    0x14: "B480" + _RETURN,  # so did the serial port
-    0x17: "B401" + _RETURN,  # and the printer
+    0x14: "FB B480" + _RETURN,  # so did the serial port
+    0x17: "FB B401" + _RETURN,  # and the printer
+    0x20: "B400" + _trap(0x21) + _RETURN,  # mov ah, 0: it is INT 21h's function 0
     0x23: "F9 CB",  # stc, retf: Ctrl-C ends the program
     0x24: "B003" + _RETURN,  # a critical error fails the call
-    0x25: "B80280 F9 CB",  # there are no sectors to read or write; these two leave the flags on the stack
-    0x26: "B80280 F9 CB",
+    0x25: "FB B80280 F9 CB",  # there are no sectors to read or write; these two leave the flags on the stack
+    0x26: "FB B80280 F9 CB",
 }
 
 

@@ -21,6 +21,7 @@ _PASSED = ("ax", "bx", "cx", "dx", "bp", "si", "di", "es", "zero", "carry")  # t
 _SAVED = ("ax", "bx", "cx", "dx", "bp", "si", "di", "es", "ds", "flags")
 _get_passed, _get_saved = attrgetter(*_PASSED), attrgetter(*_SAVED)
 _MOST_SUSPENDED = 256
+CTRL_C_VECTOR = 0x23  # DOS heeds its handler's carry only after a `retf` that leaves the flags on the stack
 
 
 class Transfer(Exception):
@@ -32,6 +33,7 @@ class _Suspended(NamedTuple):
     results: CpuRegisters | None
     saved: tuple[int, ...]
     unsaved: tuple[str, ...]
+    carry_needs_retf: bool
 
 
 def registers_of(cpu: Cpu) -> CpuRegisters:
@@ -62,25 +64,29 @@ class Routines:
     def resume(self) -> None:
         """The CPU has come back from a step."""
         cpu = self._cpu
-        if (cpu.ss, cpu.sp) not in self._suspended:
+        if left_flags := (cpu.ss, cpu.sp) not in self._suspended:
             cpu.pop()  # the flags, which a handler of INT 23h may leave by returning with `retf`
         if not (suspended := self._suspended.pop((cpu.ss, cpu.sp), None)):
             raise Fatal("returned from a handler with a stack that is not the one it was called on")
         if suspended.results:
             copy_registers(suspended.results, cpu)
+            suspended.results.carry &= left_flags or not suspended.carry_needs_retf
         for name, value in zip(_SAVED, suspended.saved, strict=True):
             if name not in suspended.unsaved:
                 setattr(cpu, name, value)
         self.run(suspended.routine)
 
-    def returning_flags(self, service: Steps[None]) -> Steps[None]:
-        """Wrap a service, so that it is given the caller's carry and zero flags and its `iret` returns its own."""
+    def returning_flags(self, service: Steps[bool] | Steps[None]) -> Steps[None]:
+        """Wrap a service, so that it is given the caller's carry and zero flags and its `iret` returns its own.
+
+        The caller's interrupt flag is kept, unless the service returns True to leave interrupts on.
+        """
         cpu, memory = self._cpu, self._memory
         place = cpu.ss, (cpu.sp + 4) & 0xFFFF
         flags = memory.word(*place)
         cpu.carry, cpu.zero = bool(flags & CARRY_FLAG), bool(flags & ZERO_FLAG)
-        yield from service
-        changed = flags & ~(CARRY_FLAG | ZERO_FLAG) | cpu.flags & (CARRY_FLAG | ZERO_FLAG | INTERRUPT_FLAG)
+        stay_on = INTERRUPT_FLAG if (yield from service) else 0
+        changed = flags & ~(CARRY_FLAG | ZERO_FLAG) | cpu.flags & (CARRY_FLAG | ZERO_FLAG) | stay_on
         if changed != flags:
             memory.set_word(*place, changed)
 
@@ -89,8 +95,9 @@ class Routines:
         if len(suspended) >= _MOST_SUSPENDED:  # the oldest are the shells, and the newest may still return
             del suspended[next(islice(suspended, _MOST_SUSPENDED // 4, None))]
         results, unsaved = (step.registers, step.unsaved) if isinstance(step, Interrupt) else (None, ())
+        is_ctrl_c = isinstance(step, Interrupt) and step.vector == CTRL_C_VECTOR
         suspended.pop((cpu.ss, cpu.sp), None)
-        suspended[cpu.ss, cpu.sp] = _Suspended(routine, results, _get_saved(cpu), unsaved)
+        suspended[cpu.ss, cpu.sp] = _Suspended(routine, results, _get_saved(cpu), unsaved, is_ctrl_c)
         cpu.cs, cpu.ip = SEGMENT, self._rom.resume
         if isinstance(step, Wait):
             while not self._pic.pending and self._clock.now < step.until:

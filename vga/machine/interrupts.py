@@ -48,11 +48,21 @@ class Interrupts:
             self.enabled = enabled
         self.serve()
 
-    def admit(self) -> None:
-        """Serve what is waiting even under `cli`, as the BIOS does while it looks for a key."""
+    @contextmanager
+    def allowed(self) -> Iterator[None]:
+        """Interrupts are served within the block even under `cli`, as in a service that begins with `sti`."""
         enabled, self.enabled = self.enabled, True
-        self.serve()
-        self.enabled = enabled
+        try:
+            self.serve()
+            yield
+        finally:
+            self.enabled = enabled
+
+    def admit(self) -> None:
+        """Serve what is waiting, even under `cli`."""
+        if self._pic.pending:
+            with self.allowed():
+                pass
 
     def serve(self) -> None:
         """Call the handler of each request that the controllers and the flag let through."""

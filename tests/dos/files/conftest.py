@@ -56,7 +56,7 @@ class Memory:
 class Console:
     shown = typed = b""
 
-    def write(self, data):
+    def write(self, data, is_raw):
         self.shown += data
 
     def read_line(self, count):

@@ -98,11 +98,11 @@ def test_a_duplicate_shares_the_position_and_outlives_the_original(dos):
 
 def test_standard_input_and_output_can_be_redirected(dos):
     dos.services.write_output(b"shown")
-    assert dos.services.read_redirected_input() is None
+    assert dos.services.peek_redirected_input() is None
     dos.ok(0x4600, bx=dos.create("LOG"), cx=1)
     dos.ok(0x4600, bx=dos.open("DATA.BIN"), cx=0)
     dos.services.write_output(b"logged")
-    assert dos.services.read_redirected_input() == b"0"
+    assert dos.services.peek_redirected_input() == b"0"
     assert (dos.console.shown, dos.drive.written) == (b"shown", {"LOG": b"logged"})
 
 

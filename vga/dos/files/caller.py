@@ -38,11 +38,17 @@ class Memory(Protocol):
 class Console(Protocol):
     """The screen and keyboard behind CON."""
 
-    def write(self, data: bytes, /) -> None:
-        """Show characters."""
+    def write(self, data: bytes, is_raw: bool, /) -> None:
+        """Show characters. Unless `is_raw`, tabs are expanded and Ctrl-C is looked for."""
 
     def read_line(self, count: int, /) -> bytes:
-        """Up to `count` bytes of an edited line, which ends in CR LF. The rest is kept for the next call."""
+        """Up to `count` bytes of an edited line, which ends in CR LF. The rest is kept for the next call.
+
+        A line that begins with Ctrl-Z gives nothing.
+        """
+
+    def read_keys(self, count: int, /) -> bytes:
+        """Exactly `count` characters, with no editing and no echo."""
 
     def has_input(self) -> bool:
         """Whether a key is waiting."""

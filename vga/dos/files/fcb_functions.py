@@ -117,8 +117,7 @@ class FcbFunctions:
         for found in self._matches(fcb):
             if found.attributes & READ_ONLY:
                 raise DosError(Error.ACCESS_DENIED)
-            pairs = zip(names.padded(found.name), template, strict=True)
-            name = _name("".join(old if new == "?" else new for old, new in pairs))
+            name = _name(names.fill_template(template, found.name))
             self._drive.rename(self._drive.locate(found.name), self._drive.locate(name))
 
     def _sequential(self, registers: Registers, transfer: _Transfer) -> None:

@@ -11,7 +11,7 @@ from vga.dos.files.streams import READ, READ_WRITE, WRITE, Device, OpenFile, Str
 from vga.dos.files.tree import Stamp
 
 _ACCESS, _NOT_INHERITED = 0x07, 0x80  # in the open mode; its sharing bits mean nothing without SHARE
-_FAIL, _OPEN, _REPLACE, _CREATE = 0x00, 0x01, 0x02, 0x10  # function 6Ch's actions
+FAIL, OPEN, REPLACE, CREATE = 0x00, 0x01, 0x02, 0x10  # function 6Ch's actions
 _OPENED, _CREATED, _REPLACED = 1, 2, 3
 
 
@@ -50,18 +50,23 @@ class HandleFunctions:
         if mode & _ACCESS > READ_WRITE:
             raise DosError(Error.INVALID_ACCESS_CODE)
         self._handles.check_room()
-        place = self._drive.locate(path) if action & _CREATE else self._drive.locate_to_open(path)
-        stream, outcome = self._stream_at(place, mode & _ACCESS, action & ~_CREATE, attributes)
-        stream.access, stream.is_inherited = mode & _ACCESS, not mode & _NOT_INHERITED
+        stream, outcome = self.open_stream(path, mode, action, attributes)
         return self._handles.add(stream), outcome
+
+    def open_stream(self, path: str, mode: int, action: int, attributes: int = 0) -> tuple[Stream, int]:
+        """`open`, with no handle as yet."""
+        place = self._drive.locate(path) if action & CREATE else self._drive.locate_to_open(path)
+        stream, outcome = self._stream_at(place, mode & _ACCESS, action & ~CREATE, attributes)
+        stream.access, stream.is_inherited = mode & _ACCESS, not mode & _NOT_INHERITED
+        return stream, outcome
 
     def _stream_at(self, place: Place, access: int, if_present: int, attributes: int) -> tuple[Stream, int]:
         if place.device:
             return Device(place.device, self._console), _OPENED
-        if place.entry is None or if_present == _REPLACE:
+        if place.entry is None or if_present == REPLACE:
             outcome = _REPLACED if place.entry else _CREATED
             return OpenFile(self._drive.create(place, attributes, self._now()), place.name, self._now), outcome
-        if if_present == _FAIL:
+        if if_present == FAIL:
             raise DosError(Error.FILE_EXISTS)
         file = self._drive.file_at(place, to_change=access != READ)
         file.read(0, 0)  # a file that the host will not let us read fails here, where programs check
@@ -71,10 +76,10 @@ class HandleFunctions:
         return read_path(self._memory, registers.ds, registers.dx)
 
     def _create(self, registers: Registers) -> None:
-        registers.ax, _ = self.open(self._path(registers), READ_WRITE, _CREATE | _REPLACE, registers.cx)
+        registers.ax, _ = self.open(self._path(registers), READ_WRITE, CREATE | REPLACE, registers.cx)
 
     def _create_new(self, registers: Registers) -> None:
-        registers.ax, _ = self.open(self._path(registers), READ_WRITE, _CREATE | _FAIL, registers.cx)
+        registers.ax, _ = self.open(self._path(registers), READ_WRITE, CREATE | FAIL, registers.cx)
 
     def _create_temporary(self, registers: Registers) -> None:
         """DOS 5 names the file by the time, in eight hex digits, and appends that to the caller's path."""
@@ -84,15 +89,15 @@ class HandleFunctions:
         time, date = self._now()
         paths = (f"{folder}{number & 0xFFFF_FFFF:08X}" for number in count(date << 16 | time))
         path = next(path for path in paths if self._drive.locate(path).entry is None)
-        registers.ax, _ = self.open(path, READ_WRITE, _CREATE | _FAIL, registers.cx)
+        registers.ax, _ = self.open(path, READ_WRITE, CREATE | FAIL, registers.cx)
         self._memory.write(registers.ds, registers.dx, path.encode("cp437") + b"\0")
 
     def _open(self, registers: Registers) -> None:
-        registers.ax, _ = self.open(self._path(registers), registers.al, _OPEN)
+        registers.ax, _ = self.open(self._path(registers), registers.al, OPEN)
 
     def _extended_open(self, registers: Registers) -> None:
         action = registers.dl
-        if registers.al or not action or action & ~_CREATE > _REPLACE:
+        if registers.al or not action or action & ~CREATE > REPLACE:
             raise DosError(Error.INVALID_FUNCTION)
         path = read_path(self._memory, registers.ds, registers.si)
         registers.ax, registers.cx = self.open(path, registers.bl, action, registers.cx)

@@ -1,6 +1,7 @@
 """Handles. Each is a byte in its process's job file table, which indexes the system's table of streams."""
 
 import struct
+from collections.abc import Callable
 
 from vga.dos.files.caller import Console, Memory
 from vga.dos.files.errors import DosError, Error
@@ -79,6 +80,19 @@ class HandleTable:
             raise DosError(Error.INVALID_HANDLE)
         self._attach(copy, index)
         self._release(table[copy])
+
+    def divert(self, handle: int, stream: Stream) -> Callable[[], None]:
+        """Lead a handle to a new stream, with no other handle spent on the old one. Returns what undoes that."""
+        earlier, opened = self._table(self.psp)[handle], self.add(stream)
+        index = self._index(opened)
+        self._store(opened, _UNUSED)
+        self._store(handle, index)
+
+        def undo() -> None:
+            self._release(self._table(self.psp)[handle])
+            self._store(handle, earlier)
+
+        return undo
 
     def close(self, handle: int) -> None:
         """Free a handle, and its stream if no other leads there."""

@@ -74,6 +74,11 @@ def matches(template: str, name: str) -> bool:
     return all(wanted in ("?", found) for wanted, found in zip(template, padded(name), strict=True))
 
 
+def fill_template(template: str, name: str) -> str:
+    """A template with each `?` replaced by the character that `name` has in that place."""
+    return "".join(old if new == "?" else new for old, new in zip(padded(name), template, strict=True))
+
+
 def shorten(host_names: Iterable[str]) -> dict[str, str]:
     """A folder's host names by their DOS names. The result does not depend on the order in which they come.
 

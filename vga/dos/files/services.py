@@ -26,19 +26,21 @@ class FileServices:
     def __init__(self, drive: Drive, memory: Memory, console: Console, clock: Callable[[], Moment]) -> None:
         self.last_error = 0
         """What function 59h reports. The rest of DOS sets it when one of its own functions fails."""
-        self._dta = TransferArea()
-        self._handles = HandleTable(memory, console)
+        self._dta, self._console = TransferArea(), console
+        self.handles = HandleTable(memory, console)
         self._parents: dict[int, tuple[int, int, int]] = {}  # by PSP: the parent's PSP and DTA
 
         def now() -> Stamp:
             return Stamp.of(clock())
 
         paths = PathFunctions(drive, memory, now, lambda: self.psp)
+        by_handle = HandleFunctions(drive, memory, console, self.handles, now)
+        self.now, self.open_stream = now, by_handle.open_stream
         self._answering_in_carry: Functions = {
-            **HandleFunctions(drive, memory, console, self._handles, now).functions,
+            **by_handle.functions,
             **SearchFunctions(drive, memory, self._dta).functions,
             **paths.functions,
-            0x44: partial(ioctl.control, self._handles),
+            0x44: partial(ioctl.control, self.handles),
         }
         self._answering_in_al: Functions = {
             **FcbFunctions(drive, memory, console, self._dta, now).functions,
@@ -51,11 +53,11 @@ class FileServices:
     @property
     def psp(self) -> int:
         """The segment of the current process, whose handles the calls use."""
-        return self._handles.psp
+        return self.handles.psp
 
     @psp.setter
     def psp(self, segment: int) -> None:
-        self._handles.psp = segment
+        self.handles.psp = segment
 
     def call(self, registers: Registers) -> bool:
         """Carry out the function in AH. False, with nothing changed, if it has nothing to do with files."""
@@ -83,32 +85,36 @@ class FileServices:
         """
         parent_psp = None if parent_psp == psp else parent_psp
         self._parents[psp] = (parent_psp or 0, self._dta.segment, self._dta.offset)
-        self._handles.start(psp, parent_psp)
+        self.handles.start(psp, parent_psp)
         self._dta.segment, self._dta.offset = psp, _DEFAULT_DTA
 
     def end_process(self, psp: int, resident: bool = False) -> None:
         """Close a process's handles, unless it stays resident, and go back to its parent's PSP and DTA."""
         self.psp = psp
         if not resident:
-            self._handles.close_all()
+            self.handles.close_all()
         if psp in self._parents:
             self.psp, self._dta.segment, self._dta.offset = self._parents.pop(psp)
 
     def write_output(self, data: bytes) -> None:
-        """Write to handle 1, wherever it leads, as the character functions do. They have no way to fail."""
+        """Write raw to handle 1, wherever it leads, as the character functions do. They have no way to fail."""
         with suppress(DosError):
-            stream = self._handles[_STANDARD_OUTPUT]
-            if data and stream.access != READ:
+            stream = self.handles[_STANDARD_OUTPUT]
+            if isinstance(stream, Device) and stream.is_console:
+                self._console.write(data, True)
+            elif data and stream.access != READ:
                 stream.write(data)
 
-    def read_redirected_input(self) -> bytes | None:
-        """None if handle 0 is CON. Otherwise its next byte, or nothing at its end."""
+    def peek_redirected_input(self) -> bytes | None:
+        """None if handle 0 is CON. Otherwise its next byte, which stays to be read, or nothing at its end."""
         with suppress(DosError):
-            stream = self._handles[_STANDARD_INPUT]
+            stream = self.handles[_STANDARD_INPUT]
             if isinstance(stream, Device) and stream.is_console:
                 return None
             if stream.access != WRITE:
-                return stream.read(1)
+                data = stream.read(1)
+                stream.position -= len(data)
+                return data
         return b""
 
     def _set_dta(self, registers: Registers) -> None:

@@ -115,19 +115,24 @@ class Device(Stream):
         return HOST_STAMP
 
     def set_information(self, bits: int) -> None:
-        """Only the choice of raw or cooked mode can be changed."""
-        self._bits = self._bits & ~_RAW | bits & _RAW
+        """Only the choice of raw or cooked mode can be changed, and the end of input undone."""
+        self._bits = self._bits & ~_RAW | bits & (_RAW | _NOT_AT_END)
 
     def read(self, count: int) -> bytes:
-        if not (self.is_console and count):
+        """Once the console's input has ended, it gives nothing until the next write."""
+        if not (self.is_console and count and self._bits & _NOT_AT_END):
             return b""
-        return self._console.read_line(count)
+        data = self._console.read_keys(count) if self._bits & _RAW else self._console.read_line(count)
+        if not data:
+            self._bits &= ~_NOT_AT_END
+        return data
 
     def write(self, data: bytes) -> int:
+        self._bits |= _NOT_AT_END
         if not self._bits & (_RAW | _IS_NUL):  # cooked output ends at Ctrl-Z
             data = data.partition(_END_OF_TEXT)[0]
         if self.is_console and data:
-            self._console.write(data)
+            self._console.write(data, bool(self._bits & _RAW))
         return len(data)
 
     def has_input(self) -> bool:
