@@ -167,3 +167,31 @@ def test_the_calls_draw_and_are_blamed_the_same_in_a_fast_routine():
 
     assert vga.compare(program(draw), program(vga.fast(draw)), pictures=2)
     assert shown(program(vga.fast(draw)), trace=True).blame(7, 300).source.text.startswith("g.putpixel")
+
+
+def test_records_have_the_field_names_of_pascal_s_graph_unit():
+    _, g = started()
+    g.SetViewPort(1, 2, 30, 40, borland.ClipOn)
+    g.SetLineStyle(borland.UserBitLn, 0xF0F0, borland.ThickWidth)
+    g.SetFillStyle(borland.HatchFill, borland.Red)
+    g.SetTextStyle(borland.DefaultFont, borland.VertDir, 3)
+    g.SetPalette(1, 9)
+    g.Arc(20, 21, 0, 90, 10)
+    view, line, fill, text = g.GetViewSettings(), g.GetLineSettings(), g.GetFillSettings(), g.GetTextSettings()
+    arc, palette = g.GetArcCoords(), g.GetPalette()
+    assert (view.x1, view.Y1, view.x2, view.y2, view.Clip) == (1, 2, 30, 40, True)
+    assert (line.LineStyle, line.Pattern, line.Thickness, fill.Pattern, fill.Color) == (4, 0xF0F0, 3, 7, 4)
+    assert (text.Font, text.Direction, text.CharSize, text.Horiz, text.Vert) == (0, 1, 3, 0, 2)
+    assert (arc.X, arc.Y, arc.Xstart, arc.YStart, arc.Xend, arc.Yend) == (20, 21, 30, 21, 20, 11)
+    assert (palette.Size, palette.Colors[1], palette[1], g.GetDefaultPalette().colors[1]) == (16, 9, 9, 1)
+    with pytest.raises(AttributeError, match="ViewportType has no 'x3'"):
+        _ = view.x3
+
+
+@pytest.mark.parametrize("suffix", ["", "_far"])
+def test_the_drivers_and_fonts_of_graphics_h_can_be_registered(suffix):
+    g = Graphics(vga.PC())
+    for driver in ("CGA", "EGAVGA", "IBM8514", "Herc", "ATT", "PC3270"):
+        assert g.registerbgidriver(getattr(borland, f"{driver}_driver{suffix}")) >= 0
+    fonts = [getattr(borland, f"{font}_font{suffix}") for font in ("triplex", "small", "sansserif", "gothic")]
+    assert [g.registerbgifont(font) for font in fonts] == [1, 2, 3, 4]

@@ -18,6 +18,13 @@ EGALO, EGAHI = EGA64LO, EGA64HI = IBM8514LO, IBM8514HI = 0, 1
 EGAMONOHI, HERCMONOHI, PC3270HI = 3, 0, 0
 VGALO, VGAMED, VGAHI = range(3)
 
+# What `registerbgidriver` and `registerbgifont` are given. In C each is the address of a linked-in file.
+CGA_driver, EGAVGA_driver = CGA_driver_far, EGAVGA_driver_far = "CGA.BGI", "EGAVGA.BGI"
+Herc_driver, ATT_driver = Herc_driver_far, ATT_driver_far = "HERC.BGI", "ATT.BGI"
+IBM8514_driver, PC3270_driver = IBM8514_driver_far, PC3270_driver_far = "IBM8514.BGI", "PC3270.BGI"
+triplex_font, small_font, sansserif_font, gothic_font = range(1, 5)
+triplex_font_far, small_font_far, sansserif_font_far, gothic_font_far = range(1, 5)
+
 # What `graphresult` gives
 grOk, grNoInitGraph, grNotDetected, grFileNotFound, grInvalidDriver, grNoLoadMem = range(0, -6, -1)
 grNoScanMem, grNoFloodMem, grFontNotFound, grNoFontMem, grInvalidMode, grError = range(-6, -12, -1)

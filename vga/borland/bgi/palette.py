@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from vga.borland.arguments import Number, c_int, c_ints
 from vga.borland.bgi.state import State
+from vga.borland.structures import PaletteType
 
 _BRIGHT = 0x10  # of the CGA's colour select byte
 
@@ -52,13 +53,13 @@ class Palette(State):
             if color != -1:
                 self.setpalette(colornum, color)
 
-    def getpalette(self) -> tuple[int, ...]:
+    def getpalette(self) -> PaletteType:
         """The 16 entries that `setpalette` and `setbkcolor` have left."""
-        return tuple(self._settings.palette)
+        return PaletteType(self._settings.palette, self.getpalettesize())
 
-    def getdefaultpalette(self) -> tuple[int, ...]:
+    def getdefaultpalette(self) -> PaletteType:
         """The 16 entries that the mode starts with."""
-        return self._mode.palette
+        return PaletteType(self._mode.palette, self.getpalettesize())
 
     def getpalettesize(self) -> int:
         """How many entries can be changed: 16, or 1 with the CGA's driver."""

@@ -55,10 +55,11 @@ class Text(State):
     def registerbgifont(self, font: object = None) -> int:
         """Take a .CHR file's bytes as the font that they name, and return its number or `grInvalidFont`.
 
-        Anything else stands for a font that was linked in: it returns 0, and `settextstyle` will read the file.
+        Anything else stands for a font that was linked in, whose file `settextstyle` will read. A name such as
+        `triplex_font` returns that font's number, and the rest 0.
         """
         if not isinstance(font, bytes | bytearray):
-            return c.grOk
+            return font if isinstance(font, int) else c.grOk
         try:
             parsed = stroked.parse(bytes(font))
         except ValueError:
