@@ -1,5 +1,6 @@
 """Machine code as text, by capstone."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
@@ -7,6 +8,25 @@ from typing import Any, NamedTuple
 LONGEST_INSTRUCTION, _SEGMENT_SIZE = 15, 0x10000
 _LOOK_BACK = 6  # bytes for each earlier instruction that is wanted; the average one has three
 _TRAP, _TRAP_LENGTH = b"\x0f\xff", 4  # how the sandbox's ROM calls its Python
+_PREFIXES = re.compile(rb"[\x26\x2e\x36\x3e\x64-\x67\xf0\xf2\xf3]*")
+_SEGMENTS = {0x26: "es", 0x2E: "cs", 0x36: "ss", 0x3E: "ds", 0x64: "fs", 0x65: "gs"}
+_OPERAND_SIZE, _ADDRESS_SIZE, _LOCK, _REPNE, _REP = 0x66, 0x67, 0xF0, 0xF2, 0xF3
+_STRINGS, _COMPARING_STRINGS = b"\x6c\x6d\x6e\x6f\xa4\xa5\xaa\xab\xac\xad", b"\xa6\xa7\xae\xaf"
+# With a register for its operand, BOUND, LES or LDS begins a vector instruction, but never in real mode. Nor does POP.
+_NOT_IN_REAL_MODE = re.compile(rb"[\x62\xc4\xc5][\xc0-\xff]|\x8f[^\x00-\x07\x40-\x47\x80-\x87\xc0-\xc7]")
+_AFTER_THE_486 = re.compile(
+    rb"\x0f[\x10-\x1f\x28-\x7f\xae\xb8\xc2-\xc7\xd0-\xff]"
+)  # here a prefix is part of the opcode
+_SPELLINGS = {"feni8087_nop": "fneni", "fdisi8087_nop": "fndisi", "fcompi": "fcomip", "fucompi": "fucomip"}
+_OF_NO_SIZE = ("lds", "les", "lfs", "lgs", "lss", "fnsave", "frstor")
+_NAMES = {  # by opcode: without and with the operand-size prefix, where capstone has a wrong name or AT&T's
+    0x60: ("pusha", "pushad"),
+    0x61: ("popa", "popad"),
+    0x98: ("cbw", "cwde"),
+    0x99: ("cwd", "cdq"),
+    **dict.fromkeys((0xC2, 0xC3), ("ret", "retd")),
+    **dict.fromkeys((0xCA, 0xCB), ("retf", "retfd")),
+}
 
 
 class Listed(NamedTuple):
@@ -34,11 +54,52 @@ def can_disassemble() -> bool:
 def _decode(code: bytes, ip: int, is_rom: bool) -> Listed | None:
     if is_rom and code.startswith(_TRAP):
         return Listed(ip, code[:_TRAP_LENGTH], "(the sandbox's BIOS or DOS)")
-    for _, length, mnemonic, operands in _disassembler().disasm_lite(code, ip, 1) if _disassembler() else ():
-        if mnemonic.startswith(("j", "call", "loop")) and operands.startswith("0x") and operands.isalnum():
-            operands = hex(int(operands, 16) % _SEGMENT_SIZE)  # capstone does not always wrap a target as IP does
-        return Listed(ip, code[:length], f"{mnemonic} {operands}".rstrip())
+    body = _PREFIXES.sub(b"", code, count=1)
+    prefixes = code[: len(code) - len(body)]
+    if not _disassembler() or _NOT_IN_REAL_MODE.match(body):
+        return None
+    # capstone can lose the operand size after a repeat prefix, so it is given only the others, once each.
+    segment = [byte for byte in prefixes if byte in _SEGMENTS][-1:]
+    given = bytes(segment + [byte for byte in (_OPERAND_SIZE, _ADDRESS_SIZE) if byte in prefixes])
+    given = prefixes if _AFTER_THE_486.match(body) else given
+    left_out = len(prefixes) - len(given)
+    for _, length, mnemonic, operands in _disassembler().disasm_lite(given + body, ip + left_out, 1):
+        words = (*_prefix_words(prefixes, body[0]), *_as_intel_has_it(given, body, mnemonic, operands))
+        return Listed(ip, code[: left_out + length], " ".join(words).rstrip())
     return None
+
+
+def _prefix_words(prefixes: bytes, opcode: int) -> list[str]:
+    words = ["lock"] if _LOCK in prefixes else []
+    repeat = [byte for byte in prefixes if byte in (_REPNE, _REP)]
+    if repeat and opcode in _STRINGS + _COMPARING_STRINGS:
+        words.append("repne" if repeat[-1] == _REPNE else "repe" if opcode in _COMPARING_STRINGS else "rep")
+    return words
+
+
+def _as_intel_has_it(prefixes: bytes, body: bytes, mnemonic: str, operands: str) -> tuple[str, str]:
+    """Mend what capstone gets wrong in 16-bit code. `body` is the instruction after its prefixes."""
+    opcode, is_wide = body[0], _OPERAND_SIZE in prefixes
+    if opcode in _NAMES:
+        return _NAMES[opcode][is_wide], operands
+    if opcode in (0x9A, 0xEA):
+        return mnemonic.removeprefix("l"), operands.replace(", ", ":")
+    if opcode == 0xFF and body[1] >> 3 & 7 in (3, 5):
+        return mnemonic.removeprefix("l"), f"{'dword ' * is_wide}far {operands.split('ptr ')[-1]}"
+    if mnemonic in _OF_NO_SIZE:
+        return mnemonic, re.sub(r"(\w+ )?ptr ", "", operands)
+    if opcode == 0xC8:  # ENTER's numbers have no sign
+        return mnemonic, f"{int.from_bytes(body[1:3], 'little'):#x}, {body[3]}"
+    if opcode in (0xD0, 0xD1) and not operands.endswith(", 1"):
+        return mnemonic, f"{operands}, 1"
+    if opcode == 0xD7 and prefixes.strip(bytes((_OPERAND_SIZE,))):
+        segment = _SEGMENTS.get(prefixes[0], "ds")
+        return "xlat", f"byte ptr {segment}:[{'ebx' if _ADDRESS_SIZE in prefixes else 'bx'}]"
+    if mnemonic.startswith(("j", "call", "loop")) and operands.startswith("0x") and operands.isalnum():
+        operands = hex(int(operands, 16) % _SEGMENT_SIZE)  # a target wraps as IP does
+    return _SPELLINGS.get(mnemonic, mnemonic), operands + ", ecx" * (
+        mnemonic.startswith("loop") and _ADDRESS_SIZE in prefixes
+    )
 
 
 def disassemble(code: bytes, ip: int, is_rom: bool = False) -> tuple[str, int]:
