@@ -106,3 +106,18 @@ def test_set_palette_goes_through_the_ports():
             vga.set_palette(pc, "fire", first=1)
 
     assert shown(main).dac[254:].tolist() == [[1, 2, 3], [63, 0, 63]]
+
+
+@pytest.mark.parametrize(
+    ("start", "code", "end"),
+    [((46, 67), "0", (46, 68)), ((25, 0), "0", (25, 1)), ((25, 0), "\n", (26, 0)), ((30, 39), "0", (31, 0))],
+)
+def test_the_teletype_does_not_scroll_from_beyond_the_last_row(start, code, end):
+    """The AT's WRITE_TTY compares the row and the column with the last ones for equality."""
+    pc = vga.PC()
+    pc.int10(ax=0x13)
+    pc.a000[320 * 100] = 12
+    pc.int10(ah=0x02, dh=start[0], dl=start[1])
+    pc.int10(ah=0x0E, al=ord(code), bl=7)
+    cursor = pc.int10(ah=0x03)
+    assert (pc.a000[320 * 100], cursor.dh, cursor.dl) == (12, *end)

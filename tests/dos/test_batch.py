@@ -71,7 +71,91 @@ def test_an_endless_batch_file_lets_time_pass(tmp_path):
     assert not run(tmp_path, "@echo off\n:a\ngoto a").finished
 
 
-@pytest.mark.parametrize(("line", "named"), [("copy a b", "COPY"), ("a | b", "a pipe"), ("for %%a in (b) do c", "FOR")])
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("dir", "DIR"),
+        ("copy con a", "the keyboard"),
+        ("del a /p", "DEL /P"),
+        ("go | more", "a batch file or FOR in a pipe"),
+        ("choice < nul", "a question"),
+        ("del *.* < nul", "a question"),
+        ("call go", "CALL more than 50 deep"),
+    ],
+)
 def test_what_is_not_supported_is_named(tmp_path, line, named):
     with pytest.raises(vga.BinaryError, match=f"uses {named}.* on line 2 of GO.BAT"):
         run(tmp_path, f"@echo off\n{line}")
+
+
+@pytest.mark.parametrize(
+    ("lines", "shown"),
+    [
+        ("echo a\0\n\0\0\n ;,echo:b\n\t@echo/c", ["a", "b", "c"]),
+        ("set a=1 \necho [%a%]\nset b=c=d\npath x\npath\npath ;\npath", ["[1 ]", "Syntax error", "PATH=X", "No Path"]),
+        ("if not not a == a echo y\nif a==A echo n\nif ==a echo n", ["y", "Syntax error"]),
+        ("if errorlevel==256 echo wraps\nif errorlevel 1 echo n", ["wraps"]),
+        ("goto :longlabelA\n:long\necho n\n  : LONGLABELB etc\necho y\ngoto absent\necho n", ["y", "Label not found"]),
+        ("if exist data\\nul echo a\nif exist none\\nul echo n\nif exist data echo n\nif exist d:\\nul echo n", ["a"]),
+        ("if exist data\\*.dat echo a\nif exist *.dat echo n", ["a"]),
+        ("for %%f in (x,data\\*.*) do call other %%f\necho end", ["other x", "other data\\A.DAT", "end"]),
+        ("for %%f in (x y) do other %%f\necho n", ["other x"]),
+        ("for %%a in (x) do for %%b in (y) do echo n", ["FOR cannot be nested"]),
+        ("command /c for %%f in (x) do echo %%f", ["", "C:\\>echo x", "x"]),
+        ("echo echo added>> go.bat\n", ["added"]),
+        ("del go.bat\necho n", ["Batch file missing"]),
+        ("c:\na:\nctty nul\necho n\nctty con\necho y", ["Invalid drive specification", "y"]),
+    ],
+)
+def test_lines_mean_what_they_do_to_ms_dos(tmp_path, lines, shown):
+    """From TBATCH.ASM, TBATCH2.ASM, TFOR.ASM and TENV.ASM of MS-DOS 4.0, but for the zero bytes."""
+    (tmp_path / "DATA").mkdir()
+    (tmp_path / "DATA" / "A.DAT").write_text("a")
+    (tmp_path / "OTHER.BAT").write_text("echo %0 %1")
+    assert screen(run(tmp_path, f"@echo off\n{lines}")) == shown
+
+
+def test_a_called_file_s_echo_off_ends_with_it(tmp_path):
+    (tmp_path / "QUIET.BAT").write_text("@echo off")
+    assert screen(run(tmp_path, "@call quiet\n@echo")) == ["ECHO is on"]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_above_64_kib"),
+    [("lh /L:1,4000;2 /S game", False), ("loadhigh game", False), ("loadfix game", True), ("loadfix -64 game", True)],
+)
+def test_a_loader_passes_the_arguments_on(tmp_path, line, is_above_64_kib):
+    write(tmp_path, "GAME.COM", PRINT_TAIL, "8CC8 88E0", dos(ah=0x4C))  # mov ax, cs; mov al, ah
+    session = run(tmp_path, f"@{line} /x y")
+    assert (screen(session), session.exit_code >= 0x10) == ([" /x y"], is_above_64_kib)
+
+
+def test_loadfix_gives_its_memory_back(tmp_path):
+    write(tmp_path, "GAME.COM", "8CC8 88E0", dos(ah=0x4C))  # mov ax, cs; mov al, ah
+    assert run(tmp_path, "loadfix game\ngame").exit_code == 1
+
+
+def test_ctrl_c_ends_a_batch_file_that_only_prints(tmp_path):
+    session = run(tmp_path, "@echo off\n:a\necho on and on\ngoto a", frames=1)
+    session.press("ctrl")
+    session.tap("c")
+    session.step(10)
+    assert (session.finished, screen(session)[-1][-2:]) == (True, "^C")
+
+
+def test_a_file_of_4_mib_runs_to_its_last_line(tmp_path):
+    assert screen(run(tmp_path, "@echo end".rjust(4 << 20, "\n"))) == ["end"]
+
+
+@pytest.mark.parametrize(
+    ("text", "args", "message"),
+    [
+        ("\n" * (4 << 20) + "x", "", "GO.BAT is over 4 MiB"),
+        ("@echo off\r\n\r\n" + "%1" * 4096, "", "8192 characters, on line 3 of GO.BAT, and the limit is 8191"),
+        ("%1" * 100, "x" * 100, "10000 characters"),
+    ],
+    ids=["size", "line", "line with its parameters"],
+)
+def test_what_is_over_a_limit_is_refused(tmp_path, text, args, message):
+    with pytest.raises(vga.BinaryError, match=message):
+        run(tmp_path, text, args)

@@ -167,3 +167,86 @@ def test_system_runs_a_command_through_the_shell(tmp_path):
     code = [run_child("shell"), RECORD, IDLE, data("shell", b"C:\\COMMAND.COM\0"), Address("shell")]
     session = started(tmp_path, code, args="/c echo from the shell")
     assert (screen(session), records(session)[0].carry) == (["from the shell"], False)
+
+
+# The rest is from EXEC.ASM and PROC.ASM in MS-DOS 4.0's source.
+
+TWO_PAGES = exe(assemble(leave(7)).ljust(900, b"\0"))
+
+
+def with_stub(signature):
+    return exe(assemble(leave(1)).ljust(64), extra_header=bytes(32) + struct.pack("<I", 128)) + signature + bytes(64)
+
+
+def test_an_exe_may_end_anywhere_in_its_last_page(tmp_path):
+    assert run_file(tmp_path / "CUT.EXE", TWO_PAGES[:513]).exit_code == 7
+
+
+@pytest.mark.parametrize(
+    ("content", "result"),
+    [
+        (TWO_PAGES[:513], (False, 7)),
+        (TWO_PAGES[:512], (True, 11)),
+        (b"", (True, 11)),
+        (b"MZ" + assemble(leave(2)), (False, 2)),  # too short for a header, so it is dec bp, pop dx
+        (assemble(leave(3)).ljust(65279), (False, 3)),
+        (assemble(leave(3)).ljust(65280), (True, 8)),
+        (with_stub(b"PE\0\0"), (False, 1)),
+        (with_stub(b"NE\x05\x01"), (False, 1)),
+        (with_stub(b"LE\0\0"), (False, 1)),
+    ],
+    ids=["cut", "a page short", "empty", "MZ .COM", "largest .COM", "too large", "PE", "NE", "LE"],
+)
+def test_what_function_4b_runs_and_what_it_refuses(tmp_path, content, result):
+    (tmp_path / "CHILD.EXE").write_bytes(content)
+    session = started(tmp_path, run_child("name"), RECORD, recorded(ah=0x4D), IDLE, data("name", b"CHILD.EXE\0"))
+    back, status = records(session)
+    assert (back.carry, back.ax if back.carry else status.ax) == result
+
+
+def test_a_device_is_not_found_as_a_program(tmp_path):
+    assert records(started(tmp_path, run_child("name"), RECORD, IDLE, data("name", b"NUL\0")))[0].ax == 2
+
+
+@pytest.mark.parametrize("signature", [b"PE\0\0", b"NE\x05\x01"])
+def test_the_shell_runs_a_windows_program_s_stub(tmp_path, signature):
+    (tmp_path / "PLAYER.EXE").write_bytes(with_stub(signature))
+    assert screen(run_file(tmp_path / "GO.BAT", b"@player\r\n@if errorlevel 1 echo on we go")) == ["on we go"]
+
+
+def test_the_shell_names_a_protected_mode_program(tmp_path):
+    (tmp_path / "GAME.EXE").write_bytes(with_stub(b"LE\0\0"))
+    with pytest.raises(vga.BinaryError, match=r"ran GAME\.EXE, which is a protected-mode program"):
+        run_file(tmp_path / "GO.BAT", b"game")
+
+
+def test_an_overlay_with_no_header_is_any_data_up_to_65534_bytes(tmp_path):
+    (tmp_path / "PART.OVL").write_bytes(b"PK\x03\x04".ljust(65533) + b"!")
+    session = started(
+        tmp_path, recorded(ax=0x4B03, dx="name", bx="block"), IDLE, data("name", b"PART.OVL\0"), data("block", "0050")
+    )
+    assert (records(session)[0].carry, session.peek(0x5000, 65533, 1)) == (False, b"!")
+
+
+def test_only_the_most_extra_memory_decides_on_loading_high(tmp_path):
+    assert run_file(tmp_path / "HIGH.EXE", exe(assemble(IDLE), least=0xF000, most=0)).cpu.cs == 0x9FFF - 30
+
+
+@pytest.mark.parametrize("ending", [call(0x20), dos(ah=0)])
+def test_the_old_ways_to_end_need_the_psp_in_cs(tmp_path, ending):
+    with pytest.raises(vga.BinaryError, match="CS is not its PSP"):
+        run_file(tmp_path / "BAD.EXE", exe(assemble(ending)))
+    assert run_file(tmp_path / "GOOD.EXE", exe(assemble("1E 6A00", RETF))).exit_code == 0  # push ds, push 0
+
+
+def test_a_resident_program_s_psp_has_its_new_top(tmp_path):
+    write(tmp_path, "TSR.COM", dos(ax=0x2560), dos(ax=0x3100, dx=0x20))
+    session = started(tmp_path, run_child("name"), recorded(ax=0x3560), IDLE, data("name", b"TSR.COM\0"))
+    psp = records(session)[0].es
+    assert words(session, psp, 2) == (psp + 0x20,)
+
+
+def test_a_child_made_by_function_55_ends_on_its_parent_s_stack(tmp_path):
+    child = [dos(ah=0x55, dx=0x5000, si=0x6000), "BC0080", leave(5)]  # mov sp, 8000h
+    session = started(tmp_path, dos(ax=0x2522, dx="back"), child, Label("back"), recorded(ah=0x4D), IDLE)
+    assert [each.ax for each in records(session)] == [5]
