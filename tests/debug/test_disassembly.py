@@ -17,7 +17,7 @@ MOVSD = "movsd dword ptr es:[di], dword ptr [si]"
         ("6698", "cwde"),
         ("6699", "cdq"),
         ("2E6798", "cbw"),
-        ("60", "pusha"),
+        ("6660", "pushad"),
         ("6661", "popad"),
         ("66C3", "retd"),
         ("66CA0400", "retfd 4"),

@@ -20,8 +20,8 @@ _AFTER_THE_486 = re.compile(
 _SPELLINGS = {"feni8087_nop": "fneni", "fdisi8087_nop": "fndisi", "fcompi": "fcomip", "fucompi": "fucomip"}
 _OF_NO_SIZE = ("lds", "les", "lfs", "lgs", "lss", "fnsave", "frstor")
 _NAMES = {  # by opcode: without and with the operand-size prefix, where capstone has a wrong name or AT&T's
-    0x60: ("pusha", "pushad"),
-    0x61: ("popa", "popad"),
+    0x60: ("pushaw", "pushad"),
+    0x61: ("popaw", "popad"),
     0x98: ("cbw", "cwde"),
     0x99: ("cwd", "cdq"),
     **dict.fromkeys((0xC2, 0xC3), ("ret", "retd")),
