@@ -91,7 +91,7 @@ def test_what_is_not_supported_is_named(tmp_path, line, named):
 @pytest.mark.parametrize(
     ("lines", "shown"),
     [
-        ("echo a\0\n\0\0\n ;,echo:b\n\t@echo/c", ["a", "b", "c"]),
+        ("ec\0ho a\0\n\0\0\n ;,echo:b\n\t@echo/c", ["a", "b", "c"]),
         ("set a=1 \necho [%a%]\nset b=c=d\npath x\npath\npath ;\npath", ["[1 ]", "Syntax error", "PATH=X", "No Path"]),
         ("if not not a == a echo y\nif a==A echo n\nif ==a echo n", ["y", "Syntax error"]),
         ("if errorlevel==256 echo wraps\nif errorlevel 1 echo n", ["wraps"]),

@@ -203,6 +203,7 @@ class Processes:
         return psp + PSP_PARAGRAPHS if program.most_extra else self._memory.word(psp, TOP) - program.size
 
     def _place(self, program: Executable, path: str, segment: int, relocation: int) -> None:
+        """MS-DOS 4.0 looks for an overlay's words at `relocation`, not `segment`. That DOS 5 mends this is a guess."""
         memory, name = self._memory, PureWindowsPath(path).name
         memory.load(segment, 0, program.image, name)
         for offset in program.relocations:
