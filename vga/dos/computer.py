@@ -108,7 +108,6 @@ class Computer:
             INVALID_OPCODE: partial(self._fault, "an invalid opcode"),
             **dict.fromkeys((*_RESTART_VECTORS, rom.RESTART), _restart),
             CTRL_BREAK_VECTOR: lambda: self._kernel.console.ctrl_break(),
-            0x20: lambda: self._kernel.processes.end(0),
             0x21: lambda: self._routines.returning_flags(self._kernel.call()),
             0x27: lambda: self._kernel.processes.end(0, RESIDENT, (self.cpu.dx + 15) // 16),
             0x29: lambda: self._kernel.console.teletype(self.cpu.al),

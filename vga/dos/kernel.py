@@ -39,7 +39,7 @@ class Kernel:
         self.drive = Drive(folder)
         self.files = FileServices(self.drive, self.memory, self.console, lambda: self.clock.now())
         self.processes = Processes(cpu, self.memory, self.drive, self.files)
-        self.post_mortem = PostMortem(machine.clock, self.drive, self.console)
+        self.post_mortem = PostMortem(self.drive, self.console)
         self.io = StandardIo(self.console, self.files)
         self._console_functions = console_functions.ConsoleFunctions(cpu, self.memory, self.console, self.io, rom)
         self.always_checks_for_break = False
@@ -103,7 +103,6 @@ class Kernel:
             self._report_by_carry(self._reporting_by_carry[function])
         elif not (self._program_function(function) or self._time_function(function) or self._setting(function)):
             yield from self._file_function()
-        self.post_mortem.note_missing_files()
 
     def _report_by_carry(self, function: Callable[[], None]) -> None:
         cpu = self._cpu

@@ -4,7 +4,6 @@ from vga.dos.console import Console
 from vga.dos.files import Drive
 from vga.dos.files.drive import CAPACITY
 from vga.dos.wants import Wants
-from vga.machine.clock import Clock
 
 _MOST_LINES = 3
 
@@ -12,12 +11,9 @@ _MOST_LINES = 3
 class PostMortem:
     """Gives facts, and no guess at why the program ended."""
 
-    def __init__(self, clock: Clock, drive: Drive, console: Console) -> None:
+    def __init__(self, drive: Drive, console: Console) -> None:
         self._drive, self._console = drive, console
         self.wants = Wants(drive)
-
-    def note_missing_files(self) -> None:
-        """Does nothing: the drive keeps the names."""
 
     def note_missing_command(self, name: str) -> None:
         """The shell found no such program, and goes on."""

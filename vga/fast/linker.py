@@ -58,8 +58,8 @@ class Linker:
             for address in self._routines:
                 self._runtime.release(address, id(temporaries), id(variables))
             self.is_idle = True
+            variables.reverse()  # a list frees its items from the last
             temporaries.clear()
-        variables.reverse()  # a list frees its items from the last
         return values.pop()
 
     def _answer_question(self, question: int, thing: Any, site_address: int, frame_address: int) -> object:

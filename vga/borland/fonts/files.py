@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from vga.inputs import note_read
+
 _LARGEST = 0x20000  # bytes that are read; the formats' sizes are 16-bit numbers
 
 
@@ -9,6 +11,7 @@ def read(name: str, folder: str) -> bytes | None:
     """A file in `folder` or else in the current one, or None. Names match in any case, and either slash will do."""
     for wanted in (Path(folder.replace("\\", "/"), name), Path(name)):
         if (path := _in_any_case(wanted)) and path.is_file():
+            note_read(path)
             with path.open("rb") as file:
                 return file.read(_LARGEST)
     return None

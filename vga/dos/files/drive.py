@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vga.dos.files import names
 from vga.dos.files.errors import DosError, Error
-from vga.dos.files.host import HostFolder, Identity
+from vga.dos.files.host import HostFolder
 from vga.dos.files.keeping import Drafter, keep_files
 from vga.dos.files.tree import ARCHIVE, DIRECTORY, READ_ONLY, SETTABLE, VOLUME_LABEL, File, Folder, Space, Stamp
 
@@ -59,8 +59,7 @@ class Drive:
         self.folder = Path(os.path.realpath(folder))
         self.space = Space(capacity)
         self.current: tuple[str, ...] = ()
-        self._files_read: set[Identity] = set()
-        self._host = HostFolder("", (self.folder,), self._files_read)
+        self._host = HostFolder("", (self.folder,))
         self.root = Folder(self.space, self._host)
         self._missing: dict[str, None] = {}
         self._numbered: dict[int, Folder] = {}
@@ -79,10 +78,9 @@ class Drive:
     def keep(self, folder: str | os.PathLike[str], draft: Drafter) -> list[Path]:
         """Write the files of `written` under `folder` by means of `draft`, and give their paths.
 
-        None goes through a link, or replaces a file in the program's folder or one that the run read. An OSError
-        names the files that could not be kept, after all the others have been.
+        None goes through a link or replaces a file. An OSError names the failures, once the rest are kept.
         """
-        return keep_files(self.root.changed_files(), Path(folder), draft, self.folder, self._files_read)
+        return keep_files(self.root.changed_files(), Path(folder), draft, self.folder)
 
     def read(self, path: str, limit: int = 16 << 20) -> bytes:
         """A file's contents, up to `limit` bytes."""

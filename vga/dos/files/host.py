@@ -23,12 +23,11 @@ def identity(status: os.stat_result) -> Identity:
 class HostFile:
     """A file of the host. It is opened anew for each read, so a run holds no descriptors."""
 
-    def __init__(self, name: str, path: Path, status: os.stat_result, files_read: set[Identity]) -> None:
+    def __init__(self, name: str, path: Path, status: os.stat_result) -> None:
         self.name = name
         self.size = min(status.st_size, LARGEST_FILE)
         self._path = path
         self._identity = identity(status)
-        self._files_read = files_read
 
     def read(self, position: int, count: int) -> bytes:
         """Bytes that lie within `size`. Access is denied if the file is unreadable, or was replaced or cut short."""
@@ -37,7 +36,6 @@ class HostFile:
             with open(self._path, "rb", opener=_open_without_waiting) as file:
                 status = os.fstat(file.fileno())
                 if stat.S_ISREG(status.st_mode) and identity(status) == self._identity:
-                    self._files_read.add(self._identity)
                     file.seek(position)
                     if len(data := file.read(count)) == count:
                         return data
@@ -54,11 +52,10 @@ def _open_without_waiting(path: str, flags: int) -> int:
 class HostFolder:
     """A folder of the host, under DOS names. It is listed at most once, and only if a name cannot be found without."""
 
-    def __init__(self, name: str, lineage: tuple[Path, ...], files_read: set[Identity]) -> None:
+    def __init__(self, name: str, lineage: tuple[Path, ...]) -> None:
         """`lineage` has the real paths of the folders that lead here, from the root to this one."""
         self.name = name
         self._lineage = lineage
-        self._files_read = files_read
 
     def find(self, name: str) -> "HostFile | HostFolder | None":
         """What has this DOS name."""
@@ -105,5 +102,5 @@ class HostFolder:
         except (OSError, RecursionError):  # realpath recurses along a chain of links
             return None
         if stat.S_ISDIR(status.st_mode):
-            return HostFolder(host_name, (*self._lineage, path), self._files_read)
-        return HostFile(host_name, path, status, self._files_read) if stat.S_ISREG(status.st_mode) else None
+            return HostFolder(host_name, (*self._lineage, path))
+        return HostFile(host_name, path, status) if stat.S_ISREG(status.st_mode) else None

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from vga.dos.files.host import HostFolder, Identity
+from vga.dos.files.host import HostFolder
 
 Drafter = Callable[[Path], AbstractContextManager[BinaryIO]]
 """Opens a file that appears whole or not at all: `vga.formats.writing.Draft`, which lies above this layer."""
@@ -20,7 +20,6 @@ def keep_files(
     folder: Path,
     draft: Drafter,
     own_folder: Path,
-    files_read: set[Identity],
 ) -> list[Path]:
     """Write the files under `folder`, and give their paths in order. Then raise one OSError that names any failures.
 
@@ -77,7 +76,7 @@ class _Destination:
         """In the program's folder, a new SCORE.DAT would hide score.dat from the next run, so they count as one."""
         if folder not in self._listings:
             lineage = self._own_folder, folder
-            self._listings[folder] = HostFolder("", lineage, set()).listing if self._is_own(folder) else {}
+            self._listings[folder] = HostFolder("", lineage).listing if self._is_own(folder) else {}
         return self._listings[folder].get(name, name)
 
     def _is_own(self, folder: Path) -> bool:
