@@ -176,7 +176,7 @@ def test_a_failure_is_a_few_plain_lines(tmp_path, capsys, code, exit_code, words
 
 
 def test_without_numba_it_runs_and_says_so_once(tmp_path):
-    (tmp_path / "numba.py").write_text("raise ImportError")
+    (tmp_path / "numba.py").write_text("raise ModuleNotFoundError(name='numba')")
     path = write(tmp_path, "two.com", leave(2))
     result = python("-m", "vga", str(path), "--headless", PYTHONPATH=str(tmp_path))
     assert (result.returncode, result.stderr.count("`fast` extra")) == (2, 1)

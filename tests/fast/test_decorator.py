@@ -251,7 +251,47 @@ def raising():
     raise ValueError(f"scale {SCALE}") from None
 
 
-RULES = [loops, unbound, untaken, untaken_and_unread, unbound_cell, not_a_number, importing, unequal_lengths]
+LEFT, PAIR = "left", (1, "a")
+
+
+def constants():
+    way, pair, seen = "left", (1, "a"), []
+    for step in {0, 8, 16, 24, 32}:
+        seen.append(step)
+    return way is LEFT, pair is PAIR, "%s %s" % (seen, seen.pop())  # noqa: UP031
+
+
+def redefining():
+    def shade():
+        return 1
+
+    def shade(earlier=shade):
+        return earlier() + 1
+
+    names = [(lambda: 1).__qualname__, (lambda: 2).__qualname__]
+    return shade(), names
+
+
+def asserting():
+    AssertionError = KeyError  # noqa: F841
+    assert not SCALE, SCALE
+
+
+def on_several_lines():
+    return (LEFT
+        .upper()
+        .nothing)  # fmt: skip
+
+
+def two_views():
+    back, views = vga.PC().alloc(6), []
+    for _ in range(2):
+        views.append(back.array)
+    return views[0] is views[1], views[0].size
+
+
+RULES = [constants, redefining, asserting, on_several_lines, two_views]
+RULES += [loops, unbound, untaken, untaken_and_unread, unbound_cell, not_a_number, importing, unequal_lengths]
 
 
 @pytest.mark.parametrize("routine", [*RULES, shrinking, defining, aliasing, comprehending, raising])
@@ -371,6 +411,63 @@ def test_a_file_edited_since_its_import_runs_as_it_was(tmp_path, capsys, monkeyp
 def test_it_goes_only_on_a_function():
     with pytest.raises(TypeError, match="directly above a `def`"):
         vga.fast(staticmethod(len))
+
+
+def test_a_private_name_in_a_lambda_is_left_to_python(monkeypatch):
+    class Sprite:
+        __speed = 3
+
+        @vga.fast
+        def speed(self):
+            return (lambda speed=self.__speed: speed)()
+
+    monkeypatch.delenv("VGA_FAST")
+    assert Sprite().speed() == 3
+
+
+def test_a_reload_that_only_moves_lines_gives_the_new_lines(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    text = "import vga\n@vga.fast\ndef fail():\n%s    return 1 // 0\n"
+    modules = (load(tmp_path / "port.py", text % ("    # a comment\n" * count)) for count in (0, 2))
+    assert [outcome(module.fail)[0][2] for module in modules] == [[4], [6]]
+
+
+def test_threads_may_make_the_first_calls_together_and_recurse_on_small_stacks(tmp_path):
+    (tmp_path / "port.py").write_text(
+        "import vga\n@vga.fast\ndef depth(n, *rest):\n    return n and 1 + depth(n - 1) + helper(n % 9999 == 0 and 400)\n"
+        "def helper(n):\n    return n and helper(n - 1)\n"
+    )
+    result = python(
+        """
+        import sys, threading, port
+        from concurrent.futures import ThreadPoolExecutor
+        sys.setrecursionlimit(200_000)
+        threading.stack_size(1 << 20)
+        print(*ThreadPoolExecutor(4).map(port.depth, [100_000] * 4))
+        """,
+        PYTHONPATH=str(tmp_path),
+    )
+    assert result.stdout.split() == ["100000"] * 4
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a timer's signal")
+def test_a_signal_handlers_error_in_long_arithmetic_is_not_lost():
+    def time_out(*_):
+        raise TimeoutError
+
+    @vga.fast
+    def routine(seconds):
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        for _ in range(20):
+            3 ** (SCALE * 500_000 if seconds else 1)
+
+    routine(0)
+    previous = signal.signal(signal.SIGALRM, time_out)
+    try:
+        with pytest.raises(TimeoutError):
+            routine(0.01)
+    finally:
+        signal.signal(signal.SIGALRM, previous)
 
 
 def test_ctrl_c_ends_an_endless_loop():

@@ -67,7 +67,8 @@ PLACES = ("a", "b", "c", "g", "shared", "table[0]", "table[note() + 1]", "names[
 # No index is a Mortal: whether that dies before what it indexes changes with the version of Python.
 FORMS = (
     "({}, {})", "[{}, {}]", "({}, {})[note()]", "[{}, {}][1]", "({} or {})", "({} and {})", "({} if {} else {})",
-    "compiled({}, {})", "plain({}, second={})", "Mortal().method({})", "(Mortal() + {})", "Mortal()[note()]", "(not {})",
+    "compiled({}, {})", "plain({}, second={})", "Mortal().method({})", "(Mortal() + {})", "Mortal()[note()]",
+    "(not {})",
     "(({} or a) is None)", "len([{}])", "Mortal().number", "(0 < note() + 1 < len([{}, 1]))",
     "(({}, 1) == (None, note()))",
 )  # fmt: skip
@@ -152,6 +153,24 @@ def test_a_view_lets_go_of_its_bytearray():
         return len(data)
 
     assert routine() == 9
+
+
+def test_a_failed_operation_lets_go_of_its_view_before_the_handler_runs():
+    data = bytearray(8)
+    try:
+        vga.fast(lambda: memoryview(data)[99])()
+    except IndexError:
+        data.append(1)
+    assert len(data) == 9
+
+
+def test_a_method_can_free_its_own_object():
+    class Sprite:
+        def vanish(self):
+            watch, self = weakref.ref(self), None
+            return watch()
+
+    assert vga.fast(lambda: Sprite().vanish())() is None
 
 
 class Level:

@@ -1,6 +1,7 @@
 """`@vga.fast`. Nothing of the compiler is imported until a routine is first called."""
 
 import os
+import sys
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -57,6 +58,8 @@ class _Launcher:
             self._plain_calls_left -= 1
             return False
         if self._stays_plain or _nesting.get() >= _MOST_NESTED or not is_switched_on():
+            return False
+        if not self._new_linker and sys.is_finalizing():  # nothing can be imported any more
             return False
         if not self._new_linker:
             with spare_frames(FRAMES_TO_COMPILE):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from vga.fast import operators, short_cuts
 from vga.fast.runtime import layout as at
-from vga.fast.runtime.items import GIVES_ROWS
 from vga.fast.scope import Scope
 from vga.fast.sites import NO_VALUE, Held, Sites, Value
 from vga.native.dialect import bits_of_float
@@ -29,7 +28,7 @@ class Expressions:
 
     def value(self, node: ast.expr) -> Value:
         """It takes the next slot."""
-        with self._on_line_of(node), self._sites.operation():
+        with self.on_line_of(node), self._sites.operation():
             return self._value(node)
 
     def held_value(self, node: ast.expr) -> Held:
@@ -51,22 +50,22 @@ class Expressions:
             self.branch(test.values[-1], if_true, if_false)
             self._scope.bound = bound or set()
         else:
-            with self._on_line_of(test), self._sites.operation(results=0):
+            with self.on_line_of(test), self._sites.operation(results=0):
                 emit.branch(operators.truth(self._sites, self.value(test)), if_true, if_false)
 
-    def target(self, node: ast.expr, gives_rows: bool = False) -> Target:
+    def target(self, node: ast.expr, is_only_indexed: bool = False) -> Target:
         """Of a name, an attribute or an item."""
         sites, scope = self._sites, self._scope
         if isinstance(node, ast.Name):
             name = node.id
             return Target(lambda: self._variable(name), lambda value: scope.store(name, value))
         if isinstance(node, ast.Subscript):
-            return self._item(node, gives_rows)
+            return self._item(node, is_only_indexed)
         assert isinstance(node, ast.Attribute)
         holder, name = self.value(node.value), node.attr
         setter = f"(a, b): a.{name} = b; return 0"
         return Target(
-            lambda: sites.cached(at.GET_ATTRIBUTE, name, f"(a): return a.{name}", holder),
+            lambda: sites.cached(at.GET_ATTRIBUTE, name, f"(a): return a.{name}", holder, is_only_indexed),
             lambda value: sites.other(sites.add(at.SET_ATTRIBUTE, setter, name=name), holder, value),
         )
 
@@ -80,11 +79,11 @@ class Expressions:
         return sites.run(sites.runtime.call, site)
 
     @contextmanager
-    def _on_line_of(self, node: ast.expr) -> Iterator[None]:
-        """Python puts a method's call on the line of its name."""
-        outer, self._sites.line = self._sites.line, node.lineno
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            self._sites.line = node.func.end_lineno or node.lineno
+    def on_line_of(self, node: ast.expr) -> Iterator[None]:
+        """Python puts an attribute, and a method's call, on the line of its name."""
+        named = node.func if isinstance(node, ast.Call) else node
+        outer = self._sites.line
+        self._sites.line = (named.end_lineno if isinstance(named, ast.Attribute) else None) or node.lineno
         yield
         self._sites.line = outer
 
@@ -97,6 +96,8 @@ class Expressions:
                 return self._constant(-number)
             case ast.Name() | ast.Attribute() | ast.Subscript():
                 return self.target(node).load()
+            case ast.BinOp(ast.Constant(str()), ast.Mod(), ast.Tuple()):
+                pass  # Python may format each item before it evaluates the next
             case ast.BinOp(left, operator, right):
                 return operators.binary(sites, operator, self.value(left), self.value(right))
             case ast.UnaryOp(ast.Not(), operand):
@@ -143,7 +144,7 @@ class Expressions:
                 ways = [] if keywords else short_cuts.ways_to_call(sites, function, callee, values)
                 return sites.result(self._emit.first_that_applies(ways, lambda: self.call(callee, values, names)))
             case ast.Tuple() if _literal(node) is not None:
-                return sites.constant(_literal(node))
+                return sites.constant(sites.thunks.original(_literal(node)))
             case ast.Tuple(items) | ast.List(items) if is_flat(items):
                 kind = at.MAKE_TUPLE if isinstance(node, ast.Tuple) else at.MAKE_LIST
                 return self._made(kind, list(map(self.value, items)))
@@ -167,15 +168,15 @@ class Expressions:
     def _constant(self, constant: object) -> Value:
         if isinstance(constant, int) and -(1 << 63) <= constant < 1 << 63:
             return Value(at.BOOL if isinstance(constant, bool) else at.INT, int(constant))
-        return (
-            Value(at.FLOAT, bits_of_float(constant)) if isinstance(constant, float) else self._sites.constant(constant)
-        )
+        if isinstance(constant, float):
+            return Value(at.FLOAT, bits_of_float(constant))
+        return self._sites.constant(self._sites.thunks.original(constant))
 
-    def _item(self, node: ast.Subscript, gives_rows: bool) -> Target:
+    def _item(self, node: ast.Subscript, is_only_indexed: bool) -> Target:
         sites, runtime, index = self._sites, self._sites.runtime, node.slice
-        if isinstance(node.value, ast.Subscript):
-            with self._on_line_of(node.value), sites.operation():
-                thing = self.target(node.value, gives_rows=True).load()
+        if isinstance(node.value, ast.Subscript | ast.Attribute):
+            with self.on_line_of(node.value), sites.operation():
+                thing = self.target(node.value, is_only_indexed=True).load()
         else:
             thing = self.value(node.value)
         is_several = isinstance(index, ast.Tuple) and 2 <= len(index.elts) <= 3 and is_flat(index.elts)
@@ -187,7 +188,8 @@ class Expressions:
             return sites.run(entry, site, *operands)
 
         def load() -> Value:
-            site = sites.add(GIVES_ROWS * gives_rows, f"(a, {names}): return a[{names}]", 1 + len(indices))
+            site = sites.add(0, f"(a, {names}): return a[{names}]", 1 + len(indices))
+            sites.records[-1].is_only_indexed = is_only_indexed
             ways = [
                 partial(short_cuts.load_exposed_byte, sites, site, thing, indices[0]),
                 partial(short_cuts.item_of_sequence, sites, thing, indices[0]),
@@ -277,6 +279,10 @@ def _literal(node: ast.expr) -> object:
         case ast.Tuple(items) if None not in (values := tuple(map(_literal, items))):
             return values
     return None
+
+
+def is_literal(node: ast.expr) -> bool:
+    return _literal(node) is not None
 
 
 def is_flat(parts: Sequence[ast.expr | ast.keyword]) -> bool:

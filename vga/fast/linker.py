@@ -1,13 +1,14 @@
 """Runs a compiled routine, and answers what the runtime asks on the way."""
 
 import ctypes
+import traceback
 import weakref
 from contextlib import suppress
 from itertools import count
 from types import FunctionType, MethodType
 from typing import Any
 
-from vga.fast import objects
+from vga.fast import THUNK_MARK, objects
 from vga.fast.descriptors import Descriptors, machine_of
 from vga.fast.routine import Routine, routine_for
 from vga.fast.runtime import layout as at
@@ -17,7 +18,7 @@ from vga.fast.world import load_runtime
 from vga.fast.wrapper import undecorated
 from vga.native.lease import Lease
 
-_DEEPEST = 100  # compiled calls; deeper ones are Python's, whose stack has a limit and says so
+_DEEPEST = 24  # compiled calls, which take room on the C stack; deeper ones are Python's
 _paths = count(1 << 48, 1 << 24)
 
 
@@ -51,6 +52,9 @@ class Linker:
         frame.function, frame.path, self.is_idle = id(function), next(_paths), False
         try:
             self._runtime.enter(ctypes.addressof(frame), id(values))
+        except BaseException as error:
+            _drop_operands_of_thunks(error)
+            raise
         finally:
             if self._close_lease:
                 self._close_lease()
@@ -58,7 +62,6 @@ class Linker:
             for address in self._routines:
                 self._runtime.release(address, id(temporaries), id(variables))
             self.is_idle = True
-            variables.reverse()  # a list frees its items from the last
             temporaries.clear()
         return values.pop()
 
@@ -67,8 +70,8 @@ class Linker:
             machine = machine_of(thing)
             assert machine
             lease = Lease.of(machine)
+            self._close_lease = lease.close  # first, as Ctrl-C may come at any point
             lease.open()
-            self._close_lease = lease.close
             self._run.close_lease, self._run.lease = id(self._close_lease), ctypes.addressof(lease.state)
             return 0
         if question == at.DESCRIBE:
@@ -138,6 +141,14 @@ class Linker:
             frame.run, frame.depth = ctypes.addressof(self._run), depth
             self._routines[ctypes.addressof(frame)] = routine
         return self._frames[key]
+
+
+def _drop_operands_of_thunks(error: BaseException) -> None:
+    """A traceback keeps its frames' variables, but Python would not keep the operands of what failed."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_qualname == THUNK_MARK:
+            with suppress(RuntimeError):  # it is still running, if the error was first raised in an outer routine
+                frame.clear()
 
 
 def _sources(helper: FunctionType, keywords: tuple[str | None, ...], is_method: bool) -> list[int] | None:

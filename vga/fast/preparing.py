@@ -27,7 +27,9 @@ def linker_factory(function: FunctionType, is_strict: bool) -> Callable[[], "Lin
 
 def _linker_factory(function: FunctionType) -> Callable[[], "Linker"]:
     __tracebackhide__ = True
-    if trouble := _trouble():
+    with compiler.lock:
+        trouble = _trouble()
+    if trouble:
         raise CompileError(f"@vga.fast cannot compile here: {trouble}")
     from vga.fast.linker import Linker
     from vga.fast.objects import has_plain_globals

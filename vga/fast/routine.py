@@ -1,7 +1,6 @@
 """A function as machine code."""
 
 import ctypes
-import threading
 import warnings
 import weakref
 from types import FunctionType
@@ -12,7 +11,7 @@ from vga.fast.runtime.layout import Frame
 from vga.fast.sites import Sites
 from vga.fast.source import CompileError, refusal
 from vga.fast.statements import Statements
-from vga.native.compiler import describe
+from vga.native.compiler import describe, lock
 
 
 class Routine:
@@ -44,14 +43,13 @@ class Routine:
 
 
 _routines: dict[int, Routine | str] = {}  # or why there is none; by the id of the code, for as long as that lives
-_compiling = threading.RLock()  # the runtime must be loaded only once, and LLVM's engine is shared
 
 
 def routine_for(function: FunctionType) -> Routine:
     """Raises CompileError."""
     code = function.__code__
     if id(code) not in _routines:
-        with _compiling, spare_frames(FRAMES_TO_COMPILE):
+        with lock, spare_frames(FRAMES_TO_COMPILE):
             _routines.setdefault(id(code), _compile(function))
             weakref.finalize(code, _routines.pop, id(code), None)
     if isinstance(routine := _routines[id(code)], str):

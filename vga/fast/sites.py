@@ -37,6 +37,11 @@ class Held(Value):
 NO_VALUE = Value(at.NOTHING, 0)
 
 
+def _stamp_of(kind: int, name: str) -> Any:
+    """All cells share one, since two closures can know a cell by different names."""
+    return _name_stamps["" if kind in (at.GET_CELL, at.SET_CELL) else name]
+
+
 def offset(record: type, field: str) -> int:
     return int(getattr(record, field).offset)
 
@@ -80,7 +85,7 @@ class Sites:
         self.constants += [code, via, name]
         self.records.append(site := Site(kind, count, self.base, self.top, id(code), cells, id(via), id(name)))
         if isinstance(name, str):
-            site.name_stamp = _name_stamps[name]
+            site.name_stamp = _stamp_of(kind, name)
         return at.FRAME_SIZE + (len(self.records) - 1) * at.SITE_SIZE
 
     def constant(self, thing: object) -> Value:
@@ -106,12 +111,13 @@ class Sites:
         self.set_operands(operands)
         return self.other(self.add(at.IN_PYTHON, thunk, len(operands), cells=cells))
 
-    def cached(self, kind: int, name: str, thunk: str, holder: Value = NO_VALUE) -> Held:
+    def cached(self, kind: int, name: str, thunk: str, holder: Value = NO_VALUE, is_only_indexed: bool = False) -> Held:
         """Load a global, a cell or an attribute, unless the site's last value still holds."""
         emit, site = self.emit, self.add(kind, thunk, name=name)
+        self.records[-1].is_only_indexed = is_only_indexed
 
         def from_cache(elsewhere: Label) -> Value:
-            stores = emit.load(ctypes.addressof(_name_stamps[name]))
+            stores = emit.load(ctypes.addressof(_stamp_of(kind, name)))
             holds = emit.compare(self.field(site, "stamp"), "==", emit.operate("add", self.epoch(), stores))
             if holder is not NO_VALUE:
                 is_same = emit.compare(self.field(site, "holder"), "==", holder.payload)

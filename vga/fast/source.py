@@ -9,6 +9,7 @@ import tokenize
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from numbers import Number
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -68,7 +69,7 @@ def _definition_in(text: str, code: CodeType) -> Definition | None:
     own_statement = [node for node in tree.body if (node.end_lineno or 0) >= code.co_firstlineno][:1]
     flags = code.co_flags & __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     for body in (own_statement, tree.body):
-        if _fingerprint(code) in _fingerprints(flags, *body).get((code.co_name, code.co_firstlineno), ()):
+        if fingerprint(code) in _fingerprints(flags, *body).get((code.co_name, code.co_firstlineno), ()):
             return found[0]
     return None
 
@@ -82,8 +83,15 @@ def check(definition: Definition, code: CodeType) -> None:
     if len(nodes := list(own_nodes(definition))) > _MOST_NODES:
         raise refusal(code, definition.lineno, "so long a routine: decorate the parts that have the loops")
     for node in nodes:
-        if cause := _REFUSED_STATEMENTS.get(type(node)) or _cause_for_refusing(node, code):
+        if cause := _REFUSED_STATEMENTS.get(type(node)) or _cause_for_refusing(node):
             raise refusal(code, getattr(node, "lineno", definition.lineno), cause)
+    is_in_class = any(
+        part != "<locals>" and after != "<locals>" for part, after in pairwise(code.co_qualname.split("."))
+    )
+    for node in ast.walk(definition) if is_in_class else ():  # Python has renamed these, and the source has not
+        name = getattr(node, "attr", None) or getattr(node, "id", None) or getattr(node, "arg", None) or ""
+        if name.startswith("__") and not name.endswith("__"):
+            raise refusal(code, getattr(node, "lineno", 0), f"the private name {name}: give it one underscore")
 
 
 def doubtful_identity(definition: Definition, function: FunctionType) -> int | None:
@@ -139,14 +147,14 @@ def local_names(definition: Definition, code: CodeType) -> list[str]:
     return sorted(bound - declared)
 
 
-def _cause_for_refusing(node: ast.AST, code: CodeType) -> str | None:
-    name = getattr(node, "attr", None) or getattr(node, "id", "")
+def _cause_for_refusing(node: ast.AST) -> str | None:
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _SEE_THE_FRAME:
         return f"{node.func.id}(), which looks at Python's frame: take it out"
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Del):
         return "`del` of a variable: set it to None"
-    if name.startswith("__") and not name.endswith("__") and name not in (*code.co_names, *code.co_varnames):
-        return f"the private name {name}: give it one underscore"
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(_, "resize"))):
+            return "an array's resize(), which counts its references: use numpy.resize"
     return None
 
 
@@ -170,14 +178,18 @@ def _fingerprints(flags: int, *body: ast.stmt) -> dict[tuple[str, int], list[obj
         return found
     while waiting:
         code = waiting.pop()
-        found.setdefault((code.co_name, code.co_firstlineno), []).append(_fingerprint(code))
+        found.setdefault((code.co_name, code.co_firstlineno), []).append(fingerprint(code))
         waiting += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
     return found
 
 
-def _fingerprint(value: object) -> object:
+def fingerprint(value: object) -> object:
+    """Equal for constants, or for code, that cannot be told apart but by identity."""
     if isinstance(value, CodeType):
-        return value.co_code, value.co_names, value.co_varnames, value.co_freevars, _fingerprint(value.co_consts)
+        names = value.co_names, value.co_varnames, value.co_freevars
+        return value.co_code, names, list(value.co_lines()), fingerprint(value.co_consts)
     if isinstance(value, tuple):
-        return tuple(map(_fingerprint, value))
-    return type(value), repr(value) if isinstance(value, float) else value  # 1 is not 1.0, nor 0.0 -0.0
+        return tuple(map(fingerprint, value))
+    if isinstance(value, frozenset):
+        return frozenset(map(fingerprint, value))
+    return type(value), repr(value) if isinstance(value, float | complex) else value  # 1 is not 1.0, nor 0.0 -0.0

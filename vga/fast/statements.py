@@ -8,7 +8,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from vga.fast import operators, short_cuts
-from vga.fast.expressions import Expressions, is_flat
+from vga.fast.expressions import Expressions, is_flat, is_literal
 from vga.fast.runtime import layout as at
 from vga.fast.scope import Scope
 from vga.fast.sites import NO_VALUE, Held, Sites, Value
@@ -87,9 +87,11 @@ class Statements:
                     self._release(loop)
                 sites.leave(value)
                 emit.place(emit.label())
+            case ast.Assert(ast.Constant(False)) | ast.AnnAssign(ast.Attribute() | ast.Subscript()):
+                sites.release(self._scope.in_python(node))
             case ast.Assert(test, message) if __debug__:
-                error = ast.Call(ast.Name("AssertionError", ast.Load()), [message] if message else [], [])
-                self._if(test, [], [ast.fix_missing_locations(ast.copy_location(ast.Raise(error), node))])
+                failure = ast.Assert(ast.copy_location(ast.Constant(False), test), message)
+                self._if(test, [], [ast.copy_location(failure, node)])
             case ast.Raise() | ast.Delete():
                 sites.release(self._scope.in_python(node))
             case ast.FunctionDef() | ast.AsyncFunctionDef():
@@ -105,7 +107,7 @@ class Statements:
 
     def _assign(self, target: ast.expr, value: Value) -> None:
         """The value has the top slot, which it gives up."""
-        with self._sites.operation(operands=1, results=0):
+        with self._expressions.on_line_of(target), self._sites.operation(operands=1, results=0):
             if isinstance(target, ast.Tuple | ast.List):
                 self._unpack(target.elts, value)
             else:
@@ -188,6 +190,9 @@ class Statements:
                     emit.jump(loop.next_turn)
                     emit.place(by_call)
                     iterable = self._expressions.call(function, arguments)
+            case ast.Set(items) if all(map(is_literal, items)):  # Python has made a constant of it, with its own order
+                constant = ast.Constant(frozenset(map(ast.literal_eval, items)))  # type: ignore[arg-type]
+                iterable = self._expressions.held_value(ast.copy_location(constant, node.iter))
             case _:
                 iterable = self._expressions.held_value(node.iter)
 

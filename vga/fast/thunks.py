@@ -5,11 +5,10 @@ import __future__
 import ast
 from collections.abc import Collection, Sequence
 from functools import cache
-from operator import attrgetter
 from types import CodeType
 
 from vga.fast import THUNK_MARK
-from vga.fast.source import place_in, refusal
+from vga.fast.source import fingerprint, place_in, refusal
 
 _UNBOUND = "_vga_unbound"  # a thunk's parameter: the object that stands for a variable with no value
 
@@ -37,7 +36,8 @@ class Thunks:
         for node in ast.walk(ast.Module(body, [])):
             if isinstance(node, ast.NamedExpr):
                 raise refusal(self._code, node.lineno, "`:=` in this place: assign on a line of its own")
-        used = [name for name in self._compiled(body, [*cells, *variables], []).co_freevars if name not in cells]
+        trial = self._compiled(body, [*cells, *variables], [])
+        used = [name for name in variables if name in (*trial.co_freevars, *trial.co_varnames)]
         unbinding = ast.parse("\n".join(f"if {name} is {_UNBOUND}: del {name}" for name in used if name not in bound))
         _put_on_line(unbinding, body[0].lineno)
         return self._compiled([*unbinding.body, *body], cells, [*used, _UNBOUND]), used
@@ -46,24 +46,32 @@ class Thunks:
         return place_in(self._code, line)
 
     def _compiled(self, body: list[ast.stmt], outside: Collection[str], parameters: Collection[str]) -> CodeType:
-        module = ast.parse(f"def outer({', '.join(outside)}):\n def thunk({', '.join(parameters)}): pass")
+        module = ast.parse(f"def _vga_outer({', '.join(outside)}):\n def _vga_thunk({', '.join(parameters)}): pass")
         _put_on_line(module, body[0].lineno)
         module.body[0].body[0].body = body  # type: ignore[attr-defined]
         flags = self._code.co_flags & __future__.annotations.compiler_flag
         outer = _first_function(compile(module, self._code.co_filename, "exec", flags, dont_inherit=True))
         thunk = _first_function(outer)
-        return self._disguised(thunk.replace(co_consts=tuple(map(self._original, thunk.co_consts))))
+        return self._disguised(thunk.replace(co_consts=tuple(map(self.original, thunk.co_consts))))
 
-    def _original(self, constant: object) -> object:
-        """A function defined in the routine keeps its own code. Compiled anew it may differ, and so lose its source."""
-        if not isinstance(constant, CodeType):
-            return constant
-        key = attrgetter("co_name", "co_firstlineno")
-        peers = [code for code in self._code.co_consts if isinstance(code, CodeType) and key(code) == key(constant)]
-        return peers[0] if len(peers) == 1 and peers[0].co_freevars == constant.co_freevars else constant
+    def original(self, constant: object) -> object:
+        """The routine's own object for a constant that was parsed again, so that `is` and a set's order are the same.
+
+        A nested function's code, compiled anew, would also lose its source and its qualified name.
+        """
+        peers = [own for own in self._code.co_consts if type(own) is type(constant) and _key(own) == _key(constant)]
+        if isinstance(constant, CodeType) and len(peers) > 1:  # as two lambdas on one line are
+            peers = [own for own in peers if set(own.co_positions()) == set(constant.co_positions())]
+        return peers[0] if peers else constant
 
     def _disguised(self, code: CodeType) -> CodeType:
         return code.replace(co_filename=self._code.co_filename, co_name=self._code.co_name, co_qualname=THUNK_MARK)
+
+
+def _key(constant: object) -> object:
+    if isinstance(constant, CodeType):
+        return constant.co_name, constant.co_firstlineno, constant.co_freevars
+    return fingerprint(constant)
 
 
 @cache

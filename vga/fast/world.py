@@ -20,6 +20,7 @@ from vga.machine.far_segment import A000Segment, FarSegment
 from vga.machine.segment import Wide
 from vga.machine.tagged_bytes import TaggedBytes
 from vga.native import compiler
+from vga.pc import PC
 
 
 def _throw(error: BaseException) -> None:
@@ -38,7 +39,8 @@ _OBJECTS = {
     "next": next,
     "clear_list": list.clear,
     "throw": _throw,
-    "exception_type": Exception,
+    "pc_type": PC,
+    "keyboard_interrupt_type": KeyboardInterrupt,
     "function_type": types.FunctionType,
     **{f"{kind.__name__}_type": kind for kind in (zip, enumerate)},
     **{f"{type(sample).__name__}_iterator_type": type(iter(sample)) for sample in (range(0), b"", bytearray())},

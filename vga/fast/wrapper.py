@@ -9,12 +9,15 @@ from typing import Any, cast
 from vga.fast.recursion import this_thread
 
 _OWN_FRAMES = 24  # more than stand between a routine's caller and any Python code that the routine calls
+_STARS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _WRAPPER_FILE = f"{__file__} <wrapper>"
 
 
 def wrap(function: FunctionType, launcher: object) -> FunctionType:
     """Each call goes to `launcher.run` if `launcher.takes` it, and otherwise to the function."""
-    wrapper = _wrapper_factory(*_parameter_lists(function.__code__))(function, function.__code__, launcher)
+    code = function.__code__
+    plain = _without_stars(function) if code.co_flags & _STARS else function
+    wrapper = _wrapper_factory(*_parameter_lists(code))(function, plain, code, launcher)
     wrapper.__defaults__, wrapper.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
     update_wrapper(wrapper, function)
     return wrapper
@@ -33,6 +36,14 @@ def undecorated(function: FunctionType) -> FunctionType:
     return inner if inner.__code__ is cells["_vga_code"].cell_contents else function
 
 
+def _without_stars(function: FunctionType) -> FunctionType:
+    """A copy that takes every parameter by position. On Python 3.11, a call with stars takes room on the C stack."""
+    code = function.__code__
+    count = code.co_argcount + code.co_kwonlyargcount + (code.co_flags & _STARS).bit_count()
+    flat = code.replace(co_argcount=count, co_kwonlyargcount=0, co_flags=code.co_flags & ~_STARS)
+    return FunctionType(flat, function.__globals__, function.__name__, None, function.__closure__)
+
+
 def _parameter_lists(code: CodeType) -> tuple[str, str, str]:
     """A function's parameters as they are declared, as they are passed on from a list, and from last to first."""
     positional, end = code.co_varnames[: code.co_argcount], code.co_argcount + code.co_kwonlyargcount
@@ -42,13 +53,9 @@ def _parameter_lists(code: CodeType) -> tuple[str, str, str]:
     declared = [*positional, *(star or ["*"] * bool(named)), *named, *stars]
     if code.co_posonlyargcount:
         declared.insert(code.co_posonlyargcount, "/")
-    passed = [
-        *["_vga_arguments.pop()"] * len(positional),
-        *[f"*_vga_arguments.pop({len(stars)})"] * len(star),
-        *(f"{name}=_vga_arguments.pop()" for name in named),
-        *["**_vga_arguments.pop()"] * len(stars),
-    ]
-    backwards = reversed(code.co_varnames[: end + len(star) + len(stars)])
+    backwards = code.co_varnames[: end + len(star) + len(stars)][::-1]
+    keywords = () if star or stars else named
+    passed = [f"{name}=" * (name in keywords) + "_vga_arguments.pop()" for name in reversed(backwards)]
     return ", ".join(declared), ", ".join(passed), ", ".join(backwards)
 
 
@@ -59,7 +66,7 @@ def _wrapper_factory(declared: str, passed: str, backwards: str) -> Callable[...
     The wrapper hands the arguments over in a list, so that the routine can free one by rebinding its parameter.
     """
     text = f"""
-def factory(_vga_function, _vga_code, _vga_launcher):
+def factory(_vga_function, _vga_plain, _vga_code, _vga_launcher):
     def wrapper({declared}):
         __tracebackhide__ = True
         _vga_arguments = [{backwards}]
@@ -71,7 +78,7 @@ def factory(_vga_function, _vga_code, _vga_launcher):
                 return _vga_launcher.run(_vga_function, _vga_arguments)
             _vga_frames_left.value -= {_OWN_FRAMES - 1}
             _vga_spared = 1
-            return _vga_function({passed})
+            return _vga_plain({passed})
         finally:
             _vga_frames_left.value -= _vga_spared
     return wrapper

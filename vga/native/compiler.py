@@ -3,8 +3,11 @@
 import ctypes
 import hashlib
 import inspect
+import signal
 import textwrap
+import threading
 import time
+import traceback
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -16,6 +19,7 @@ from vga.terminal import tell
 
 INSTALL_ADVICE = 'install the `fast` extra, as with pip install "path/to/vga-sandbox[fast]"'
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}  # no reference counts, and no exception from a division
+lock = threading.RLock()  # for all compiling: what is shared must be made only once, and LLVM's engine is shared
 _loaded: list[object] = []  # machine code goes when its owner does
 
 
@@ -35,7 +39,10 @@ def is_available() -> bool:
 
 
 def describe(error: Exception) -> str:
-    """A failure of the compiler, in one line."""
+    """A failure of the compiler, in one line. An error from one of the program's signal handlers is raised again."""
+    handlers = [getattr(signal.getsignal(number), "__code__", None) for number in signal.Signals]
+    if any(frame.f_code in handlers for frame, _ in traceback.walk_tb(error.__traceback__)):
+        raise error
     words = " ".join(str(error).split())
     return f"numba or llvmlite failed with {type(error).__name__}: {textwrap.shorten(words, 400).rstrip('.')}"
 

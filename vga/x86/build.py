@@ -31,7 +31,8 @@ def _machine_code() -> list[int]:
     sources = set(package.rglob("*.py")) - {package / f"{name}.py" for name in _NOT_COMPILED}
     if not (trouble := compiler.trouble()):
         try:
-            return compiled_entries(_ENTRIES, sources, "the CPU")
+            with compiler.lock:
+                return compiled_entries(_ENTRIES, sources, "the CPU")
         except Exception as error:
             trouble = compiler.describe(error)
     compiler.say_once(f"the CPU is not compiled, so it is far slower than real time: {trouble}")

@@ -61,7 +61,7 @@ def call(frame: Frame, site: Site) -> int:
     if target == at.COMPILED:
         return _call_compiled(frame, site, key & ~1, instance)
     if target >= at.OUTP:
-        return hardware.call_method(frame, site, target, instance)
+        return hardware.call_method(frame, site, target, instance) if type_of(instance) == world.pc_type else UNHANDLED
     if target == at.APPEND or (target == at.POP and (site.count == 1 or frame.operands[2] == INT)):
         return take_or_retry(frame, call_and_drop(world, function, box_operands(frame, 1, site.count, 0)))
     if target == at.DIVMOD and site.count == 3 and frame.operands[2] == frame.operands[4] == INT:
@@ -77,6 +77,8 @@ def call(frame: Frame, site: Site) -> int:
         given = frame.operands[2 * number]
         if given > FLOAT and not is_inert(world, given, frame.operands[2 * number + 1]):
             return UNHANDLED
+        if given == OBJECT and target == at.PURE and type_of(frame.operands[2 * number + 1]) == world.complex_type:
+            return UNHANDLED  # so may `complex`
     return call_purely(frame, function, 1, site.count)
 
 
@@ -132,6 +134,12 @@ def _call_compiled(frame: Frame, site: Site, function: int, instance: int) -> in
             payload = frame.result
         callee.parameters[first], callee.parameters[first + 1] = tag, payload
     lifetimes.empty_slots(frame, site, frame, site.first_slot + 1, site.end_slot)
+    method = frame.slots[site.first_slot] if instance else 0
+    if method:  # it would keep `self` alive, so the slot holds only its function
+        call_c(world.Py_IncRef, function)
+        frame.slots[site.first_slot] = function
+        if lifetimes.drop(frame, site, method) == FAILED:
+            return FAILED
     callee.caller, callee.call_site, callee.function = address_of(frame), address_of(site), site.helper
     callee.path = (frame.path % 0x3FFFFFFB << 32 | frame.path % 0xFFFFFFFB) + address_of(site)
     tag = call_c(callee.code, site.callee)

@@ -125,8 +125,10 @@ def enter(frame_at: int, values: int) -> int:
 def release(frame_at: int, temporaries: int, local_objects: int) -> int:
     """Move the references of a frame that is done into two lists, so that Python can drop them."""
     frame = record_at(Frame, frame_at)
-    for number in range(frame.slot_count):
-        _move(frame, frame.slots[number], local_objects if number < frame.variable_count else temporaries)
+    for step in range(frame.slot_count):  # a list frees its items from the last, and Python a stack from its top
+        is_variable = step < frame.variable_count
+        number = frame.variable_count - 1 - step if is_variable else step
+        _move(frame, frame.slots[number], local_objects if is_variable else temporaries)
         frame.slots[number] = 0
     for number in range(frame.site_count):
         site = record_at(Site, frame_at + at.FRAME_SIZE + number * at.SITE_SIZE)

@@ -105,11 +105,17 @@ def take_or_retry(frame: Frame, result: int) -> int:
 
 @compiled
 def drop_error(frame: Frame) -> int:
-    """An ordinary error is raised again by the thunk, which gives it the right line. Ctrl-C and the like go on."""
-    world = world_of(frame)
-    if not call_c(world.PyErr_ExceptionMatches, world.exception_type) & 1:
+    """A C function's own error is dropped, so that the thunk can raise it again from the right line.
+
+    One that has a traceback came from Python code, such as a signal's handler, and goes on. So does Ctrl-C.
+    """
+    world, parts = world_of(frame), address_of(frame) + at.SCRATCH
+    call_c(world.PyErr_Fetch, parts, parts + 8, parts + 16)
+    if frame.scratch[2] or frame.scratch[0] == world.keyboard_interrupt_type:
+        call_c(world.PyErr_Restore, frame.scratch[0], frame.scratch[1], frame.scratch[2])
         return FAILED
-    call_c(world.PyErr_Clear)
+    call_c(world.Py_DecRef, frame.scratch[0])
+    call_c(world.Py_DecRef, frame.scratch[1])
     return UNHANDLED
 
 

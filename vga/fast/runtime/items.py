@@ -36,10 +36,9 @@ from vga.native.dialect import bits_of_float, bytes_at, call_c, compiled, inline
 
 # numpy's array, in words from its start
 _DATA, _DIMENSIONS, _SHAPE, _STRIDES, _BASE, _DTYPE, _FLAGS = range(BODY, BODY + 7)
-_WRITEABLE = 0x400
+_WRITEABLE, _WARNS_ON_WRITE = 0x400, 1 << 31
 _DTYPE_CHARACTER, _BYTE_ORDER = 8 * BODY + 9, 8 * BODY + 10  # in bytes from a dtype's start
 _BIG_ENDIAN = ord(">")
-GIVES_ROWS = 1  # the kind of a site whose result is only indexed again
 
 
 @inlined
@@ -192,7 +191,7 @@ def _get_from_array(frame: Frame, site: Site, tag: int, array: int, a_tag: int, 
     fields, item_tag = int64s_at(array), _tag_of_array(world_of(frame), array)
     last = 3 if site.count == 4 else 0
     address = _element(frame, last, tag, array, a_tag, a, b_tag, b)
-    if not address and not last and site.kind == GIVES_ROWS:
+    if not address and not last and site.is_only_indexed:
         return _part_of_array(frame, tag, array, a_tag, a, b_tag, b)
     if address and item_tag == at.UINT8 and _is_flat(array):
         expose_bytes(frame, site, array, fields[_DATA], rows_of(array))
@@ -255,7 +254,8 @@ def _put_by_key(frame: Frame, site: Site, table: int, key: int, item: int) -> in
 def _put_in_array(frame: Frame, site: Site, array: int, address: int, value_tag: int, value: int) -> int:
     world = world_of(frame)
     tag, size = _tag_of_array(world, array), size_of(_tag_of_array(world, array))
-    if tag == NOTHING or not int64s_at(array)[_FLAGS] & _WRITEABLE or not is_exact_float(value_tag, value):
+    is_writeable = int64s_at(array)[_FLAGS] & (_WRITEABLE | _WARNS_ON_WRITE) == _WRITEABLE
+    if tag == NOTHING or not is_writeable or not is_exact_float(value_tag, value):
         return UNHANDLED
     number = as_float(value_tag, value)
     if not math.isfinite(single(number) if tag == at.FLOAT32 else number):

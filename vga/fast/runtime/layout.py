@@ -65,7 +65,8 @@ class World(Record):
     next: int
     clear_list: int
     throw: int
-    exception_type: int
+    pc_type: int
+    keyboard_interrupt_type: int
     function_type: int
     range_iterator_type: int
     bytes_iterator_type: int
@@ -102,10 +103,9 @@ class World(Record):
     promotions: Annotated[Pointer, ctypes.c_int8 * 256]  # the tag of a sum, at 16 × one tag + the other
     Py_IncRef: int
     Py_DecRef: int
-    PyErr_Clear: int
-    PyErr_ExceptionMatches: int
     PyErr_Occurred: int
     PyErr_Fetch: int
+    PyErr_Restore: int
     PyErr_NormalizeException: int
     PyGC_Enable: int
     PyGC_Disable: int
@@ -182,6 +182,7 @@ class Site(Record):
     via: int  # the code of a thunk that calls its first argument with the rest, from this line
     name: int  # of the variable or attribute; for an operator, its function in the module `operator`
     name_stamp: Int64Pointer  # counts compiled stores to anything of that name
+    is_only_indexed: int  # its result is, at once; so it need not be a new object
     # Cache of the last load. It owns no reference, and is valid while the epoch and the name's stamp add up to `stamp`.
     stamp: int
     holder: int
@@ -233,11 +234,12 @@ class Frame(Record):
     caller: int  # its frame, or 0
     call_site: int
     path: int  # a hash of the chain of calls
-    scratch: int
+    scratch: Annotated[Pointer, ctypes.c_int64 * 3]  # for what C functions give back by address
     parameters: Annotated[Pointer, ctypes.c_int64 * (2 * MOST_OPERANDS)]  # tag and payload in turn
     operands: Annotated[Pointer, ctypes.c_int64 * (2 * MOST_OPERANDS)]
 
 
+SCRATCH = Frame.scratch.offset  # type: ignore[attr-defined]
 FRAME_SIZE, SITE_SIZE, DESCRIPTOR_SIZE = map(ctypes.sizeof, (Frame, Site, Descriptor))
 
 # CPython's objects, in words from their start. `world.has_known_layout` holds these to the running interpreter.

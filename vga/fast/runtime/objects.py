@@ -19,8 +19,6 @@ from vga.native.dialect import (
     record_at,
 )
 
-_SCRATCH = Frame.scratch.offset  # type: ignore[attr-defined]
-
 
 @inlined
 def world_of(frame: Frame) -> World:
@@ -149,9 +147,9 @@ def unbox(frame: Frame, thing: int) -> int:
             memory = bytes_at(thing + 8 * BODY + 8)
             digit = memory[0] | memory[1] << 8 | memory[2] << 16 | memory[3] << 24
             return give(frame, at.INT, digit * (header if at.INTS_COUNT_SIGNED else 1 - (header & 3)))
-        frame.scratch = 0
-        frame.result = call_c(world.PyLong_AsLongLongAndOverflow, thing, address_of(frame) + _SCRATCH)
-        if not frame.scratch:
+        frame.scratch[0] = 0
+        frame.result = call_c(world.PyLong_AsLongLongAndOverflow, thing, address_of(frame) + at.SCRATCH)
+        if not frame.scratch[0]:
             return at.INT
     elif kind == world.float_type:
         if not math.isnan(float_of_bits(int64s_at(thing)[BODY])):

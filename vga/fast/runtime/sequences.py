@@ -7,8 +7,6 @@ from vga.fast.runtime.layout import FAILED, NOTHING, OBJECT, UNHANDLED, Frame, S
 from vga.fast.runtime.objects import box_operands, give, length_of, list_operands, share, take, type_of, world_of
 from vga.native.dialect import address_of, call_c, compiled, inlined, int64s_at
 
-_OPERANDS = Frame.operands.offset  # type: ignore[attr-defined]
-
 
 @compiled
 def make(frame: Frame, site: Site) -> int:
@@ -81,12 +79,12 @@ def _holds_only_leaves(world: World, items: int) -> bool:
 @inlined
 def _raise_again(frame: Frame, site: Site) -> int:
     """Raise the pending exception from the site's line. The step cannot be tried again, as it may have moved on."""
-    world, parts = world_of(frame), address_of(frame) + _OPERANDS
+    world, parts = world_of(frame), address_of(frame) + at.SCRATCH
     call_c(world.PyErr_Fetch, parts, parts + 8, parts + 16)
     call_c(world.PyErr_NormalizeException, parts, parts + 8, parts + 16)
-    error = frame.operands[1]
-    call_c(world.Py_DecRef, frame.operands[0])
-    call_c(world.Py_DecRef, frame.operands[2])
+    error = frame.scratch[1]
+    call_c(world.Py_DecRef, frame.scratch[0])
+    call_c(world.Py_DecRef, frame.scratch[2])
     escape_to_call(frame, site, world.throw, OBJECT, error, 0)
     call_c(world.Py_DecRef, error)
     return FAILED

@@ -34,7 +34,7 @@ def get_attribute(frame: Frame, site: Site, holder_tag: int, holder: int) -> int
     if way <= at.BY_ESCAPE:
         return FAILED if way == FAILED else UNHANDLED
     if way == at.VIEW_OF_A_SEGMENT:
-        return _get_view(frame, site, holder)
+        return _get_view(frame, site, holder) if site.is_only_indexed else UNHANDLED
     if site.answer_offset and site.answer_offset < 8 * (at.TUPLE_ITEMS + length_of(holder)):
         return _cache(frame, site, holder, share(frame, int64s_at(holder + site.answer_offset)[0]))
     tag = take_or_retry(frame, _look_up(frame, site, holder))
