@@ -247,7 +247,6 @@ def comprehending():
 
 
 def raising():
-    assert SCALE == 2
     raise ValueError(f"scale {SCALE}") from None
 
 
@@ -272,11 +271,6 @@ def redefining():
     return shade(), names
 
 
-def asserting():
-    AssertionError = KeyError  # noqa: F841
-    assert not SCALE, SCALE
-
-
 def on_several_lines():
     return (LEFT
         .upper()
@@ -290,13 +284,20 @@ def two_views():
     return views[0] is views[1], views[0].size
 
 
-RULES = [constants, redefining, asserting, on_several_lines, two_views]
+RULES = [constants, redefining, on_several_lines, two_views]
 RULES += [loops, unbound, untaken, untaken_and_unread, unbound_cell, not_a_number, importing, unequal_lengths]
 
 
 @pytest.mark.parametrize("routine", [*RULES, shrinking, defining, aliasing, comprehending, raising])
 def test_pythons_rules(routine):
     assert outcome(vga.fast(routine)) == outcome(routine)
+
+
+def test_asserts(tmp_path):
+    text = "def check(x):\n    AssertionError = KeyError\n    assert x > 1, x\n    assert x > 2\n"
+    module = load(tmp_path / "port.py", text)
+    for x in (1, 2, 3):
+        assert outcome(vga.fast(module.check), x) == outcome(module.check, x)
 
 
 def test_no_reference_is_kept_or_lost():
@@ -432,9 +433,9 @@ def test_a_reload_that_only_moves_lines_gives_the_new_lines(tmp_path, monkeypatc
     assert [outcome(module.fail)[0][2] for module in modules] == [[4], [6]]
 
 
-def test_threads_may_make_the_first_calls_together_and_recurse_on_small_stacks(tmp_path):
+def test_threads_may_make_the_first_calls_together_and_recursion_takes_little_c_stack(tmp_path):
     (tmp_path / "port.py").write_text(
-        "import vga\n@vga.fast\ndef depth(n, *rest):\n    return n and 1 + depth(n - 1) + helper(n % 9999 == 0 and 400)\n"
+        "import vga\n@vga.fast\ndef depth(n, *rest):\n    return n and 1 + depth(n - 1) + helper(n == 5 and 400)\n"
         "def helper(n):\n    return n and helper(n - 1)\n"
     )
     result = python(

@@ -236,6 +236,36 @@ def test_what_runs_while_the_linker_is_asked_may_move_a_bytearray(monkeypatch):
     assert routine(pc, data) == [1, 1, 2]
 
 
+def test_a_patched_segment_is_obeyed(monkeypatch):
+    def routine(back):
+        for offset in range(3):
+            back[offset] = 1
+
+    stores = []
+    monkeypatch.setattr(vga.Buffer, "__setitem__", lambda _, offset, value: stores.append(offset))
+    vga.fast(routine)(vga.PC().alloc(9))
+    assert stores == [0, 1, 2]
+
+
+def test_an_object_is_asked_for_its_truth_as_often_as_in_python():
+    class Doubter:
+        asked = 0
+
+        def __bool__(self):
+            self.asked += 1
+            return False
+
+        def __lt__(self, other):
+            return self
+
+    def routine(doubter):
+        if doubter < 1 < 2:
+            return None
+        return (doubter and 1) or 2, doubter.asked
+
+    assert vga.fast(routine)(Doubter()) == (2, 2)
+
+
 def test_a_patched_function_of_math_is_called():
     """Even if it was patched before the compiler was imported."""
     with pytest.MonkeyPatch.context() as patch:

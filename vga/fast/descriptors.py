@@ -43,7 +43,7 @@ class Descriptors:
         self._table[place] = Descriptor(key, bus_generation=pointer_to(_NO_BUS))
         descriptor, machine = self._table[place], machine_of(thing)
         self._watches[place] = [weakref.ref(thing, lambda _: self._forget(key))]
-        if machine is None or type(thing).__module__.partition(".")[0] != "vga":  # a subclass may do anything
+        if machine is None or not _is_all_ours(type(thing)):
             return ctypes.addressof(descriptor)
         bus, lease = machine.bus, Lease.of(machine)
         self._watches[place].append(weakref.ref(lease, lambda _: self._forget(key)))
@@ -75,6 +75,13 @@ class Descriptors:
         if (place := self._places.pop(key, None)) is not None:
             self._table[place].object = 0
             self._watches.pop(place, None)
+
+
+def _is_all_ours(kind: type) -> bool:
+    """A subclass may do anything, and so may a method that a test has patched."""
+    methods = (getattr(kind, name, None) for name in ("__getitem__", "__setitem__"))
+    modules = kind.__module__, *(method.__module__ for method in methods if hasattr(method, "__module__"))
+    return all(module.startswith("vga.") for module in modules)
 
 
 def _point_at(descriptor: Descriptor, machine: Machine, block: Block, writable_size: int) -> list[object]:

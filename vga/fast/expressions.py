@@ -231,8 +231,9 @@ class Expressions:
         """
         sites, emit = self._sites, self._emit
         result, done, value = (emit.variable(), emit.variable()), emit.label(), next(values)
-        bound = set(self._scope.bound)
+        bound, known_truth = set(self._scope.bound), emit.variable()
         for _ in range(count - 1):
+            emit.set(known_truth, decides)
             self._set(result, value)
             onward = emit.label()
             with sites.operation(results=0):
@@ -241,9 +242,12 @@ class Expressions:
             sites.release_slot(sites.base)
             value = next(values)
         self._set(result, value)
+        emit.set(known_truth, -1)
         emit.place(done)
         self._scope.bound = bound
-        return sites.result(list(map(emit.get, result)))
+        held = sites.result(list(map(emit.get, result)))
+        held.known_truth = emit.get(known_truth)
+        return held
 
     def _choice(self, test: ast.expr, if_true: ast.expr, if_false: ast.expr) -> Value:
         sites, emit = self._sites, self._emit

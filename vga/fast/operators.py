@@ -86,7 +86,13 @@ def unary(sites: Sites, node: ast.AST, a: Value) -> Value:
 def truth(sites: Sites, a: Value) -> Condition:
     emit, site = sites.emit, sites.add(at.TRUTH, "(a): return not not a", 1, operator.truth)
     is_whole = emit.compare(a.tag, "<=", at.BOOL, signed=False)
-    [word] = emit.quick_or(is_whole, (a.payload,), lambda: sites.run(sites.runtime.operate, site, a, NO_VALUE)[1:])
+    known, quick = a.known_truth if isinstance(a, Held) else None, a.payload
+    if known is not None:  # Python asks an object for its truth only once
+        is_known = emit.both(emit.compare(known, ">=", 0), emit.compare(a.tag, "==", at.OBJECT))
+        is_whole, quick = emit.operate("or_", is_whole, is_known), emit.select(is_known, known, quick)
+    [word] = emit.quick_or(is_whole, (quick,), lambda: sites.run(sites.runtime.operate, site, a, NO_VALUE)[1:])
+    if known is not None and isinstance(a, Held) and a.slot >= sites.base:
+        sites.release(a)
     return emit.compare(word, "!=", 0)
 
 

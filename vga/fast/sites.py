@@ -32,6 +32,7 @@ class Held(Value):
     """
 
     slot: int
+    known_truth: Word = None  # of an `and` or `or` that has tested this value already: 1 or 0; otherwise -1
 
 
 NO_VALUE = Value(at.NOTHING, 0)

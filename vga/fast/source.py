@@ -48,6 +48,8 @@ def refusal(code: CodeType, line: int, cause: str) -> CompileError:
 def definition_of(function: FunctionType) -> Definition:
     """Raises CompileError if its source cannot be found, or is no longer what Python compiled."""
     code = function.__code__
+    if "@pytest_ar" in code.co_names:
+        raise refusal(code, code.co_firstlineno, "an `assert` that pytest has rewritten: move it to the caller")
     # Python's cache has a notebook's cells. It may also have a file as it was before an edit and a reload.
     with suppress(OSError, SyntaxError, ValueError):
         if found := _definition_in("".join(linecache.getlines(code.co_filename, function.__globals__)), code):
@@ -63,8 +65,6 @@ def _definition_in(text: str, code: CodeType) -> Definition | None:
     found = [node for node in ast.walk(tree) if isinstance(node, Definition) and _begins(node, code)]
     if len(found) != 1:
         return None
-    if "@pytest_ar" in code.co_names:  # pytest has rewritten its asserts
-        return found[0]
     # A notebook compiles each statement of a cell by itself, which can give other bytecode.
     own_statement = [node for node in tree.body if (node.end_lineno or 0) >= code.co_firstlineno][:1]
     flags = code.co_flags & __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -85,9 +85,7 @@ def check(definition: Definition, code: CodeType) -> None:
     for node in nodes:
         if cause := _REFUSED_STATEMENTS.get(type(node)) or _cause_for_refusing(node):
             raise refusal(code, getattr(node, "lineno", definition.lineno), cause)
-    is_in_class = any(
-        part != "<locals>" and after != "<locals>" for part, after in pairwise(code.co_qualname.split("."))
-    )
+    is_in_class = any("<locals>" not in pair for pair in pairwise(code.co_qualname.split(".")))
     for node in ast.walk(definition) if is_in_class else ():  # Python has renamed these, and the source has not
         name = getattr(node, "attr", None) or getattr(node, "id", None) or getattr(node, "arg", None) or ""
         if name.startswith("__") and not name.endswith("__"):

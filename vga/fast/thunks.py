@@ -59,7 +59,7 @@ class Thunks:
 
         A nested function's code, compiled anew, would also lose its source and its qualified name.
         """
-        peers = [own for own in self._code.co_consts if type(own) is type(constant) and _key(own) == _key(constant)]
+        peers = [own for own in self._code.co_consts if _key(own) == _key(constant)]
         if isinstance(constant, CodeType) and len(peers) > 1:  # as two lambdas on one line are
             peers = [own for own in peers if set(own.co_positions()) == set(constant.co_positions())]
         return peers[0] if peers else constant

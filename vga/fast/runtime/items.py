@@ -228,26 +228,13 @@ def put(frame: Frame, site: Site, tag: int, thing: int, a_tag: int, a: int, b_ta
             site.refused_bits = ~0xFF
             bytes_at(data)[_within(a, length_of(thing))] = value
             return INT
-    if _has_plain_items(world, kind, a_tag, a) and (kind == world.dict_type or value_tag <= at.FLOAT):
-        return _put_by_key(frame, site, thing, box(world, a_tag, a), box(world, value_tag, value))
+    if kind in (world.typed_array_type, world.memoryview_type) and a_tag == INT and value_tag <= at.FLOAT:
+        key, item = box(world, a_tag, a), box(world, value_tag, value)
+        has_failed = not (key and item) or call_c(world.PyObject_SetItem, thing, key, item) & 1
+        call_c(world.Py_DecRef, key)
+        call_c(world.Py_DecRef, item)
+        return drop_error(frame) if has_failed else INT
     return UNHANDLED
-
-
-@compiled
-def _put_by_key(frame: Frame, site: Site, table: int, key: int, item: int) -> int:
-    """`key` and `item` are new references. A dict's earlier value is held meanwhile, and then dropped."""
-    world, earlier = world_of(frame), 0
-    if type_of(table) == world.dict_type and key:
-        earlier = call_c(world.PyDict_GetItemWithError, table, key)
-        call_c(world.Py_IncRef, earlier)
-        world.epoch += 1  # the dict may also be a module's globals, or an object's attributes
-    has_failed = call_c(world.PyErr_Occurred) or call_c(world.PyObject_SetItem, table, key, item) & 1
-    call_c(world.Py_DecRef, key)
-    call_c(world.Py_DecRef, item)
-    if not has_failed:
-        return lifetimes.drop(frame, site, earlier)
-    call_c(world.Py_DecRef, earlier)
-    return drop_error(frame)
 
 
 @compiled

@@ -121,7 +121,6 @@ class World(Record):
     PyList_AsTuple: int
     PyByteArray_AsString: int
     PyDict_GetItem: int
-    PyDict_GetItemWithError: int
     PyDict_SetItem: int
     PyCell_New: int
     PyCell_Set: int
