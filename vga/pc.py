@@ -104,7 +104,9 @@ class PC:
 
     def alloc(self, size: SupportsIndex) -> Buffer:
         """`calloc` or `GetMem`: a zeroed buffer of `size` bytes. Raises ValueError unless that is 0 to 65536."""
-        return self._machine.alloc(whole(size, "a size"))
+        buffer = Buffer(self._machine.bus, whole(size, "a size"))
+        self._machine.add_buffer(buffer.ram)
+        return buffer
 
     # BIOS
 

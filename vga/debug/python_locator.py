@@ -16,8 +16,9 @@ import numpy as np
 
 from vga.debug.locations import Stack
 from vga.machine.vector_table import VectorTable
+from vga.resources import PACKAGE
 
-_PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
+_PACKAGE = f"{PACKAGE}{os.sep}"
 _NUMPY = f"{Path(np.__file__).parent}{os.sep}"
 _DEEPEST = 40
 _MOST_SITES = 100_000  # recursion can make any number; past this, a new site is its line alone

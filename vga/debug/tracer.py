@@ -57,7 +57,7 @@ class Tracer:
         self.writers = Writers(authors)
         self._each_latched_tag, self._shown, self._ticks_to_deadline = self._latched_tags.data, range(0), 0
         self._begin_frame()
-        for ram in (machine.space.ram, *(buffer.ram for buffer in machine.buffers.values())):
+        for ram in (machine.space.ram, *machine.buffers.values()):
             ram.notes = None  # an earlier tracer's have gone stale
 
     def so_far(self) -> FrameTrace:
@@ -215,7 +215,7 @@ class Tracer:
 
     def buffer_tag(self, number: int, offset: int) -> int:
         """The tag of one byte of an allocated buffer."""
-        return RamTags.of(self._buffers[number].ram).peek(offset)
+        return RamTags.of(self._buffers[number]).peek(offset)
 
     def ram_tag(self, address: int) -> int:
         """The tag of one byte of conventional memory."""

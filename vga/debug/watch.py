@@ -156,7 +156,7 @@ class Watch:
 
     def ram_written(self, site: int, ram: Block, offsets: Sequence[int]) -> None:
         """Match a write to an allocated buffer or to conventional memory."""
-        number = next((number for number, buffer in self._machine.buffers.items() if buffer.ram is ram), None)
+        number = next((number for number, buffer in self._machine.buffers.items() if buffer is ram), None)
         first, count = offsets[0], len(offsets)
         if number is None:
             self.memory_written(site, first, count)

@@ -1,9 +1,13 @@
 """What `pc.alloc` returns."""
 
+import weakref
 from typing import Any
+
+import numpy as np
 
 from vga.arrays import Bytes, Tags
 from vga.machine.address_space import Region
+from vga.machine.array_view import TracedView
 from vga.machine.bus import Bus
 from vga.machine.ram import Ram
 from vga.machine.segment import SEGMENT_SIZE, Segment
@@ -20,6 +24,10 @@ class Buffer(Segment):
     __slots__ = ("_cells", "ram")
 
     def __init__(self, bus: Bus, size: int) -> None:
+        if not 0 <= size <= SEGMENT_SIZE:
+            raise ValueError(
+                f"a segment holds 0 to 65536 bytes, not {size}; a bytearray or numpy array holds any number"
+            )
         super().__init__(bus, size)
         self._cells = bytearray(SEGMENT_SIZE)
         self.ram = Ram(bus, self._cells, size)
@@ -30,7 +38,14 @@ class Buffer(Segment):
     @property
     def array(self) -> Bytes:
         """The buffer's bytes as a flat, writable numpy array of uint8, for whole-frame effects. It is no copy."""
-        return self.ram.view()
+        ram = self.ram
+        ram.exposed, view = True, np.frombuffer(ram.cells, np.uint8, ram.size)
+        if not self._bus.tracer:
+            ram.silent_views = [*(earlier for earlier in ram.silent_views if earlier() is not None), weakref.ref(view)]
+            return view
+        traced = view.view(TracedView)
+        traced.owner = self._bus, ram
+        return traced
 
     def fill(self, value: Any, offset: Any = 0, count: Any = None) -> None:
         """`memset`: store `value` in `count` bytes from `offset`, or up to the buffer's size if there is no count."""

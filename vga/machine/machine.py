@@ -3,7 +3,6 @@
 from weakref import WeakValueDictionary, ref
 
 from vga.machine.address_space import AddressSpace
-from vga.machine.buffer import Buffer
 from vga.machine.bus import Bus
 from vga.machine.display import Display
 from vga.machine.far_segment import A000Segment, FarSegment
@@ -13,8 +12,8 @@ from vga.machine.keyboard import Keyboard
 from vga.machine.observers import WriteObserver
 from vga.machine.pic import Pic
 from vga.machine.ports import Ports
+from vga.machine.ram import Ram
 from vga.machine.rtc import RealTimeClock
-from vga.machine.segment import SEGMENT_SIZE
 from vga.machine.silent import connect_silent_ports
 from vga.machine.timer import Timer
 from vga.machine.video_ram import VideoRam
@@ -40,7 +39,7 @@ class Machine:
         connect_silent_ports(self.ports)
         self.a000 = A000Segment(self.space, self.bus, self.card.units.memory)
         self.b800 = FarSegment(self.space, self.bus, 0xB800, 0x8000)
-        self.buffers: WeakValueDictionary[int, Buffer] = WeakValueDictionary()  # by order of allocation
+        self.buffers: WeakValueDictionary[int, Ram] = WeakValueDictionary()  # by order of allocation
         self._allocated = 0
         self.lease: object = None  # made by `vga.native`, once compiled code runs here
         self.bus.machine = ref(self)
@@ -48,14 +47,10 @@ class Machine:
     def segment(self, paragraph: int) -> FarSegment:
         return {0xA000: self.a000, 0xB800: self.b800}.get(paragraph) or FarSegment(self.space, self.bus, paragraph)
 
-    def alloc(self, size: int) -> Buffer:
-        if not 0 <= size <= SEGMENT_SIZE:
-            raise ValueError(
-                f"a segment holds 0 to 65536 bytes, not {size}; a bytearray or numpy array holds any number"
-            )
+    def add_buffer(self, ram: Ram) -> None:
+        """Let the observers find a buffer's memory, for as long as that lives."""
         self._allocated += 1
-        buffer = self.buffers[self._allocated] = Buffer(self.bus, size)
-        return buffer
+        self.buffers[self._allocated] = ram
 
     def attach(self, tracer: WriteObserver | None) -> None:
         """Report every write to this tracer from now on, or with None to none."""

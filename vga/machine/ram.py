@@ -1,11 +1,8 @@
 """Ordinary memory, which costs no time."""
 
-import weakref
-
 import numpy as np
 
-from vga.arrays import Bytes, Tags
-from vga.machine.array_view import TracedView
+from vga.arrays import Tags
 from vga.machine.block import Block
 from vga.machine.bus import Bus
 
@@ -16,19 +13,6 @@ class Ram(Block):
     def __init__(self, bus: Bus, cells: bytearray, size: int) -> None:
         super().__init__(cells, size)
         self._bus = bus
-
-    def view(self) -> Bytes:
-        """The first `size` bytes as a writable array."""
-        self.exposed, view = True, np.frombuffer(self.cells, np.uint8, self.size)
-        if not self._bus.tracer:
-            self.silent_views = [
-                *(earlier for earlier in self.silent_views if earlier() is not None),
-                weakref.ref(view),
-            ]
-            return view
-        traced = view.view(TracedView)
-        traced.owner = self._bus, self
-        return traced
 
     def ignores_data(self, address: int) -> bool:
         return False

@@ -141,10 +141,7 @@ class Runner:
             machine.card.units,
             machine.space.cells,
             self.picture,
-            {
-                number: np.frombuffer(buffer.ram.cells, np.uint8, len(buffer))
-                for number, buffer in machine.buffers.items()
-            },
+            {number: np.frombuffer(ram.cells, np.uint8, ram.size) for number, ram in machine.buffers.items()},
             self.checks.findings,
             retraces[-1] if retraces else None,
             self.tracer,
