@@ -15,11 +15,12 @@ LAYERS = [
     {"session"},
     {"debug", "formats"},
     {"borland", "fast", "dos"},
-    {"pc", "bios", "x86"},
+    {"port"},
+    {"bios", "x86"},
     {"native"},
     {"machine"},
     {"card"},
-    {"arithmetic", "arrays", "codepage", "generators", "inputs", "resources", "terminal", "ticks"},
+    {"arithmetic", "arrays", "codepage", "inputs", "resources", "terminal", "ticks"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 FOR_PROGRAMS = {"programs", "numpy", "math", "argparse", "collections", "typing", "functools", "os", "ast", "pathlib"}
@@ -64,7 +65,7 @@ def test_a_module_keeps_to_its_layer(path):
         )
     if layer == "formats":
         assert not {"display", "Window"} & {node.attr for node in attributes(path)}
-    if layer == "bios" and path.stem != "mouse":  # the pointer needs the picture's size
+    if layer == "bios" and path.stem != "driver":  # the pointer needs the picture's size
         assert not {"card", "units"} & {node.attr for node in attributes(path)}, "the BIOS goes by ports and memory"
 
 

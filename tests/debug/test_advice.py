@@ -6,7 +6,7 @@ import pytest
 
 import vga
 from dos_programs import write
-from vga.debug import advice
+from vga.debug.checks import advice
 
 
 @pytest.mark.parametrize(

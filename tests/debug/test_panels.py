@@ -5,7 +5,7 @@ import pytest
 
 from programs import chap3c, copper, modex, scroller
 from support import set_colour, shown, wait_for_line
-from vga.debug.breakpoints import OnBuffer, OnMemory
+from vga.debug.breakpoints.kinds import OnBuffer, OnMemory
 from vga.debug.panels.beam import BeamReport, Kind
 from vga.debug.panels.memory import memory_view, view_names
 from vga.debug.panels.palette import palette_report

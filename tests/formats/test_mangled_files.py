@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vga.formats.palette import load_palette
-from vga.formats.picture import load_picture
+from vga.formats.palettes.palette import load_palette
+from vga.formats.pictures.picture import load_picture
 from vga.formats.reading import FormatError
 
 COLOURS = build.noise(8, 3)

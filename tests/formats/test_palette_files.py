@@ -8,7 +8,7 @@ import format_builders as build
 import numpy as np
 import pytest
 
-from vga.formats.palette import load_palette, palette_names
+from vga.formats.palettes.palette import load_palette, palette_names
 from vga.formats.reading import FormatError
 
 RGB8 = np.array([[0, 0, 0], [255, 128, 7], [16, 171, 205], [3, 4, 252]], np.uint8)
@@ -213,7 +213,7 @@ def test_libraries_are_imported_only_when_needed_and_in_silence(tmp_path, monkey
     monkeypatch.delenv("PYGAME_HIDE_SUPPORT_PROMPT", raising=False)
     (tmp_path / "a.bmp").write_bytes(build.INDEXED_PICTURES["bmp-8"][0])
     script = (
-        "import sys; from vga.formats.picture import load_palette, load_picture;"
+        "import sys; from vga.formats.pictures.picture import load_palette, load_picture;"
         "load_palette('fire'); print('PIL' in sys.modules, 'pygame' in sys.modules);"
         "load_picture(sys.argv[1]); print(sys.modules['pygame'].display.get_init())"
     )

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from vga.formats.palette import load_palette
-from vga.formats.picture import load_picture
+from vga.formats.palettes.palette import load_palette
+from vga.formats.pictures.picture import load_picture
 from vga.formats.reading import FormatError
 
 SCREEN = build.noise(200, 320)

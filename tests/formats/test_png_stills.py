@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 from vga.arrays import rgb8_from_rgb6
-from vga.formats.png import load_png, save_png, write_png
+from vga.formats.pictures.png import load_png, save_png, write_png
 from vga.formats.raster import Still
 from vga.formats.reading import FormatError
 

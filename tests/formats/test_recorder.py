@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 
 from vga.arrays import rgb8_from_rgb6
 from vga.formats.raster import Still
-from vga.formats.recording import Recorder
+from vga.formats.recording.recorder import Recorder
 
 FRAME = 1 / 70.086
 PALETTE = build.noise(256, 3, below=64)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from vga.formats.palette import load_palette
-from vga.formats.picture import load_picture
+from vga.formats.palettes.palette import load_palette
+from vga.formats.pictures.picture import load_picture
 from vga.formats.reading import FormatError
 
 SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "samples"

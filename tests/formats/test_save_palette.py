@@ -6,9 +6,9 @@ import pytest
 from numpy.testing import assert_array_equal
 from PIL import GimpPaletteFile, Image
 
-from vga.formats.palette import load_palette, palette_names
+from vga.formats.palettes.palette import load_palette, palette_names
+from vga.formats.palettes.save_palette import save_palette
 from vga.formats.reading import FormatError
-from vga.formats.save_palette import save_palette
 
 TWO = [[63, 0, 21], [1, 42, 2]]  # FF 00 55 and 04 AA 08 in 8 bits
 RGB8 = bytes.fromhex("ff0055 04aa08")

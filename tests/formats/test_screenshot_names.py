@@ -2,7 +2,7 @@
 
 from programs import chap3c
 from support import shown
-from vga.formats.png import save_png_under_new_name
+from vga.formats.pictures.png import save_png_under_new_name
 
 
 def test_screenshots_never_overwrite(tmp_path, monkeypatch):

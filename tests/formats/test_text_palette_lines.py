@@ -2,7 +2,7 @@
 
 import pytest
 
-from vga.formats.palette import load_palette
+from vga.formats.palettes.palette import load_palette
 from vga.formats.reading import FormatError
 
 BLACK_AND_RED = [[0, 0, 0], [63, 0, 0]]

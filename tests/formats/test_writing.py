@@ -9,7 +9,7 @@ from PIL import Image
 
 import vga
 from running import posix_only
-from vga.formats.player import player_html
+from vga.formats.recording.player import player_html
 from vga.formats.writing import Diverted, Draft
 from vga.inputs import Inputs
 
@@ -93,7 +93,7 @@ def test_a_large_recording_on_another_drive_is_embedded(monkeypatch):
     def relpath(path):
         raise ValueError("path is on mount 'D:', start on mount 'C:'")
 
-    monkeypatch.setattr("vga.formats.player._LARGEST_EMBEDDED", 0)
+    monkeypatch.setattr("vga.formats.recording.player._LARGEST_EMBEDDED", 0)
     Path("a.gif").write_bytes(b"GIF")
     with monkeypatch.context() as patch:
         patch.setattr(os.path, "relpath", relpath)

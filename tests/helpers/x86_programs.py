@@ -1,7 +1,7 @@
 """Small x86 programs on a PC with no DOS. Each line of a listing has an instruction's bytes, a bar, and its source."""
 
 import vga
-from vga.debug.x86_locator import X86Locator
+from vga.debug.tracing.x86_locator import X86Locator
 from vga.session.program import Process, Program
 from vga.x86.cpu import Cpu
 

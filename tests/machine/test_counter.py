@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from vga.machine.counter import Counter
+from vga.machine.chips.counter import Counter
 
 
 class PlainCounter:

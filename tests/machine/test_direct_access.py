@@ -5,7 +5,7 @@ import pytest
 import vga
 from support import SEQUENCER, pc_in, put, shown, wait_for_line
 from vga.machine.clock import Alarm
-from vga.machine.direct_access import DirectAccess
+from vga.machine.memory.direct_access import DirectAccess
 
 
 def is_open(pc):

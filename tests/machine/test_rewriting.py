@@ -6,7 +6,7 @@ import pytest
 
 import vga
 from support import GRAPHICS, SEQUENCER, put
-from vga.machine.rewriting import rewrite
+from vga.port.rewriting import rewrite
 
 
 def one_by_one(machine, segment, paragraph, stores):

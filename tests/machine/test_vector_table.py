@@ -4,7 +4,7 @@ import weakref
 
 import pytest
 
-from vga.machine.vector_table import VectorTable
+from vga.machine.memory.vector_table import VectorTable
 
 
 def test_an_overwritten_vector_is_named_with_what_it_now_holds():

@@ -12,7 +12,7 @@ from PIL import Image, ImageSequence
 import vga
 from programs import chap3c
 from running import headless, posix_only, python
-from vga.formats import player
+from vga.formats.recording import player
 from vga.session.film import screens_of
 
 pytestmark = pytest.mark.usefixtures("in_scratch_folder")

@@ -5,7 +5,7 @@ from painting import Painting
 
 from dos_programs import call, started
 from vga.debug import disassembly
-from vga.debug.breakpoints import OnInstruction, OnMemory
+from vga.debug.breakpoints.kinds import OnInstruction, OnMemory
 from vga.debug.panels.memory import memory_view, view_names
 from vga.window import painter as theme
 from vga.window.inspector.cpu_panel import CpuPanel

@@ -8,7 +8,7 @@ import pytest
 from painting import LEAST_HEIGHT, Painting
 
 from support import CRTC, line_of, put, set_colour, shown, wait_for_line
-from vga.debug.breakpoints import OnDac, OnMemory, OnPixel
+from vga.debug.breakpoints.kinds import OnDac, OnMemory, OnPixel
 from vga.window import painter as theme
 from vga.window.inspector.beam_panel import BeamPanel
 from vga.window.inspector.checks_panel import ChecksPanel

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import vga
-from vga.debug.authors import Authors
+from vga.debug.tracing.authors import Authors
 from vga.window.pace_watch import PaceWatch
 
 GAP = 0.012  # seconds between two samples

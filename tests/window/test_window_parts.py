@@ -9,7 +9,7 @@ import pytest
 import vga
 from programs import chap3c
 from support import shown
-from vga.machine.keys import KEYS, key_named
+from vga.machine.keyboard.keys import KEYS, key_named
 from vga.window.commands import Command, command_for
 from vga.window.host_input import HostInput
 from vga.window.host_keys import pc_key, typed_character

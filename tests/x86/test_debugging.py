@@ -6,7 +6,7 @@ import pytest
 
 import vga
 from vga.debug import disassembly
-from vga.x86 import sites
+from vga.x86.observers import sites
 from x86_programs import SEGMENT, Bare, offset_of
 
 BUFFERED = """

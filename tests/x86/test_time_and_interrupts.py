@@ -6,7 +6,7 @@ import pytest
 
 import vga
 from vga.debug.cpu_state import CpuState
-from vga.machine.pic import TIMER_IRQ
+from vga.machine.chips.pic import TIMER_IRQ
 from vga.ticks import MICROSECOND
 from vga.x86 import cycle
 from x86_programs import Bare, offset_of

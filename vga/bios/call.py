@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypedDict
 import numpy as np
 
 from vga.arithmetic import whole
-from vga.machine.segment import Data, Segment, as_bytes
+from vga.machine.memory.segment import Data, Segment, as_bytes
 
 
 class RegisterValues(TypedDict, total=False):

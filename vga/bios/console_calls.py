@@ -1,11 +1,11 @@
 """`kbhit`, `getch` and `print`. As under DOS, a hook on INT 16h or 10h sees their calls."""
 
 from vga.bios.call import CpuRegisters, Es
-from vga.bios.card_io import CardIo
 from vga.bios.hooks import Hooks
-from vga.bios.keyboard import KeyboardBios
-from vga.bios.keystrokes import without_grey_mark
-from vga.bios.modes import Layout
+from vga.bios.keyboard.keystrokes import without_grey_mark
+from vga.bios.keyboard.service import KeyboardBios
+from vga.bios.video.card_io import CardIo
+from vga.bios.video.modes import Layout
 from vga.codepage import encode
 from vga.machine.bus import Bus
 

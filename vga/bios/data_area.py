@@ -1,6 +1,6 @@
 """The BIOS data area at 0040:0000, and the interrupt table's two font pointers."""
 
-from vga.machine.address_space import DATA_AREA
+from vga.machine.memory.address_space import DATA_AREA
 
 
 def with_bit(value: int, bit: int, on: int) -> int:

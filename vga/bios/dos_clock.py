@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vga.bios.data_area import DataArea
 from vga.bios.time_of_day import TICKS_PER_DAY
-from vga.machine import rtc
+from vga.machine.chips import rtc
 from vga.machine.machine import Machine
 
 _FIRST_YEAR, _LAST_YEAR = 1980, 2099

@@ -4,9 +4,9 @@ import inspect
 from typing import NamedTuple
 
 from vga.bios.call import CpuRegisters, Es, Service
+from vga.machine.chips.pic import Pic
 from vga.machine.interrupts import Interrupts
-from vga.machine.pic import Pic
-from vga.machine.vector_table import Handler
+from vga.machine.memory.vector_table import Handler
 
 SERVICES = (0x10, 0x11, 0x12, 0x15, 0x16, 0x1A, 0x33)
 _NO_DOS = "there is no DOS, so call the function yourself where the listing calls DOS"

@@ -3,7 +3,7 @@
 from vga.bios.call import CpuRegisters, Es
 from vga.bios.data_area import DataArea
 from vga.machine.machine import Machine
-from vga.machine.vector_table import IRET
+from vga.machine.memory.vector_table import IRET
 from vga.ticks import MICROSECOND
 
 _ROM_PARAGRAPH, _CONFIGURATION = 0xF000, 0xE6F5

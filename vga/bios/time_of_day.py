@@ -3,9 +3,9 @@
 from vga.bios.call import CpuRegisters, Es, Unsupported
 from vga.bios.data_area import DataArea
 from vga.bios.steps import Interrupt, Steps
-from vga.machine import rtc
+from vga.machine.chips import rtc
+from vga.machine.chips.pic import RTC_IRQ
 from vga.machine.machine import Machine
-from vga.machine.pic import RTC_IRQ
 
 USER_TICK, USER_ALARM = 0x1C, 0x4A
 TICKS_PER_DAY = 0x1800B0

@@ -1,6 +1,6 @@
 """What the libraries tell the sandbox's checks."""
 
-from vga.pc import PC
+from vga.port.pc import PC
 
 
 class LibraryChecks:

@@ -10,8 +10,8 @@ from vga.borland.console import Console
 from vga.borland.dos_input import DosInput
 from vga.borland.shapes import Box
 from vga.borland.typing_in import Stream, conio_line
-from vga.machine.segment import Data, as_bytes
-from vga.pc import PC
+from vga.machine.memory.segment import Data, as_bytes
+from vga.port.pc import PC
 
 # The first and last scan lines, as for a CGA. A cursor that starts below its cell is not seen.
 _CURSORS = {c.NOCURSOR: 0x1E00, c.SOLIDCURSOR: 0x0007, c.NORMALCURSOR: 0x0607}

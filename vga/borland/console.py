@@ -8,7 +8,7 @@ from vga.borland.arguments import Number, String, c_int, c_ints, c_string, codes
 from vga.borland.checks import LibraryChecks
 from vga.borland.shapes import Box
 from vga.borland.structures import TextInfo
-from vga.pc import PC
+from vga.port.pc import PC
 
 _TEXT_MODES = (c.BW40, c.C40, c.BW80, c.C80, c.MONO)
 _SCROLL_UP, _SCROLL_DOWN = 0x06, 0x07  # of INT 10h

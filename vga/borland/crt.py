@@ -9,7 +9,7 @@ from vga.borland.console import Console
 from vga.borland.pascal_constants import Font8x8
 from vga.borland.pascal_format import pascal_str, read_value
 from vga.borland.typing_in import END_OF_FILE, CrtEditor, Stream
-from vga.pc import PC
+from vga.port.pc import PC
 
 
 class Crt(Console, AnyCase):

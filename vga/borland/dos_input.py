@@ -2,7 +2,7 @@
 
 from vga.bios.steps import Steps
 from vga.borland.typing_in import END_OF_FILE
-from vga.pc import PC
+from vga.port.pc import PC
 
 _LONGEST = 127
 _CTRL_C, _TAB = 3, 9

@@ -13,8 +13,8 @@ import numpy as np
 from vga.borland.checks import LibraryChecks
 from vga.borland.modes import Mode
 from vga.borland.shapes import Point, Span
-from vga.machine.rewriting import rewrite
-from vga.pc import PC
+from vga.port.pc import PC
+from vga.port.rewriting import rewrite
 
 ROW_BYTES = 80  # in every mode
 SOLID_PATTERN = b"\xff" * 8

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from vga.formats.player import player_html
+from vga.formats.recording.player import player_html
 from vga.terminal import report
 
 _FRAMES_IN_A_CELL = 350  # five seconds

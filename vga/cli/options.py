@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from vga.debug.breakpoints import Breakpoint, breakpoint_on
-from vga.debug.history_limits import DEFAULT_MEGABYTES
+from vga.debug.breakpoints.kinds import Breakpoint, breakpoint_on
+from vga.debug.history.limits import DEFAULT_MEGABYTES
 from vga.machine.bus import BYTES_PER_SECOND
 from vga.session.session import STUCK_AFTER
 

@@ -174,7 +174,7 @@ class Outputs:
         self._drafts["--dump"].file.write(self._session.last_screen.memory)
 
     def _write_screenshot(self) -> None:
-        from vga.formats.png import write_png
+        from vga.formats.pictures.png import write_png
         from vga.session.film import as_shown
 
         picture = self._session.last_screen.picture

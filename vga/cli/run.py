@@ -14,8 +14,8 @@ from typing import Any
 from vga.cli import binaries, kernel, loading, reads
 from vga.cli.options import UsageError, parse_options
 from vga.cli.outputs import Outputs, given_paths, output_paths
-from vga.debug.breakpoints import OnInstruction
-from vga.debug.python_locator import is_ours
+from vga.debug.breakpoints.kinds import OnInstruction
+from vga.debug.tracing.python_locator import is_ours
 from vga.fast.decorator import running_plain
 from vga.formats.input_log import InputLog, load_input_log
 from vga.formats.reading import FormatError

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vga.compare.view import View
-from vga.debug.authors import Blame
 from vga.debug.moment import Moment
+from vga.debug.tracing.authors import Blame
 
 
 class Side(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from vga.pc import PC
+from vga.port.pc import PC
 from vga.session.program import Process, Program
 
 _STANDARD_LIBRARY = Path(os.__file__).parent

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vga.arithmetic import whole
 from vga.bios.data_area import DataArea
-from vga.machine.keys import Key, key_named
+from vga.machine.keyboard.keys import Key, key_named
 from vga.machine.machine import Machine
 from vga.machine.pauses import Pause
 from vga.ticks import TICKS_PER_SECOND

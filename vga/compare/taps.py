@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from vga.card.beam import VERTICAL_RETRACE
 from vga.compare.raster import WATCHED_PORTS, RasterWatch
+from vga.machine.chips.pic import KEYBOARD_IRQ
 from vga.machine.machine import Machine
 from vga.machine.pauses import Pause
-from vga.machine.pic import KEYBOARD_IRQ
 from vga.machine.ports import Device
 
 if TYPE_CHECKING:

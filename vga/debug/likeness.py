@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from vga.arrays import Bytes, rgb8_from_rgb6
 from vga.debug.moment import TracedPicture
 from vga.debug.origins import by_scan_line
-from vga.formats.picture import Picture
+from vga.formats.pictures.picture import Picture
 from vga.formats.raster import Still
-from vga.machine.segment import Segment
+from vga.machine.memory.segment import Segment
 
 _PICTURE_SUFFIXES = {
     ".png",

@@ -14,16 +14,16 @@ from vga.card.registers import Registers
 from vga.card.scan import Scan, Spot
 from vga.card.scanout import ScanOut
 from vga.card.units import Units
-from vga.debug.authors import Authors, Blame, frame_of
-from vga.debug.checks import Finding
+from vga.debug.checks.checks import Finding
 from vga.debug.cpu_state import CpuState, Execution
-from vga.debug.video_tags import byte_tags, layout_of, slots_at
+from vga.debug.tracing.authors import Authors, Blame, frame_of
+from vga.debug.tracing.video_tags import byte_tags, layout_of, slots_at
 from vga.debug.vram import VRAM_SIZE, Vram
 from vga.formats.raster import Still
-from vga.machine.address_space import peek
+from vga.machine.memory.address_space import peek
 
 if TYPE_CHECKING:
-    from vga.debug.tracer import FrameTrace, Tracer
+    from vga.debug.tracing.tracer import FrameTrace, Tracer
 
 _BLANK_CHARACTERS = (0x00, 0x20, 0xFF)
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from vga.arrays import Tags
-from vga.debug.authors import Blame
-from vga.debug.breakpoints import Hit
+from vga.debug.breakpoints.kinds import Hit
 from vga.debug.moment import Moment, TracedPicture
-from vga.debug.video_tags import layout_of, slots_of
+from vga.debug.tracing.authors import Blame
+from vga.debug.tracing.video_tags import layout_of, slots_of
 
 Place = tuple[int, ...]  # indices into the whole array, without the one that picks red, green or blue
 

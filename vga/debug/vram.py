@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from vga.arrays import Tags
-from vga.debug.authors import Authors, Blame
+from vga.debug.tracing.authors import Authors, Blame
 
 VRAM_SIZE = 64000
 ARRAY_ADVICE = "vram is bytes: compare it with array.tobytes(), or use np.frombuffer(vram, np.uint8)"

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from vga.bios.firmware import OTHER_IRQ_VECTORS, Firmware
-from vga.bios.key_interrupt import CTRL_BREAK_VECTOR
+from vga.bios.keyboard.key_interrupt import CTRL_BREAK_VECTOR
 from vga.bios.steps import Steps
 from vga.dos import rom
 from vga.dos.bios_calls import BiosCalls
@@ -18,8 +18,8 @@ from vga.dos.processes import RESIDENT, SHELL_PATH, Ended
 from vga.dos.routines import Routines, Transfer
 from vga.dos.shell import VARIABLES, Shell, shell_program
 from vga.dos.wants import EMS_VECTOR
+from vga.machine.chips.silent import connect_probed_ports
 from vga.machine.machine import Machine
-from vga.machine.silent import connect_probed_ports
 from vga.terminal import printable
 from vga.x86.build import is_compiled
 from vga.x86.cpu import Cpu

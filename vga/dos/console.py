@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from vga.bios.call import CpuRegisters
 from vga.bios.data_area import DataArea
-from vga.bios.keystrokes import without_grey_mark
+from vga.bios.keyboard.keystrokes import without_grey_mark
 from vga.bios.steps import Interrupt, Steps, Wait
 from vga.dos.bios_calls import KEYBOARD, VIDEO, BiosCalls
 from vga.dos.rom import Rom

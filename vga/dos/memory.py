@@ -1,7 +1,7 @@
 """The first megabyte, as DOS reads and writes it."""
 
-from vga.machine.address_space import MEGABYTE
 from vga.machine.machine import Machine
+from vga.machine.memory.address_space import MEGABYTE
 
 
 class Memory:

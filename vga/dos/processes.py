@@ -20,7 +20,7 @@ from vga.dos.executable import (
 from vga.dos.files import DosError, Drive, FileServices
 from vga.dos.memory import Memory
 from vga.dos.routines import INTERRUPT_FLAG, Transfer
-from vga.machine.vector_table import IRET
+from vga.machine.memory.vector_table import IRET
 from vga.x86.cpu import Cpu
 
 SHELL_PATH = "C:\\COMMAND.COM"

@@ -8,7 +8,7 @@ import struct
 from collections.abc import Iterable
 
 from vga.bios.data_area import DataArea
-from vga.machine.vector_table import IRET
+from vga.machine.memory.vector_table import IRET
 
 SEGMENT = 0xF000
 RESUME, SHELL, RESTART = range(0x100, 0x103)  # traps. Those below 100h are the vectors' own.

@@ -6,15 +6,15 @@ from array import array
 from typing import Any
 
 from vga.fast.runtime.layout import MOST_DESCRIPTORS, Descriptor
-from vga.machine.address_space import VIDEO
-from vga.machine.array_view import TracedView
-from vga.machine.block import Block
-from vga.machine.buffer import Buffer
-from vga.machine.far_segment import FarSegment
 from vga.machine.machine import Machine
+from vga.machine.memory.address_space import VIDEO
+from vga.machine.memory.block import Block
+from vga.machine.memory.far_segment import FarSegment
 from vga.native.dialect import pointer_to
 from vga.native.lease import Lease
-from vga.pc import PC
+from vga.port.array_view import TracedView
+from vga.port.buffer import Buffer
+from vga.port.pc import PC
 
 _NO_BUS = array("q", [0])
 

@@ -15,9 +15,9 @@ import numpy as np
 
 from vga import arithmetic
 from vga.fast.runtime import layout as at
-from vga.machine.buffer import Buffer
-from vga.machine.segment import Segment
-from vga.pc import PC
+from vga.machine.memory.segment import Segment
+from vga.port.buffer import Buffer
+from vga.port.pc import PC
 
 # Functions are known by their module and name, since a test may have patched a module before this one is imported.
 _TARGETS_BY_NAME: dict[tuple[str, str], int] = {

@@ -10,17 +10,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vga import generators
 from vga.fast.runtime import entries, layout
 from vga.fast.runtime.layout import World
 from vga.machine import bus
-from vga.machine.array_view import TracedView
-from vga.machine.buffer import Buffer
-from vga.machine.far_segment import A000Segment, FarSegment
-from vga.machine.segment import Wide
-from vga.machine.tagged_bytes import TaggedBytes
+from vga.machine.memory.far_segment import A000Segment, FarSegment
+from vga.machine.memory.segment import Wide
+from vga.machine.memory.tagged_bytes import TaggedBytes
 from vga.native import compiler
-from vga.pc import PC
+from vga.port import generators
+from vga.port.array_view import TracedView
+from vga.port.buffer import Buffer
+from vga.port.pc import PC
 
 
 def _throw(error: BaseException) -> None:

@@ -5,7 +5,7 @@ import struct
 import zlib
 from collections.abc import Callable
 
-from vga.formats import animator, bmp, gif, lbm, pcx, png, tga
+from vga.formats.pictures import animator, bmp, gif, lbm, pcx, png, tga
 from vga.formats.raster import Raster
 
 _PICTURE_FORMATS = (

@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 from vga.formats.reading import MAX_BYTES, FilePath, FormatError
 from vga.machine.bus import BYTES_PER_SECOND, LEAST_MIPS, MOST_MIPS
 from vga.machine.input import MOST_MICKEYS, Event, MouseState, Press, Release, Strike, Timed
-from vga.machine.keys import key_named
+from vga.machine.keyboard.keys import key_named
 from vga.ticks import TICKS_PER_SECOND
 
 _SIGNATURE = ["vga-sandbox", "input"]

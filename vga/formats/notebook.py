@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 
-from vga.formats.png import write_png
+from vga.formats.pictures.png import write_png
 from vga.formats.raster import Still
 from vga.formats.shape import Shape, fitted, resized, true_colour
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from vga.machine.clock import Clock
-from vga.machine.direct_access import DirectAccess
+from vga.machine.memory.direct_access import DirectAccess
 from vga.machine.observers import Checker, WriteObserver
 from vga.ticks import MICROSECOND, TICKS_PER_SECOND
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from vga.machine.clock import Alarm, Clock
-from vga.machine.keyboard import Keyboard
-from vga.machine.keys import KEYS, Key
+from vga.machine.keyboard.keyboard import Keyboard
+from vga.machine.keyboard.keys import KEYS, Key
 from vga.ticks import NEVER
 
 MOST_MICKEYS = 0x7FFF  # in one event, either way

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vga.machine.bus import Bus
-from vga.machine.pic import KEYBOARD_IRQ, Pic
-from vga.machine.vector_table import Handler, VectorTable
+from vga.machine.chips.pic import KEYBOARD_IRQ, Pic
+from vga.machine.memory.vector_table import Handler, VectorTable
 
 
 class Interrupts:

@@ -2,21 +2,21 @@
 
 from weakref import WeakValueDictionary, ref
 
-from vga.machine.address_space import AddressSpace
 from vga.machine.bus import Bus
+from vga.machine.chips.pic import Pic
+from vga.machine.chips.rtc import RealTimeClock
+from vga.machine.chips.silent import connect_silent_ports
+from vga.machine.chips.timer import Timer
 from vga.machine.display import Display
-from vga.machine.far_segment import A000Segment, FarSegment
 from vga.machine.input import Input
 from vga.machine.interrupts import Interrupts
-from vga.machine.keyboard import Keyboard
+from vga.machine.keyboard.keyboard import Keyboard
+from vga.machine.memory.address_space import AddressSpace
+from vga.machine.memory.far_segment import A000Segment, FarSegment
+from vga.machine.memory.ram import Ram
+from vga.machine.memory.video_ram import VideoRam
 from vga.machine.observers import WriteObserver
-from vga.machine.pic import Pic
 from vga.machine.ports import Ports
-from vga.machine.ram import Ram
-from vga.machine.rtc import RealTimeClock
-from vga.machine.silent import connect_silent_ports
-from vga.machine.timer import Timer
-from vga.machine.video_ram import VideoRam
 
 
 class Machine:

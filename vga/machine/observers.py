@@ -11,9 +11,9 @@ from vga.card.look import Look
 from vga.card.route import Route
 from vga.card.scan import Scan
 from vga.card.walk import Strides
-from vga.machine.block import Block
+from vga.machine.memory.block import Block
 
-# The part of a tag's layout that compiled code needs; `vga.debug.authors` has the whole.
+# The part of a tag's layout that compiled code needs; `vga.debug.tracing.authors` has the whole.
 SITE_SHIFT, TRAIL_MASK, UNKNOWN_ORIGIN = 16, 0xFFFF, 1
 
 

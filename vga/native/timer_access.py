@@ -4,8 +4,8 @@
 own access then renews the forecast.
 """
 
-from vga.machine import timer_table as at
-from vga.machine.timer_table import NOT_LATCHED, ROW_SIZE, TIMER_HZ
+from vga.machine.chips import timer_table as at
+from vga.machine.chips.timer_table import NOT_LATCHED, ROW_SIZE, TIMER_HZ
 from vga.native.dialect import Pointer, compiled, inlined
 from vga.ticks import TICKS_PER_SECOND
 

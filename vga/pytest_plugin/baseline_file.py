@@ -12,7 +12,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from vga.debug.likeness import Reference, fewest_rows
 from vga.debug.moment import TracedPicture
-from vga.formats.png import chunks, image_of, load_png
+from vga.formats.pictures.png import chunks, image_of, load_png
 from vga.formats.raster import Still
 from vga.formats.reading import FormatError
 from vga.formats.writing import Draft

@@ -5,10 +5,10 @@ import textwrap
 import numpy as np
 
 from vga.arrays import Bytes, Indices
-from vga.debug.authors import Blame
 from vga.debug.likeness import Likeness
 from vga.debug.origins import pixel_place
 from vga.debug.session_array import SessionArray
+from vga.debug.tracing.authors import Blame
 from vga.debug.vram import Vram
 
 _MOST_LISTED = 3  # without -vv, pytest cuts an explanation short after eight lines

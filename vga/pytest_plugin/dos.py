@@ -1,6 +1,6 @@
 """The `dos` fixture."""
 
-from vga.debug.history_limits import DEFAULT_MEGABYTES
+from vga.debug.history.limits import DEFAULT_MEGABYTES
 from vga.session.program import Main
 from vga.session.session import STUCK_AFTER, Session
 

@@ -5,7 +5,7 @@ from PIL import Image
 
 from vga.compare.result import Comparison
 from vga.debug.likeness import Likeness
-from vga.formats.png import image_of
+from vga.formats.pictures.png import image_of
 from vga.formats.raster import Still
 from vga.formats.sheet import marked, side_by_side
 from vga.formats.writing import Draft

@@ -11,7 +11,7 @@ from vga.compare.result import latest
 from vga.debug.likeness import likeness_to
 from vga.debug.session_array import SessionArray, last_compared
 from vga.debug.vram import ARRAY_ADVICE, MemoryBytes, Vram
-from vga.formats.picture import Picture
+from vga.formats.pictures.picture import Picture
 from vga.pytest_plugin.differences import array_report, picture_report, vram_report
 from vga.pytest_plugin.dos import Dos
 from vga.pytest_plugin.failure_pictures import leave_comparison, leave_screen

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from vga.machine.bus import LEAST_MIPS, MOST_MIPS
-from vga.pc import PC
+from vga.port.pc import PC
 from vga.session.program import Process, Program
 
 DEFAULT_MIPS = 20
@@ -34,7 +34,7 @@ class Binary(Program):
             raise ValueError(f"DOS takes one line of code page 437 as arguments, which {self.args!r} is not")
 
     def load(self, pc: PC) -> Process:
-        from vga.debug.x86_locator import X86Locator
+        from vga.debug.tracing.x86_locator import X86Locator
         from vga.dos.computer import Computer  # the CPU is slow to import
 
         computer = Computer(pc._machine, pc._firmware, self.path, self.args, self.mips)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from vga.debug.checks import Finding
+from vga.debug.checks.checks import Finding
 from vga.debug.moment import TracedPicture
 from vga.formats.input_log import InputLog
 from vga.formats.writing import Draft

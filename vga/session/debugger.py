@@ -4,7 +4,7 @@ import pdb
 import sys
 from types import FrameType
 
-from vga.debug.python_locator import program_frame
+from vga.debug.tracing.python_locator import program_frame
 
 
 class _Debugger(pdb.Pdb):

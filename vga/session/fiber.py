@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, ExitStack
 
 from greenlet import GreenletExit, getcurrent, greenlet
 
-from vga.debug.python_locator import SourceLine
+from vga.debug.tracing.python_locator import SourceLine
 from vga.machine.clock import Clock
 from vga.session.interruption import watchdog
 

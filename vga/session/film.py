@@ -11,14 +11,14 @@ from vga.debug.moment import TracedPicture
 from vga.debug.origins import by_scan_line
 from vga.formats.notebook import SCREEN, screens_png
 from vga.formats.raster import Still
-from vga.formats.recording import Recorder
+from vga.formats.recording.recorder import Recorder
 from vga.formats.shape import LARGEST_SCALE, Shape, Size, bordered, fitted, resized
 from vga.formats.writing import Draft
 from vga.inputs import Inputs
 from vga.session.last_screen import is_blank
 
 if TYPE_CHECKING:
-    from vga.formats.video import VideoRecorder
+    from vga.formats.recording.video import VideoRecorder
 
 _SUFFIXES = (".gif", ".png", ".apng", ".mp4")
 
@@ -49,7 +49,7 @@ class Film:
     def __init__(self, file: BinaryIO, suffix: str, shape: Shape) -> None:
         self._recorder: Recorder | VideoRecorder
         if suffix.lower() == ".mp4":
-            from vga.formats import video  # PyAV is an extra
+            from vga.formats.recording import video  # PyAV is an extra
 
             self._recorder = video.VideoRecorder(file)
         else:

@@ -15,8 +15,8 @@ from vga.card.memory import PLANE_SIZE
 from vga.card.scan import Scan
 from vga.card.scanout import ScanOut
 from vga.card.units import Units
-from vga.debug.authors import Authors
 from vga.debug.moment import TracedPicture
+from vga.debug.tracing.authors import Authors
 from vga.debug.vram import VRAM_SIZE
 
 _VISIBLE_IN_TEXT = 0x70DF  # of a cell: a background colour, or any character but NUL and space

@@ -9,9 +9,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from vga.debug.locations import Locator
-from vga.debug.python_locator import PythonLocator
-from vga.pc import PC
+from vga.debug.tracing.locations import Locator
+from vga.debug.tracing.python_locator import PythonLocator
+from vga.port.pc import PC
 from vga.session.named_files import files_named_by
 
 if TYPE_CHECKING:

@@ -7,27 +7,27 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vga.card.scan import Scan
-from vga.debug.authors import Authors
-from vga.debug.breakpoints import AtFrame, Hit
-from vga.debug.checks import Checks
+from vga.debug.breakpoints.instruction_watch import InstructionWatch
+from vga.debug.breakpoints.kinds import AtFrame, Hit
+from vga.debug.breakpoints.watch import Watch
+from vga.debug.checks.checks import Checks
 from vga.debug.cpu_state import CpuState
-from vga.debug.instruction_watch import InstructionWatch
 from vga.debug.moment import Moment, TracedPicture
-from vga.debug.watch import Watch
+from vga.debug.tracing.authors import Authors
 from vga.formats.input_log import InputLog
 from vga.inputs import Inputs
 from vga.machine.clock import Alarm
 from vga.machine.input import Event, Release, Timed
-from vga.machine.keys import Key
-from vga.pc import PC
+from vga.machine.keyboard.keys import Key
+from vga.port.pc import PC
 from vga.session.fiber import Fiber
 from vga.session.last_screen import LastScreen, ScreenKeeper, is_blank
 from vga.session.program import Program
 from vga.ticks import NEVER
 
 if TYPE_CHECKING:
-    from vga.debug.history import History
-    from vga.debug.tracer import Tracer
+    from vga.debug.history.history import History
+    from vga.debug.tracing.tracer import Tracer
 
 
 def _warn(notice: str) -> None:
@@ -58,7 +58,7 @@ class Runner:
         self.tracer: Tracer | None = None
         self.history: History | None = None
         if history_megabytes:
-            from vga.debug import history
+            from vga.debug.history import history
 
             self.history = history.History(machine.space.ram, history_megabytes)
         self.frame = -1  # until the first retrace
@@ -84,7 +84,7 @@ class Runner:
 
     def set_tracing(self, on: bool) -> None:
         if on != (self.tracer is not None):
-            from vga.debug.tracer import Tracer  # a headless run starts sooner without it
+            from vga.debug.tracing.tracer import Tracer  # a headless run starts sooner without it
 
             self.tracer = Tracer(self.machine, self.authors, self.watch) if on else None
             self.machine.attach(self.tracer)

@@ -11,19 +11,19 @@ from vga import codepage
 from vga.arithmetic import whole
 from vga.arrays import Bytes
 from vga.card.registers import Registers
-from vga.debug.authors import Blame
-from vga.debug.breakpoints import AtFrame, Breakpoint, Hit, OnInstruction, breakpoint_on
-from vga.debug.checks import Finding
+from vga.debug.breakpoints.kinds import AtFrame, Breakpoint, Hit, OnInstruction, breakpoint_on
+from vga.debug.checks.checks import Finding
 from vga.debug.cpu_state import CpuState
-from vga.debug.history_limits import DEFAULT_MEGABYTES, HistoryError
+from vga.debug.history.limits import DEFAULT_MEGABYTES, HistoryError
 from vga.debug.moment import Moment
 from vga.debug.origins import DacOrigin, LatestPlanes, PictureOrigin
 from vga.debug.session_array import SessionArray
+from vga.debug.tracing.authors import Blame
 from vga.debug.vram import MemoryBytes, Vram
 from vga.formats.input_log import load_input_log, mips_text
-from vga.formats.player import Recording
+from vga.formats.recording.player import Recording
 from vga.machine.input import MOST_MICKEYS, Event, MouseState, Press, Release, Strike
-from vga.machine.keys import key_named, key_typing
+from vga.machine.keyboard.keys import key_named, key_typing
 from vga.session.controls import Controls
 from vga.session.last_screen import LastScreen
 from vga.session.program import Main, as_program
@@ -403,7 +403,7 @@ class Session:
         Once the program has ended, it is the last screen that was not blank, whatever was cleared on the way out.
         A file that the program loads, or that cannot be replaced, is kept: an OSError then names the new file.
         """
-        from vga.formats.png import save_png  # Pillow is slow to import
+        from vga.formats.pictures.png import save_png  # Pillow is slow to import
 
         save_png(path, self.last_screen.picture.still, self.runner.inputs)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import pygame
 
-from vga.debug.history_limits import HistoryError
+from vga.debug.history.limits import HistoryError
 from vga.window.capture import Capture
 from vga.window.commands import REPEATING, Command, command_for, is_chord
 from vga.window.host_keys import LOCK_KEYS, MODIFIERS, lock_states, pc_key, typed_character

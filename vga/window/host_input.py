@@ -3,7 +3,7 @@
 from collections import deque
 
 from vga.machine.input import MOST_MICKEYS, Event, MouseState, Press, Release
-from vga.machine.keys import LOCK_STATES, Key
+from vga.machine.keyboard.keys import LOCK_STATES, Key
 from vga.session.session import Session
 from vga.window.host_keys import MODIFIERS
 

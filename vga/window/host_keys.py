@@ -5,7 +5,7 @@ import sys
 import pygame
 
 from vga.codepage import encode
-from vga.machine.keys import KEYS, SHIFTED, Key, key_named
+from vga.machine.keyboard.keys import KEYS, SHIFTED, Key, key_named
 
 MODIFIERS = {KEYS[name] for name in ("shift", "rshift", "ctrl", "rctrl", "alt", "ralt", "capslock", "numlock")}
 LOCK_KEYS = {KEYS["capslock"], KEYS["numlock"]}

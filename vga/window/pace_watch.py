@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from types import CodeType, FrameType
 
-from vga.debug.python_locator import is_ours, source_line
+from vga.debug.tracing.python_locator import is_ours, source_line
 from vga.fast import THUNK_MARK
 from vga.fast.decorator import is_decorated
 from vga.native.compiler import INSTALL_ADVICE
@@ -19,7 +19,7 @@ _ON_TIME = 0.95  # of real time
 _WORTH_STOPPING = 0.15  # tracing's share of the samples
 _SPELLS_BEFORE_TELLING = 3
 _HEADROOM = 0.8  # of the speed that a binary reaches, is what it is advised to ask for
-_TRACING_MODULES = ("vga.debug.tracer", "vga.debug.traced_stores")
+_TRACING_MODULES = ("vga.debug.tracing.tracer", "vga.debug.tracing.traced_stores")
 _LIBRARIES = sys.stdlib_module_names | {"vga", "numpy"}
 
 

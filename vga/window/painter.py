@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from vga.arrays import Bytes
-from vga.bios.video_rom import rom_font
+from vga.bios.video.rom import rom_font
 from vga.codepage import encode
 
 Colour = tuple[int, int, int]

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from vga.debug.history_limits import HistoryError
+from vga.debug.history.limits import HistoryError
 from vga.session.session import Session
 from vga.window.commands import Command
 from vga.window.host_input import HostInput

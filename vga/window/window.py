@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from types import FrameType
 
-from vga.debug.history_limits import HistoryError
-from vga.debug.python_locator import program_frame, source_line
+from vga.debug.history.limits import HistoryError
+from vga.debug.tracing.python_locator import program_frame, source_line
 from vga.formats.input_log import InputLog
-from vga.formats.png import save_png_under_new_name
+from vga.formats.pictures.png import save_png_under_new_name
 from vga.formats.shape import Shape
 from vga.session.film import as_shown
 from vga.session.interruption.nudger import Nudger

@@ -6,13 +6,13 @@ from pathlib import Path
 from vga.native import compiler
 from vga.native.entries import compiled_entries, plain_entries
 from vga.x86.bus import load_with_care, store_with_care
-from vga.x86.coprocessor import execute_x87
 from vga.x86.cycle import run
 from vga.x86.execution import execute_rare
-from vga.x86.sites import current_site
+from vga.x86.instructions.coprocessor import execute_x87
+from vga.x86.observers.sites import current_site
 
 _ENTRIES = (run, execute_rare, execute_x87, load_with_care, store_with_care, current_site)  # as `state` numbers them
-_NOT_COMPILED = ("__init__", "build", "bulk_writes", "cpu", "host", "opcode_map", "registers")
+_NOT_COMPILED = ("__init__", "build", "cpu", "host", "opcode_map", "registers", "observers/bulk_writes")
 
 
 @cache

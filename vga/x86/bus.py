@@ -4,9 +4,9 @@ from vga.native import card_access
 from vga.native.card_access import DECLINED, NOT_A_COPY, WIDE
 from vga.native.dialect import inlined, record_at
 from vga.x86.memory import NOT_COPIED
+from vga.x86.observers.sites import site_if_tracing
 from vga.x86.polling import journal_store
 from vga.x86.requests import READ_VIDEO, WRITE_MEMORY, ask
-from vga.x86.sites import site_if_tracing
 from vga.x86.state import ADDRESS_MASK, ROM_START, VIDEO_START, State, lease_of
 
 

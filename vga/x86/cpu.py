@@ -10,13 +10,14 @@ from vga.machine.machine import Machine
 from vga.native.dialect import address_of, pointer_to
 from vga.native.entries import entry_as_function
 from vga.ticks import MICROSECOND
-from vga.x86 import build, fpu, interrupts, memory, sites
+from vga.x86 import build, fpu, interrupts, memory
 from vga.x86 import state as parts
 from vga.x86.host import Host
+from vga.x86.instructions.system import EXTENSION_TYPE
+from vga.x86.observers import sites
 from vga.x86.opcode_map import packed_opcode_map
 from vga.x86.polling import SHORTEST_INTERVAL
 from vga.x86.registers import Registers
-from vga.x86.system import EXTENSION_TYPE
 
 _FILLER_WORD = parts.Instruction.filler_low.offset // 8  # type: ignore[attr-defined]
 

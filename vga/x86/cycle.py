@@ -1,16 +1,16 @@
 """The instruction cycle: see to what is waiting, fetch, execute, and let the instruction's time pass."""
 
 from vga.native.dialect import compiled, record_at
-from vga.x86.calls import stack_slot
 from vga.x86.decoder import fetch
 from vga.x86.execution import execute
 from vga.x86.flags import INTERRUPT, TRAP
+from vga.x86.instructions.strings import end_bulk_write
 from vga.x86.interrupts import DEBUG, interrupt
 from vga.x86.memory import linear
+from vga.x86.observers.calls import stack_slot
 from vga.x86.polling import begin_probe, choose_store_path, continue_probe, schedule_probe
 from vga.x86.requests import ACKNOWLEDGE_INTERRUPT, CALL_DEBUGGER, RING_ALARMS, ask
 from vga.x86.state import ADDRESS_MASK, CS, RUNNING, STEPPED, Instruction, State, lease_of
-from vga.x86.strings import end_bulk_write
 
 FROM_KEYBOARD = 0x100  # added to the vector that answers ACKNOWLEDGE_INTERRUPT
 

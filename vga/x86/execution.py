@@ -2,7 +2,9 @@
 
 from vga.native.dialect import address_of, inlined, record_at
 from vga.native.entries import call_entry
-from vga.x86 import (
+from vga.x86 import families as f
+from vga.x86 import requests
+from vga.x86.instructions import (
     arithmetic,
     bcd,
     bits,
@@ -10,14 +12,12 @@ from vga.x86 import (
     moves,
     multiplication,
     ports,
-    requests,
     shifts,
     stack,
     strings,
     system,
 )
-from vga.x86 import families as f
-from vga.x86.coprocessor import NO_FAULT
+from vga.x86.instructions.coprocessor import NO_FAULT
 from vga.x86.interrupts import INVALID_OPCODE, fault
 from vga.x86.memory import pop, push
 from vga.x86.operands import get_register, read_target, set_register, write_target

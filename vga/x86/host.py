@@ -6,17 +6,17 @@ from collections.abc import Callable
 import numpy as np
 
 from vga.arrays import Tags
-from vga.machine.address_space import peek
+from vga.machine.chips.pic import KEYBOARD_IRQ
 from vga.machine.machine import Machine
+from vga.machine.memory.address_space import peek
 from vga.machine.pauses import Pause
-from vga.machine.pic import KEYBOARD_IRQ
 from vga.native.dialect import address_of, pointer_to
 from vga.native.lease import Lease
 from vga.x86 import requests
-from vga.x86.bulk_writes import BulkWrites
 from vga.x86.cycle import FROM_KEYBOARD
 from vga.x86.flags import INTERRUPT
 from vga.x86.memory import NOT_COPIED
+from vga.x86.observers.bulk_writes import BulkWrites
 from vga.x86.polling import choose_store_path
 from vga.x86.state import ADDRESS_MASK, CS, ROM_START, RUNNING, VIDEO_START, State
 

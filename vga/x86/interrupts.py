@@ -1,9 +1,9 @@
 """Interrupts and faults, through the vector table."""
 
 from vga.native.dialect import compiled
-from vga.x86.calls import note_call
 from vga.x86.flags import ALIGNMENT_CHECK, INTERRUPT, TRAP, read_flags
 from vga.x86.memory import load, push
+from vga.x86.observers.calls import note_call
 from vga.x86.state import CS, State
 
 DIVIDE_ERROR, DEBUG, BREAKPOINT, OVERFLOW, BOUND_RANGE, INVALID_OPCODE, NO_COPROCESSOR = 0, 1, 3, 4, 5, 6, 7

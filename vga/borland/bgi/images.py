@@ -9,7 +9,7 @@ import struct
 from vga.borland import constants as c
 from vga.borland.arguments import Number, c_int, c_ints
 from vga.borland.bgi.state import State
-from vga.machine.segment import Data, as_bytes
+from vga.machine.memory.segment import Data, as_bytes
 
 _HEADER = struct.Struct("<HH")
 _SPARE = 2  # bytes that `imagesize` counts and nothing uses

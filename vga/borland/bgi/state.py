@@ -10,7 +10,7 @@ from vga.borland.modes import DRIVERS, Mode
 from vga.borland.shapes import Point
 from vga.borland.structures import ArcCoordsType, FillSettingsType, LineSettingsType, TextSettingsType
 from vga.borland.surfaces import SOLID_PATTERN
-from vga.pc import PC
+from vga.port.pc import PC
 
 _MESSAGES = {
     c.grOk: "No error",

@@ -3,7 +3,7 @@
 import struct
 
 from vga.borland.shapes import Point
-from vga.pc import PC
+from vga.port.pc import PC
 
 _LETTERS = range(ord("A"), ord("z") + 1)
 DRIVER_CODES = frozenset((*_LETTERS, ord("0")))

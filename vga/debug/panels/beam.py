@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vga.debug.authors import CallSite
+from vga.debug.checks.tearing import NOT_SHOWN, Shown
 from vga.debug.moment import TracedPicture
 from vga.debug.panels.registers import register_name
-from vga.debug.tearing import NOT_SHOWN, Shown
-from vga.debug.write_log import NANOSECOND
+from vga.debug.tracing.authors import CallSite
+from vga.debug.tracing.write_log import NANOSECOND
 
 _UNITS = {0x3C5: "Sequencer", 0x3CF: "Graphics", 0x3D5: "CRTC", 0x3B5: "CRTC", 0x3C0: "Attribute"}
 

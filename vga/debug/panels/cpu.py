@@ -4,12 +4,12 @@ import struct
 from functools import partial
 from typing import NamedTuple
 
-from vga.debug.breakpoints import Breakpoint, OnInstruction
+from vga.debug.breakpoints.kinds import Breakpoint, OnInstruction
 from vga.debug.cpu_state import CpuState
 from vga.debug.disassembly import Listing
 from vga.debug.moment import Moment
-from vga.debug.x86_locator import CodeAddress
-from vga.machine.address_space import MEGABYTE, VIDEO
+from vga.debug.tracing.x86_locator import CodeAddress
+from vga.machine.memory.address_space import MEGABYTE, VIDEO
 
 _REGISTER_ROWS = (
     ("eax", "ebx", "ecx", "edx"),

@@ -12,13 +12,13 @@ from vga.card.graphics import Shift
 from vga.card.memory import PLANE_SIZE
 from vga.card.scan import Band, Scan
 from vga.card.walk import Addressing, Counters, walk_of
-from vga.debug.authors import Blame
-from vga.debug.breakpoints import Breakpoint, OnBuffer, OnMemory
+from vga.debug.breakpoints.kinds import Breakpoint, OnBuffer, OnMemory
+from vga.debug.checks.tearing import NOT_SHOWN, Shown
 from vga.debug.moment import Moment, TracedPicture
 from vga.debug.panels.pixel import place_of
-from vga.debug.tearing import NOT_SHOWN, Shown
-from vga.debug.video_tags import slots_at
-from vga.machine.address_space import VIDEO
+from vga.debug.tracing.authors import Blame
+from vga.debug.tracing.video_tags import slots_at
+from vga.machine.memory.address_space import VIDEO
 
 Mask = NDArray[np.bool_]
 _NARROWEST = 16  # characters; a smaller offset register would make memory thousands of screens tall

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vga.arrays import Bytes, Indices
-from vga.debug.authors import Blame
 from vga.debug.moment import Moment, TracedPicture
+from vga.debug.tracing.authors import Blame
 
 
 class PaletteReport(NamedTuple):

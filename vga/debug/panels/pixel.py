@@ -8,8 +8,8 @@ from vga.arrays import Bytes
 from vga.card.graphics import Shift
 from vga.card.scan import Spot
 from vga.codepage import decode
-from vga.debug.authors import Blame
 from vga.debug.moment import Moment, TracedPicture
+from vga.debug.tracing.authors import Blame
 
 
 class PixelReport(NamedTuple):

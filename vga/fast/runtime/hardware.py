@@ -4,12 +4,12 @@ from vga.fast.runtime import layout as at
 from vga.fast.runtime.escapes import ask, call_thunk
 from vga.fast.runtime.layout import FAILED, INT, UNHANDLED, Descriptor, Frame, Run, Site
 from vga.fast.runtime.objects import expose_bytes, give, is_integer, set_operand, share, take, world_of
-from vga.generators import C_MULTIPLIER, C_SEED, PASCAL_MULTIPLIER, PASCAL_SEED
 from vga.machine.bus import SERVICE_TICKS
 from vga.machine.observers import SITE_SHIFT
 from vga.native import card_access
 from vga.native.dialect import bits_of_float, compiled, inlined, record_at
 from vga.native.lease_state import LeaseState
+from vga.port.generators import C_MULTIPLIER, C_SEED, PASCAL_MULTIPLIER, PASCAL_SEED
 
 _PLAIN_RAM, _VIDEO, _ROM, _MEGABYTE = 0x500, 0xA0000, 0xC0000, 0x100000  # the BIOS's own memory lies below the first
 

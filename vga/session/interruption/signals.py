@@ -7,7 +7,7 @@ import threading
 from types import FrameType
 from typing import Any, Self
 
-from vga.debug.python_locator import program_frame, source_line
+from vga.debug.tracing.python_locator import program_frame, source_line
 from vga.session.controls import Controls
 from vga.session.interruption.watchdog import in_debugger
 

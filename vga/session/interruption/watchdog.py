@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from types import FrameType
 
-from vga.debug.python_locator import SourceLine, program_frame, source_line
+from vga.debug.tracing.python_locator import SourceLine, program_frame, source_line
 from vga.machine.clock import Clock
 
 _LOOK_SECONDS = 0.05

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from vga.debug.breakpoints import Breakpoint
+from vga.debug.breakpoints.kinds import Breakpoint
 from vga.debug.cpu_state import CpuState
 from vga.debug.disassembly import Listed, can_disassemble
 from vga.debug.panels.cpu import CpuReport, Place, register_rows

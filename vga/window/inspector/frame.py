@@ -6,7 +6,7 @@ from functools import partial
 
 import pygame
 
-from vga.debug.breakpoints import Breakpoint, OnPixel
+from vga.debug.breakpoints.kinds import Breakpoint, OnPixel
 from vga.terminal import report
 from vga.window import painter as theme
 from vga.window.commands import Command

@@ -4,7 +4,7 @@ from functools import partial
 
 import pygame
 
-from vga.debug.breakpoints import Breakpoint, OnPixel
+from vga.debug.breakpoints.kinds import Breakpoint, OnPixel
 from vga.session.session import Session
 from vga.window import painter as theme
 from vga.window import status

@@ -1,7 +1,7 @@
 """The 256 entries of the DAC."""
 
 from vga.arrays import rgb8_from_rgb6
-from vga.debug.breakpoints import OnDac
+from vga.debug.breakpoints.kinds import OnDac
 from vga.debug.panels.palette import entry_blame, palette_report
 from vga.window import painter as theme
 from vga.window.inspector.panel import MARGIN, Canvas, Panel

@@ -6,8 +6,8 @@ from typing import Any
 
 import pygame
 
-from vga.debug.authors import Blame, CallSite
-from vga.debug.breakpoints import Breakpoint
+from vga.debug.breakpoints.kinds import Breakpoint
+from vga.debug.tracing.authors import Blame, CallSite
 from vga.window import painter as theme
 from vga.window.monitor import View
 from vga.window.painter import CELL, LINE, Box, Colour, Painter

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from vga.debug.breakpoints import Breakpoint, OnPixel
+from vga.debug.breakpoints.kinds import Breakpoint, OnPixel
 from vga.debug.moment import TracedPicture
 from vga.debug.panels.pixel import PixelReport, magnified, pixel_report
 from vga.session.session import Session

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from vga.debug.breakpoints import Breakpoint
+from vga.debug.breakpoints.kinds import Breakpoint
 from vga.debug.moment import TracedPicture
 from vga.window import painter as theme
 from vga.window.inspector.beam_panel import BeamPanel

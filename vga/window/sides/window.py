@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 
 from vga.compare.result import Comparison
-from vga.formats.png import save_png_under_new_name
+from vga.formats.pictures.png import save_png_under_new_name
 from vga.terminal import tell
 from vga.window.commands import Command, command_for, is_chord
 from vga.window.host_keys import pc_key

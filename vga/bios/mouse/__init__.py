@@ -1,0 +1,1 @@
+"""INT 33h, the mouse driver."""

@@ -1,0 +1,100 @@
+"""The port sequences by which the video BIOS reads and writes the card's registers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from vga.bios.data_area import DataArea
+from vga.bios.video.modes import MODES, Mode
+from vga.card.attribute import AttributeController
+from vga.card.graphics import GraphicsController
+from vga.card.sequencer import Sequencer
+from vga.machine.machine import Machine
+
+SEQUENCER, GRAPHICS = 0x3C4, 0x3CE
+
+
+class CardIo:
+    """The ports, memory and data area, as every INT 10h function is given them."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.inp, self.outp, self.outpw = machine.ports.inp, machine.ports.outp, machine.ports.outpw
+        self.segment, self._bus = machine.segment, machine.bus
+        self.data = DataArea(machine.space.cells)
+
+    @property
+    def mode(self) -> Mode:
+        """The current mode. An unknown number, which a program may poke into the data area, is taken as mode 3."""
+        return MODES.get(self.data.mode, MODES[3])
+
+    def get(self, port: int, index: int) -> int:
+        """Read the register at `index`, where `port` is its unit's index port."""
+        self.outp(port, index)
+        return self.inp((port + 1) & 0xFFFF)
+
+    def put(self, port: int, index: int, value: int) -> None:
+        """Write the register at `index`, where `port` is its unit's index port."""
+        self.outpw(port, (value & 0xFF) << 8 | index)
+
+    def put_crtc(self, index: int, value: int) -> None:
+        self.put(self.data.crtc_port, index, value)
+
+    def put_crtc_word(self, index: int, value: int) -> None:
+        """Write a pair of registers, the high byte at `index`."""
+        self.put_crtc(index, value >> 8)
+        self.put_crtc(index + 1, value)
+
+    @contextmanager
+    def changed(self, port: int, values: dict[int, int]) -> Iterator[None]:
+        """Give registers these values, by index, for the length of the block, and then their old ones."""
+        saved = {index: self.get(port, index) for index in values}
+        for index, value in values.items():
+            self.put(port, index, value)
+        yield
+        for index, value in saved.items():
+            self.put(port, index, value)
+
+    @contextmanager
+    def planes_at_a000(self, map_mask: int, read_plane: int = 0, write_mode: int = 0) -> Iterator[None]:
+        """For a while, A000h holds the planes' bytes in order and unaltered, whatever the mode."""
+        planar = {Sequencer.MAP_MASK: map_mask, Sequencer.MEMORY_MODE: 0x06}
+        plain = {
+            GraphicsController.ENABLE_SET_RESET: 0,
+            GraphicsController.DATA_ROTATE: 0,
+            GraphicsController.READ_MAP_SELECT: read_plane,
+            GraphicsController.MODE: write_mode,
+            GraphicsController.MISCELLANEOUS: 0x04,
+            GraphicsController.BIT_MASK: 0xFF,
+        }
+        with self.changed(SEQUENCER, planar), self.changed(GRAPHICS, plain):
+            yield
+
+    def get_attribute(self, index: int) -> int:
+        self._select_attribute(index | AttributeController.DISPLAY_ON)
+        value = self.inp(0x3C1)
+        self._reset_flip_flop()
+        return value
+
+    def put_attribute(self, index: int, value: int) -> None:
+        # The palette needs the display off. That would blank a few dots on a real card, and a whole line here.
+        with self._bus.free():
+            self._select_attribute(index)
+            self.outp(0x3C0, value & 0xFF)
+            self.outp(0x3C0, AttributeController.DISPLAY_ON)
+            self._reset_flip_flop()
+        self._bus.clock.spend(5 * self._bus.port_ticks)
+
+    def get_colours(self, first: int, count: int) -> bytes:
+        self.outp(0x3C7, first & 0xFF)
+        return bytes(self.inp(0x3C9) for _ in range(3 * count))
+
+    def put_colours(self, first: int, rgb6: bytes) -> None:
+        self.outp(0x3C8, first & 0xFF)
+        for value in rgb6:
+            self.outp(0x3C9, value)
+
+    def _reset_flip_flop(self) -> None:
+        self.inp((self.data.crtc_port + 6) & 0xFFFF)
+
+    def _select_attribute(self, index: int) -> None:
+        self._reset_flip_flop()
+        self.outp(0x3C0, index)

@@ -1,0 +1,97 @@
+"""INT 10h."""
+
+from collections.abc import Callable
+
+from vga.bios.call import CpuRegisters, Es, Unsupported
+from vga.bios.video import colours, console, fonts
+from vga.bios.video.card_io import CardIo
+from vga.bios.video.information import display_combination, state_information
+from vga.bios.video.mode_set import KEEP_MEMORY, alternate_select, set_mode
+from vga.bios.video.modes import MODES
+from vga.bios.video.rom import install_video_rom
+from vga.bios.video.screens import screen_of
+from vga.bios.video.state import save_or_restore
+from vga.machine.machine import Machine
+from vga.ticks import MILLISECOND
+
+_MODE_SET_TICKS = _STATE_TICKS = MILLISECOND
+
+
+class VideoBios:
+    """Powers the card on in mode 3, and passes each INT 10h call to its function."""
+
+    def __init__(self, machine: Machine, on_mode_set: Callable[[], None]) -> None:
+        self._machine, self._on_mode_set = machine, on_mode_set
+        self.io = CardIo(machine)
+        install_video_rom(machine.space.cells)
+        fonts.install_fonts(self.io)
+        data = self.io.data
+        data.equipment, data.memory_kib = 0x0026, 640  # 80×25 colour, a coprocessor and a mouse
+        data.switches, data.mode_set_options = 0x09, 0x11  # an enhanced colour display; a VGA, with 400 lines of text
+        self._set_mode(3, ticks=0)
+
+    def call(self, cpu: CpuRegisters, es: Es) -> None:
+        io, data = self.io, self.io.data
+        if cpu.ah == 0x00 and cpu.al & ~KEEP_MEMORY in MODES:
+            self._set_mode(cpu.al, _MODE_SET_TICKS)
+            return
+        self._machine.bus.spend_port_time()
+        page = cpu.bh & 7 if io.mode.pages > 1 else 0
+        match cpu.ah:
+            case 0x00:
+                raise Unsupported(f"mode {cpu.al & ~KEEP_MEMORY:02X}h")
+            case 0x01:
+                console.set_cursor_shape(io, cpu.ch, cpu.cl)
+            case 0x02:
+                console.set_cursor(io, page, cpu.dh, cpu.dl)
+            case 0x03:
+                cpu.cx, (cpu.dh, cpu.dl) = data.cursor_shape, data.cursor(page)
+            case 0x04:
+                cpu.ah = 0  # a VGA has no light pen, so it is never triggered
+            case 0x05:
+                console.select_page(io, cpu.al)
+            case 0x06 | 0x07:
+                console.scroll_window(io, cpu, up=cpu.ah == 0x06)
+            case 0x08:
+                cpu.al, cpu.ah = screen_of(io, page).get(*data.cursor(page))
+            case 0x09 | 0x0A:
+                console.write_characters(io, page, cpu, keep_attribute=cpu.ah == 0x0A)
+            case 0x0B:
+                with self._machine.interrupts.postponed():
+                    colours.set_cga_palette(io, cpu)
+            case 0x0C:
+                screen_of(io, page).put_pixel(cpu.cx, cpu.dx, cpu.al)
+            case 0x0D:
+                cpu.al = screen_of(io, page).get_pixel(cpu.cx, cpu.dx)
+            case 0x0E:
+                console.teletype(io, data.page, cpu.al, cpu.bl)
+            case 0x0F:
+                cpu.ah, cpu.al, cpu.bh = data.columns, data.mode | data.video_control & KEEP_MEMORY, data.page
+            case 0x10:
+                with self._machine.interrupts.postponed():  # a handler may use the flip-flop, or the DAC's index
+                    colours.palette_service(io, cpu, es)
+            case 0x11:
+                fonts.character_generator(io, cpu, es)
+            case 0x12:
+                alternate_select(io, cpu)
+            case 0x13:
+                console.write_string(io, page, cpu, es)
+            case 0x1A:
+                display_combination(io, cpu)
+            case 0x1B:
+                state_information(io, cpu, es)
+            case 0x1C:
+                # The time is spent first, so that no scan line shows registers that are half restored.
+                self._machine.clock.spend(_STATE_TICKS if cpu.al in (1, 2) else 0)
+                with self._machine.interrupts.postponed(), self._machine.bus.free():
+                    save_or_restore(io, cpu, es)
+            case 0xEF | 0xFA | 0xFE:
+                pass  # these ask for a Hercules driver, the EGA register library and TopView; no answer means "absent"
+            case _:
+                raise Unsupported(f"AH={cpu.ah:02X}h")
+
+    def _set_mode(self, number: int, ticks: int) -> None:
+        # A handler that waited for retrace in here would wait for ever.
+        with self._machine.interrupts.postponed(), self._machine.display.mode_set(ticks):
+            set_mode(self.io, number)
+            self._on_mode_set()

@@ -1,0 +1,1 @@
+"""What can hold the machine, and the watch that is kept for it."""

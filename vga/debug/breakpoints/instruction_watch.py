@@ -1,0 +1,93 @@
+"""Holds a binary between two instructions: for a step, or at a breakpoint on an instruction."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from vga.debug.breakpoints.kinds import Breakpoint, Hit, OnInstruction
+from vga.debug.cpu_state import Execution
+from vga.debug.tracing.locations import Locator
+from vga.machine.memory.address_space import MEGABYTE, VIDEO
+
+if TYPE_CHECKING:
+    from vga.x86.cpu import Cpu
+
+# From SS:SP. Nothing says where a stack ends, so this takes in a push under way and most routines' local variables.
+_STACK_REACH = range(-32, 512)
+
+
+class InstructionWatch:
+    """A step passes over the ROM, so a call of the BIOS or DOS is one instruction, and their interrupts go unseen."""
+
+    def __init__(self, cpu: "Cpu", locator: Locator, hold: Callable[[Hit], None]) -> None:
+        self._cpu, self._locator = cpu, locator
+        self._hold: Callable[[Hit], None] | None = hold
+        self._shell_segment = cpu.cs  # DOS's shell runs first, and loads the program
+        self.code_segment: int | None = None  # CS at the program's first instruction, once that has come
+        self._wanted: list[OnInstruction] = []
+        self._by_address: dict[int, OnInstruction] = {}
+        self._is_stepping = self._is_holding = False
+        self._run_number = 0
+
+    @property
+    def execution(self) -> Execution:
+        """Where the CPU is now."""
+        return Execution(self._locator.here(), self._cpu.place, self._is_holding, self.code_segment)
+
+    def is_on_stack(self, address: int) -> bool:
+        """Whether a linear address is near the top of the stack."""
+        return address - (16 * self._cpu.ss + (self._cpu.sp or 0x10000)) in _STACK_REACH
+
+    def prepare(self, breakpoints: Iterable[Breakpoint], step: bool) -> None:
+        """Before each run: say where to hold. With `step`, that is also before the program's next instruction."""
+        self._wanted = [point for point in breakpoints if isinstance(point, OnInstruction)]
+        self._is_stepping = step
+        self._run_number += 1
+        self._place_breakpoints()
+        self._ask_for_next_instruction()
+
+    def unplug(self) -> None:
+        """Never hold again: the session is closing."""
+        self._hold = None
+        self._cpu.break_at((), None)
+        self._cpu.before_next_instruction(None)
+
+    def _place_breakpoints(self) -> None:
+        placed = ((point.address(self.code_segment), point) for point in self._wanted)
+        by_address = {address: point for address, point in placed if address is not None}
+        if by_address != self._by_address:
+            self._by_address = by_address
+            self._cpu.break_at(by_address, self._at_breakpoint)
+
+    def _ask_for_next_instruction(self) -> None:
+        is_wanted = self._is_stepping or self.code_segment is None
+        self._cpu.before_next_instruction(partial(self._before_instruction, self._run_number) if is_wanted else None)
+
+    @property
+    def _address(self) -> int:
+        return (16 * self._cpu.cs + self._cpu.ip) % MEGABYTE
+
+    def _at_breakpoint(self) -> None:
+        self._note_start()
+        self._hold_for(self._by_address[self._address])
+
+    def _before_instruction(self, run_number: int) -> None:
+        if run_number != self._run_number:  # a breakpoint on this same instruction has ended the run that asked
+            return
+        self._note_start()
+        point = self._by_address.get(self._address)  # one that has only just got its segment
+        if point or (self._is_stepping and self._address < VIDEO.stop):
+            self._hold_for(point)
+        else:
+            self._ask_for_next_instruction()
+
+    def _note_start(self) -> None:
+        if self.code_segment is None and self._address < VIDEO.stop and self._cpu.cs != self._shell_segment:
+            self.code_segment = self._cpu.cs
+            self._place_breakpoints()
+
+    def _hold_for(self, point: OnInstruction | None) -> None:
+        if self._hold:
+            self._is_holding = True
+            self._hold(Hit(self._locator.stack(self._locator.here()), point, "held before the instruction"))
+            self._is_holding = False

@@ -1,0 +1,148 @@
+"""What can hold the machine, and the report of its doing so."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from vga.arithmetic import whole
+from vga.debug.tracing.authors import CallSite
+from vga.machine.memory.address_space import MEGABYTE, VIDEO
+
+
+@dataclass(frozen=True)
+class AtFrame:
+    """Holds as the frame's retrace begins."""
+
+    frame: int
+
+    def __str__(self) -> str:
+        return f"frame {self.frame}"
+
+
+@dataclass(frozen=True)
+class OnPixel:
+    """Holds after a write to the video memory that a logical pixel is read from."""
+
+    x: int
+    y: int
+
+    def is_within(self, size: tuple[int, int]) -> bool:
+        """Whether a picture of this width and height has the pixel."""
+        return self.x < size[0] and self.y < size[1]
+
+    def __str__(self) -> str:
+        return f"pixel ({self.x}, {self.y})"
+
+
+@dataclass(frozen=True)
+class OnMemory:
+    """Holds after a write to any of some linear addresses."""
+
+    addresses: range  # in the first megabyte
+
+    def __str__(self) -> str:
+        first, last = self.addresses[0], self.addresses[-1]
+        return f"address {first:05X}h" if first == last else f"addresses {first:05X}h-{last:05X}h"
+
+
+@dataclass(frozen=True)
+class OnBuffer:
+    """Holds after a write to one byte of an allocated buffer."""
+
+    number: int  # in order of allocation, from 1
+    offset: int
+
+    def __str__(self) -> str:
+        return f"buffer {self.number}, byte {self.offset}"
+
+
+@dataclass(frozen=True)
+class OnPort:
+    """Holds after a write to an I/O port."""
+
+    port: int
+
+    def __str__(self) -> str:
+        return f"port {self.port:X}h"
+
+
+@dataclass(frozen=True)
+class OnDac:
+    """Holds after the third byte of a DAC entry is written."""
+
+    entry: int
+
+    def __str__(self) -> str:
+        return f"DAC entry {self.entry}"
+
+
+@dataclass(frozen=True)
+class OnInstruction:
+    """Holds a binary before it runs the instruction at an address."""
+
+    segment: int | None  # None for the one that the program starts in
+    offset: int
+
+    def address(self, code_segment: int | None) -> int | None:
+        """The linear address; None if it is in the program's own segment, and that is not known yet."""
+        segment = code_segment if self.segment is None else self.segment
+        return None if segment is None else (16 * segment + self.offset) % MEGABYTE
+
+    def __str__(self) -> str:
+        return f"ip {self.offset:04X}h" if self.segment is None else f"ip {self.segment:04X}:{self.offset:04X}"
+
+
+Breakpoint: TypeAlias = AtFrame | OnPixel | OnMemory | OnBuffer | OnPort | OnDac | OnInstruction
+"""What `Session.break_at` returns, and `Session.breakpoints` lists."""
+
+
+@dataclass(frozen=True)
+class Hit(CallSite):
+    """Why a session stopped before the end of its step, and at which line of the program."""
+
+    breakpoint: Breakpoint | None
+    """The breakpoint that was met; None if it was only `step_write` or `step_instruction` that stopped here."""
+    access: str
+    """What happened, in words, such as "wrote 3Fh to port 3C9h"."""
+
+    def __str__(self) -> str:
+        reason = f"break on {self.breakpoint}: " if self.breakpoint else ""
+        return f"{reason}{self.access} at {self.source}\n    {self.source.text}"
+
+
+def breakpoint_on(
+    frame: int | None = None,
+    pixel: tuple[int, int] | None = None,
+    address: int | range | None = None,
+    port: int | None = None,
+    dac: int | None = None,
+    ip: int | tuple[int, int] | None = None,
+) -> Breakpoint:
+    """The breakpoint for the one argument that is given. Raises ValueError if it is out of range."""
+    if sum(given is not None for given in (frame, pixel, address, port, dac, ip)) != 1:
+        raise ValueError("give one of frame, pixel, address, port, dac and ip")
+    if frame is not None:
+        return AtFrame(_within("a frame", frame, 1 << 40))
+    if pixel is not None:
+        x, y = pixel
+        return OnPixel(_within("x", x, 4096), _within("y", y, 4096))
+    if port is not None:
+        return OnPort(_within("a port", port, 0x10000))
+    if dac is not None:
+        return OnDac(_within("a DAC entry", dac, 256))
+    if ip is not None:
+        segment, offset = ip if isinstance(ip, tuple | list) else (None, ip)
+        segment = None if segment is None else _within("a segment", segment, 0x10000)
+        return OnInstruction(segment, _within("an offset", offset, 0x10000))
+    assert address is not None
+    addresses = address if isinstance(address, range) else range(address, address + 1)
+    if not addresses or addresses.step != 1 or addresses.start < 0 or addresses.stop > 0x100000:
+        raise ValueError("addresses run upwards within the first megabyte, such as range(0xA0000, 0xA0140)")
+    if addresses.start >= VIDEO.stop:
+        raise ValueError(f"{addresses.start:X}h is in ROM, which is never written")
+    return OnMemory(addresses)
+
+
+def _within(role: str, value: int, end: int) -> int:
+    if not 0 <= whole(value, role) < end:
+        raise ValueError(f"{role} is from 0 to {end - 1}, not {value}")
+    return int(value)

@@ -1,0 +1,1 @@
+"""Findings: the classic mistakes, and what to do about each."""

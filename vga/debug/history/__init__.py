@@ -1,0 +1,1 @@
+"""Past frames, for rewinding."""

@@ -1,0 +1,163 @@
+"""A read-only recording of each frame, under a memory cap. The oldest frames go first."""
+
+from collections import deque
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from vga.arrays import Bytes, Words
+from vga.card.units import Units
+from vga.debug.cpu_state import CpuState, Execution
+from vga.debug.history.packing import Difference, PackedScan, pack, unpack
+from vga.debug.moment import Moment, Settings, TracedPicture
+from vga.machine.memory.address_space import DATA_AREA
+from vga.machine.memory.block import Block
+
+if TYPE_CHECKING:
+    from vga.debug.tracing.tracer import FrameTrace
+
+MOST_BUFFERS = 8
+_PLANES, _RAM = -1, -2  # keys of the recorded memories; a buffer's key is its own number
+_WORKING_BYTES = 6_000_000  # two copies of each memory, the unpacked frames, and the one on show
+_BATCH = 8  # frames packed together: they have much in common, so that is smaller and quicker
+
+
+class _Details(NamedTuple):
+    """All of a frame's `Moment` but its memories."""
+
+    tick: int
+    scanline: int
+    finished: bool
+    settings: Settings
+    earlier: Settings | None
+    low_memory: bytes  # up to the end of the BIOS data area, whose writes do not set `Block.written`
+    scan: PackedScan
+    trace: "FrameTrace | None"
+    buffer_sizes: dict[int, int]
+    findings: int
+    cpu: CpuState | None
+    execution: Execution | None
+
+
+class _Entry(NamedTuple):
+    differences: dict[int, Difference]  # of each memory, from the frame before
+    details: _Details
+
+
+class History:
+    """Keeps each memory whole for the newest frame only, and reaches earlier frames by undoing their differences."""
+
+    def __init__(self, ram: Block, megabytes: float) -> None:
+        self._ram, self._cap = ram, megabytes * 1_000_000 - _WORKING_BYTES
+        self._batches: deque[bytes] = deque()
+        self._loose: list[_Entry] = []  # the newest frames, not yet packed
+        self._opened: tuple[bytes, list[_Entry]] | None = None  # the batch that was last unpacked, and its frames
+        self.size = 0  # bytes, of the packed batches
+        self.newest = -1
+        self.settings: deque[Settings] = deque(maxlen=2)  # of the newest frames
+        self._memories: dict[int, Words] = {}  # at the newest frame
+        self._visited: tuple[int, dict[int, Words]] | None = None  # the frame last looked at, and its memories
+
+    @property
+    def oldest(self) -> int:
+        """The earliest frame that is still kept."""
+        return self.newest - _BATCH * len(self._batches) - len(self._loose) + 1
+
+    def record(self, now: Moment) -> None:
+        """Add the frame whose retrace has just begun."""
+        buffers = dict(islice(now.buffers.items(), MOST_BUFFERS))
+        memories = {_PLANES: now.units.memory.words} | {number: _as_words(data) for number, data in buffers.items()}
+        if self._ram.written or _RAM not in self._memories:
+            memories[_RAM], self._ram.written = np.frombuffer(now.cells, np.uint32), False
+        differences = {}
+        for name in self._memories.keys() - memories.keys() - {_RAM}:  # a freed buffer
+            last = self._memories.pop(name)
+            differences[name] = Difference.catch_up(last, np.zeros_like(last))
+        for name, words in memories.items():
+            if name not in self._memories:
+                self._memories[name] = np.zeros_like(words)
+            differences[name] = Difference.catch_up(self._memories[name], words)
+
+        earlier = self.settings[-1] if self.settings else None
+        self.settings.append(Settings(now.units.registers(), bytes(now.units.dac.rgb6)))
+        scan = PackedScan.of(now.picture.scan, now.units.memory.words)
+        if self._loose and scan.tags == (last_tags := self._loose[-1].details.scan.tags):
+            scan = scan._replace(tags=last_tags)  # pickle stores one object once, and a still picture's can be large
+        details = _Details(
+            now.tick,
+            now.scanline,
+            now.finished,
+            self.settings[-1],
+            earlier,
+            bytes(now.cells[: DATA_AREA.stop]),
+            scan,
+            now.picture.trace,
+            {number: len(data) for number, data in buffers.items()},
+            len(now.findings),
+            now.cpu,
+            now.execution,
+        )
+        self._loose.append(_Entry(differences, details))
+        self.newest, self._visited = now.frame, None
+        if len(self._loose) >= _BATCH:
+            self._pack_loose()
+
+    def moment(self, frame: int, present: Moment) -> Moment:
+        """Rebuild a frame from `oldest` to `newest`. `present` supplies the findings and authors, which only grow."""
+        memories = self._memories_at(frame)
+        details = self._entry(frame).details
+        units = Units.holding(details.settings.registers, details.settings.rgb6, memories[_PLANES])
+        cells = bytearray(memories[_RAM])
+        cells[: DATA_AREA.stop] = details.low_memory
+        return Moment(
+            frame,
+            details.tick,
+            details.scanline,
+            details.finished,
+            units,
+            cells,
+            TracedPicture(details.scan.expand(units.memory.words), details.trace, present.picture.authors),
+            {number: _as_bytes(memories.get(number), size) for number, size in details.buffer_sizes.items()},
+            present.findings[: details.findings],
+            details.earlier,
+            cpu=details.cpu,
+            execution=details.execution,
+        )
+
+    def _pack_loose(self) -> None:
+        packed, self._loose = pack(self._loose, _BATCH), []
+        self._batches.append(packed)
+        self.size += len(packed)
+        while self.size > self._cap and len(self._batches) > 1:
+            self.size -= len(self._batches.popleft())
+
+    def _entry(self, frame: int) -> _Entry:
+        batch, index = divmod(frame - self.oldest, _BATCH)
+        if batch == len(self._batches):
+            return self._loose[index]
+        if self._opened is None or self._opened[0] is not self._batches[batch]:
+            self._opened = self._batches[batch], unpack(self._batches[batch])
+        return self._opened[1][index]
+
+    def _memories_at(self, frame: int) -> dict[int, Words]:
+        """Apply the differences in turn, from the frame last looked at, so that a rewind costs one for each step."""
+        at, memories = self._visited or (self.newest, {name: words.copy() for name, words in self._memories.items()})
+        self._visited = None  # Ctrl-C in this loop would leave the memories between two frames
+        for step in range(at + 1, frame + 1) if frame > at else range(at, frame, -1):
+            for name, difference in self._entry(step).differences.items():
+                if name not in memories:
+                    memories[name] = np.zeros(difference.length, np.uint32)
+                difference.apply(memories[name])
+            if len(memories) > 4 * MOST_BUFFERS:  # a program that allocates on every frame
+                memories = {name: words for name, words in memories.items() if name < 0 or words.any()}
+        self._visited = frame, memories
+        return memories
+
+
+def _as_words(data: Bytes) -> Words:
+    return (np.pad(data, (0, -len(data) % 4)) if len(data) % 4 else data).view(np.uint32)
+
+
+def _as_bytes(words: Words | None, size: int) -> Bytes:
+    return np.zeros(size, np.uint8) if words is None else words.view(np.uint8)[:size].copy()

@@ -1,0 +1,1 @@
+"""The board's chips: the timer, the interrupt controllers and the real-time clock."""

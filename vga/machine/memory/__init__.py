@@ -1,0 +1,1 @@
+"""Memory: what answers at each address, and the segments through which programs and the BIOS reach it."""

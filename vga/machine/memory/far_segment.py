@@ -1,0 +1,70 @@
+"""Segments that lie in the first megabyte."""
+
+from operator import index
+from typing import Any, NoReturn
+
+import numpy as np
+
+from vga.card.memory import VideoMemory, chain_4_cells
+from vga.machine.bus import Bus
+from vga.machine.memory.address_space import AddressSpace, Region
+from vga.machine.memory.segment import SEGMENT_SIZE, Segment
+
+_INTEGERS = {int, bool, *(np.dtype(code).type for code in np.typecodes["AllInteger"])}
+
+
+class FarSegment(Segment):
+    """The 64 KiB that begin at address 16 × `paragraph`."""
+
+    __slots__ = ("_space", "paragraph")
+
+    def __init__(self, space: AddressSpace, bus: Bus, paragraph: int, size: int = SEGMENT_SIZE) -> None:
+        super().__init__(bus, size)
+        self._space, self.paragraph = space, paragraph
+
+    def __repr__(self) -> str:
+        return f"<segment {self.paragraph:04X}h>"
+
+    @property
+    def array(self) -> NoReturn:
+        """Raises AttributeError: a numpy view would bypass the card and the clock, so only a buffer has one."""
+        raise AttributeError("only a buffer has a numpy view: draw in back = pc.alloc(64000), then pc.a000[:] = back")
+
+    def _place(self, offset: int) -> tuple[Region, int, int]:
+        return self._space.place(16 * self.paragraph + offset)
+
+
+class A000Segment(FarSegment):
+    """A000h. While `DirectAccess` is open, a byte goes straight to the planes or comes straight from them."""
+
+    __slots__ = ("_byte_ticks", "_cell_of", "_cells", "_clock", "_direct", "_memory")
+
+    def __init__(self, space: AddressSpace, bus: Bus, memory: VideoMemory) -> None:
+        super().__init__(space, bus, 0xA000, 64000)
+        self._clock, self._direct, self._byte_ticks = bus.clock, bus.direct, bus.byte_ticks
+        self._memory, self._cells, self._cell_of = memory, memory.cells, chain_4_cells()
+
+    def __getitem__(self, offset: Any) -> Any:
+        clock = self._clock
+        left = clock.left - self._byte_ticks
+        if (left > self._direct.floor or left > self._direct.traced_floor) and type(offset) is int:
+            clock.left = left
+            return self._memory.load_linear(offset & 0xFFFF)
+        return Segment.__getitem__(self, offset)
+
+    def __setitem__(self, offset: Any, value: Any) -> None:
+        clock = self._clock
+        left = clock.left - self._byte_ticks
+        if left > self._direct.floor:
+            try:
+                self._cells[self._cell_of[offset & 0xFFFF]] = value & 0xFF
+                clock.left = left
+                return
+            except (TypeError, OverflowError):  # a slice, a float or a narrow numpy integer
+                pass
+        elif left > self._direct.traced_floor and type(offset) in _INTEGERS and type(value) in _INTEGERS:
+            clock.left, offset = left, index(offset) & 0xFFFF
+            self._bus.tracer.storing_directly(offset, left)  # type: ignore[union-attr]
+            self._cells[self._cell_of[offset]] = index(value) & 0xFF
+            return
+        Segment.__setitem__(self, offset, value)

@@ -1,0 +1,1 @@
+"""The handlers of the integer instructions, grouped as in Intel's manual."""

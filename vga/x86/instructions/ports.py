@@ -1,0 +1,55 @@
+"""IN, OUT, INS and OUTS. A doubleword is two accesses of a word, as on a 16-bit bus."""
+
+from vga.native import card_access
+from vga.native.dialect import compiled, inlined
+from vga.native.timer_access import is_timer_port
+from vga.x86.families import INS
+from vga.x86.instructions.strings import count_element, has_element, next_element
+from vga.x86.memory import load, store
+from vga.x86.observers.sites import site_if_tracing
+from vga.x86.operands import get_register
+from vga.x86.requests import READ_PORT, WRITE_PORT, ask
+from vga.x86.state import DI, DX, ES, IMMEDIATE, SI, Instruction, State, lease_of, mask
+
+
+@inlined
+def port_of(cpu: State, instruction: Instruction) -> int:
+    return instruction.immediate if instruction.source == IMMEDIATE else get_register(cpu, DX, 16)
+
+
+@compiled
+def read_port(cpu: State, port: int, bits: int) -> int:
+    lease = lease_of(cpu)
+    value = card_access.read_port(lease, port) if bits == 8 else card_access.DECLINED
+    if value != card_access.DECLINED:
+        if port == lease.status_port:
+            cpu.status_in_al = cpu.probe_read_status = 1
+        elif is_timer_port(port):  # two turns of a loop may read the same, and the third not
+            cpu.probe_left = 0
+        return value
+    value = ask(cpu, READ_PORT, port, min(bits, 16), 0, 0)
+    return value | ask(cpu, READ_PORT, port + 2 & 0xFFFF, 16, 0, 0) << 16 if bits == 32 else value
+
+
+@compiled
+def write_port(cpu: State, port: int, value: int, bits: int) -> None:
+    cpu.probe_left, width = 0, min(bits, 16)
+    for done in range(0, bits, 16):
+        at, part = port + (done >> 3) & 0xFFFF, value >> done & mask(width)
+        if not card_access.write_port(lease_of(cpu), at, part, width >> 3, site_if_tracing(cpu)):
+            ask(cpu, WRITE_PORT, at, part, width, 0)
+
+
+@inlined
+def port_string(cpu: State, instruction: Instruction) -> None:
+    """One element of INS or OUTS. IP is left at the instruction while there are more."""
+    if not has_element(cpu, instruction):
+        return
+    port, bits = get_register(cpu, DX, 16), instruction.bits
+    if instruction.variant == INS:
+        cpu.probe_left = 0
+        store(cpu, next_element(cpu, instruction, ES, DI), read_port(cpu, port, bits), bits)
+    else:
+        write_port(cpu, port, load(cpu, next_element(cpu, instruction, instruction.segment, SI), bits), bits)
+    if instruction.repeat and count_element(cpu, instruction):
+        cpu.ip = cpu.place & 0xFFFF

@@ -1,0 +1,103 @@
+"""Numbers the sites: each is an instruction, with its bytes as they were, and the site that called its routine.
+
+They are numbered in compiled code, since a loop that rewrites itself makes new ones at full speed.
+"""
+
+from vga.native.dialect import address_of, compiled, inlined, record_at
+from vga.native.entries import call_entry
+from vga.x86.observers.calls import call_at, depth_above, stack_slot
+from vga.x86.state import ROM_START, SITE, Instruction, State, lease_of
+
+PLACE, CALLER, CODE_LOW, CODE_HIGH, LENGTH, VERSIONS = range(6)  # a row of `State.sites`
+SITE_FIELDS = 6
+MOST_SITES, INDEX_SIZE = 1 << 18, 1 << 19
+NOWHERE = 1  # the site that serves once there is room for no other
+MOST_VERSIONS = 4096  # of one instruction's bytes; later ones share a site of length 0
+_MOST_WITH_VERSIONS = MOST_SITES // 2  # past this, only an instruction's first version is kept
+_MOST_WITH_CALLERS = MOST_SITES * 3 // 4  # recursion can make any number; past this, a new site has no callers
+
+
+@inlined
+def site_if_tracing(cpu: State) -> int:
+    return call_entry(cpu.entries[SITE], address_of(cpu)) if lease_of(cpu).tracing else 0
+
+
+@inlined
+def _is_in_rom(place: int) -> bool:
+    return ROM_START <= (place >> 16 << 4) + (place & 0xFFFF) < 0x100000
+
+
+def current_site(state: int) -> int:
+    """The site of the instruction under way or, if that is in ROM, of the program's last call."""
+    cpu = record_at(State, state)
+    depth = depth_above(cpu, stack_slot(cpu) - 1)
+    caller = call_at(cpu, depth - 1).site if depth else 0
+    if depth and not caller:
+        caller = _number_calls(cpu, depth)
+    if caller and _is_in_rom(cpu.place):
+        return caller
+    instruction = record_at(Instruction, cpu.instruction)
+    if not (instruction.site and instruction.site_place == cpu.place and instruction.site_caller == caller):
+        instruction.site_place, instruction.site_caller = cpu.place, caller
+        instruction.site = _number(
+            cpu, cpu.place, caller, instruction.code_low, instruction.code_high, instruction.length
+        )
+    return instruction.site
+
+
+@compiled
+def _number_calls(cpu: State, depth: int) -> int:
+    """Returns the innermost call's site. A call from ROM takes its own caller's."""
+    site = 0
+    for level in range(depth):
+        call = call_at(cpu, level)
+        if not call.site:
+            in_rom = _is_in_rom(call.place)
+            call.site = site if in_rom else _number(cpu, call.place, site, call.code_low, call.code_high, call.length)
+        site = call.site
+    return site
+
+
+@compiled
+def _number(cpu: State, place: int, caller: int, low: int, high: int, length: int) -> int:
+    site = cpu.site_index[_find(cpu, place, caller, low, high, length)]
+    if not site and cpu.site_count >= _MOST_WITH_CALLERS:
+        site, caller = cpu.site_index[_find(cpu, place, 0, low, high, length)], 0
+    if site:
+        return site
+    any_version = _find_or_add(cpu, place, caller, 0, 0, 0)
+    versions = SITE_FIELDS * any_version + VERSIONS
+    if cpu.sites[versions] >= (MOST_VERSIONS if cpu.site_count < _MOST_WITH_VERSIONS else 1):
+        return any_version
+    cpu.sites[versions] += 1
+    return _find_or_add(cpu, place, caller, low, high, length)
+
+
+@compiled
+def _find(cpu: State, place: int, caller: int, low: int, high: int, length: int) -> int:
+    """Where the site is in the hash table `site_index`, or where it would go."""
+    code = low ^ high
+    mixed = place ^ caller * 40503
+    mixed += (code & 0xFFFFFF) * 31 + (code >> 24 & 0xFFFFFF) * 8191 + (code >> 48)
+    at, sites = ((mixed ^ mixed >> 30) & 0x3FFFFFFF) * 0x9E3779B1 >> 13 & INDEX_SIZE - 1, cpu.sites
+    while cpu.site_index[at]:
+        row = SITE_FIELDS * cpu.site_index[at]
+        same_code = sites[row + CODE_LOW] == low and sites[row + CODE_HIGH] == high and sites[row + LENGTH] == length
+        if same_code and sites[row + PLACE] == place and sites[row + CALLER] == caller:
+            break
+        at = at + 1 & INDEX_SIZE - 1
+    return at
+
+
+@compiled
+def _find_or_add(cpu: State, place: int, caller: int, low: int, high: int, length: int) -> int:
+    at = _find(cpu, place, caller, low, high, length)
+    if not cpu.site_index[at]:
+        if cpu.site_count == MOST_SITES:
+            return NOWHERE
+        sites, row = cpu.sites, SITE_FIELDS * cpu.site_count
+        sites[row + PLACE], sites[row + CALLER] = place, caller
+        sites[row + CODE_LOW], sites[row + CODE_HIGH], sites[row + LENGTH] = low, high, length
+        cpu.site_index[at] = cpu.site_count
+        cpu.site_count += 1
+    return cpu.site_index[at]
