@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+from collections import Counter
 
 import pytest
 
@@ -87,3 +88,9 @@ def test_no_modules_import_one_another_in_a_circle():
     }
     assert graph["vga.machine.bus"] >= {"vga.machine.clock"}
     graphlib.TopologicalSorter(graph).prepare()
+
+
+def test_no_two_classes_have_one_name():
+    paths = (ROOT / "vga").rglob("*.py")
+    names = Counter(node.name.lstrip("_") for path in paths for node in nodes(path) if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -4,19 +4,19 @@ import numpy as np
 import pygame
 
 from vga.window import painter as theme
-from vga.window.inspector.panel import Canvas
-from vga.window.monitor import View
+from vga.window.inspector.panel import PanelPainter
+from vga.window.monitor import OnShow
 
 LEAST_HEIGHT = 510  # of a panel, between the tabs and the footer
 
 
-class Painting(Canvas):
+class Painting(PanelPainter):
     """One panel, drawn alone. It remembers each text as far as it fitted."""
 
     def __init__(self, panel, session, height=LEAST_HEIGHT, pointer=None):
         super().__init__(pygame.Surface((640, height), 0, 32), 1, pointer)
         self.colours, self._rows = {}, {}
-        panel.draw(self, View.of(session))
+        panel.draw(self, OnShow.of(session))
         self.lines = [" ".join(self._rows[y]) for y in sorted(self._rows)]
         self.words = " ".join(self.lines)
 

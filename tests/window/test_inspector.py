@@ -15,10 +15,10 @@ from vga.window.inspector.checks_panel import ChecksPanel
 from vga.window.inspector.inspector import Inspector
 from vga.window.inspector.memory_panel import MemoryPanel
 from vga.window.inspector.palette_panel import PalettePanel
-from vga.window.inspector.panel import MARGIN, Canvas
+from vga.window.inspector.panel import MARGIN, PanelPainter
 from vga.window.inspector.pixel_panel import PixelPanel
 from vga.window.inspector.registers_panel import RegistersPanel
-from vga.window.monitor import Monitor, View
+from vga.window.monitor import Monitor, OnShow
 
 ORANGE, BLUE = (255, 85, 0), (0, 85, 170)  # entries 200 and 201, once `scene` has set them
 
@@ -40,13 +40,13 @@ def place(function, text):
 
 def pinned(session, x, y, **options):
     panel = PixelPanel(session, session.add_breakpoint)
-    panel.pin(x, y, View.of(session))
+    panel.pin(x, y, OnShow.of(session))
     return Painting(panel, session, **options)
 
 
 def moved(panel, session, *moves):
     for across, down in moves:
-        panel.move(across, down, View.of(session))
+        panel.move(across, down, OnShow.of(session))
     return Painting(panel, session)
 
 
@@ -181,7 +181,7 @@ def test_the_memory_panel_shows_memory_and_who_wrote_the_byte_under_the_cursor(s
 def test_the_memory_panel_turns_to_each_plane(session):
     panel, has_the_pixel = MemoryPanel(), []
     for _ in range(4):
-        panel.turn(1, View.of(session))
+        panel.turn(1, OnShow.of(session))
         has_the_pixel.append(len(Painting(panel, session).where(ORANGE)) > 0)
     assert has_the_pixel == [False, False, True, False]
 
@@ -266,12 +266,12 @@ def test_every_panel_draws_and_disturbs_nothing(dos, monkeypatch, size, mode):
             pc.outp(0x300, back[0])
             pc.vsync()
 
-    texts, text = [], Canvas.text
-    monkeypatch.setattr(Canvas, "text", lambda *given, **named: texts.append(given[3]) or text(*given, **named))
+    texts, text = [], PanelPainter.text
+    monkeypatch.setattr(PanelPainter, "text", lambda *given, **named: texts.append(given[3]) or text(*given, **named))
     session, untouched, surface = dos.start(main, history=True), dos.start(main), pygame.Surface(size, 0, 32)
     inspector = Inspector(session, Monitor(square_pixels=False))
     session.step_line(600)
-    view = View.of(session)
+    view = OnShow.of(session)
     own_words = ["scan line", "just changed", "Pages", "Sequencer and graphics", "memory not on show", "unknown-port"]
     for key, words in zip("123456", own_words, strict=True):
         for chord in (key, "down", "tab", "right"):

@@ -13,7 +13,7 @@ from vga.machine.keyboard.keys import KEYS, key_named
 from vga.window.commands import Command, command_for
 from vga.window.host_input import HostInput
 from vga.window.host_keys import pc_key, typed_character
-from vga.window.monitor import Monitor, View
+from vga.window.monitor import Monitor, OnShow
 from vga.window.pacing import Pacer
 from vga.window.scaling import fitted, scale_into
 
@@ -56,7 +56,7 @@ def test_scaled_pixels_are_even_and_sharp(size):
 
 def test_the_mouse_is_mapped_through_the_letterbox():
     screen = Monitor(square_pixels=False)
-    screen.draw(pygame.Surface((1000, 480), 0, 32), View.of(shown(chap3c.main)))
+    screen.draw(pygame.Surface((1000, 480), 0, 32), OnShow.of(shown(chap3c.main)))
     assert screen.rect == fitted((4, 3), pygame.Rect(0, 0, 1000, 480)) == pygame.Rect(180, 0, 640, 480)
     assert [screen.pixel_at(point) for point in ((180, 0), (500, 240), (819, 479), (0, 900))] == [
         (0, 0),
@@ -75,7 +75,7 @@ def test_between_retraces_the_old_picture_is_dimmed_below_the_beam():
 
     session, surface = shown(main, 1), pygame.Surface((640, 480), 0, 32)
     session.step_line(37 + 200)
-    Monitor(square_pixels=False).draw(surface, View.of(session))
+    Monitor(square_pixels=False).draw(surface, OnShow.of(session))
     assert surface.get_at((9, 230))[:3] == (255, 255, 85)
     red, green, blue = surface.get_at((9, 250))[:3]
     assert 50 < red == green == blue < 128

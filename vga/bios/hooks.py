@@ -46,7 +46,7 @@ def _accepts(handler: Handler, *arguments: object) -> bool:
     return True
 
 
-class _Call(NamedTuple):
+class _HookedCall(NamedTuple):
     registers: CpuRegisters
     es: Es
 
@@ -68,7 +68,7 @@ class Hooks:
 
     def __init__(self, interrupts: Interrupts, pic: Pic) -> None:
         self._interrupts, self._vectors, self._pic = interrupts, interrupts.vectors, pic
-        self._under_way: dict[int, list[_Call]] = {number: [] for number in SERVICES}
+        self._under_way: dict[int, list[_HookedCall]] = {number: [] for number in SERVICES}
 
     def install(self, number: int, service: Service) -> None:
         """Point a vector at the BIOS's own routine."""
@@ -106,7 +106,7 @@ class Hooks:
         if isinstance(handler, ServiceHandler) and not handler.is_hook:
             handler.run(registers, es)
         elif handler:
-            self._under_way[number].append(_Call(registers, es))
+            self._under_way[number].append(_HookedCall(registers, es))
             try:
                 with self._interrupts.postponed():
                     self._as_service(number, handler).run(registers, es)
@@ -121,7 +121,7 @@ class Hooks:
             registers = calls[-1].registers
         if not isinstance(registers, CpuRegisters):
             raise TypeError(f"pass the old INT {number:02X}h the registers of a call, or use pc.int{number:02x}(...)")
-        call = calls[-1]._replace(registers=registers) if calls else _Call(registers, Es(None))
+        call = calls[-1]._replace(registers=registers) if calls else _HookedCall(registers, Es(None))
         registers.wrap()
         calls.append(call)
         try:

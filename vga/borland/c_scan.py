@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from vga.arithmetic import f32, i16, i32
-from vga.borland.typing_in import Stream
+from vga.borland.typing_in import TypedText
 
 _ITEM = re.compile(r"%(\*?)(\d*)[FN]?([hlL]?)(\[\^?+\]?+[^]]*\]|.?)|(.)", re.DOTALL)
 # For each conversion, what every start of a number matches.
@@ -18,7 +18,7 @@ _STARTS = {
 }
 
 
-def scan(format: str, stream: Stream) -> tuple[Any, ...]:
+def scan(format: str, stream: TypedText) -> tuple[Any, ...]:
     """The values that were read before the format ended or the input failed to match it."""
     values = []
     for skipped, width, size, kind, literal in _ITEM.findall(format):
@@ -34,7 +34,7 @@ def scan(format: str, stream: Stream) -> tuple[Any, ...]:
     return tuple(values)
 
 
-def _field(stream: Stream, kind: str, most: int | None, size: str) -> str | float | None:
+def _field(stream: TypedText, kind: str, most: int | None, size: str) -> str | float | None:
     if kind == "c":
         return stream.take_while(".*", most or 1)
     if kind.startswith("[") and len(kind) > 2:

@@ -6,10 +6,10 @@ from vga.borland import constants as c
 from vga.borland.arguments import Number, String, c_int, c_ints, codes
 from vga.borland.c_format import as_str, sprintf
 from vga.borland.c_scan import scan
-from vga.borland.console import Console
+from vga.borland.console import TextWindow
 from vga.borland.dos_input import DosInput
 from vga.borland.shapes import Box
-from vga.borland.typing_in import Stream, conio_line
+from vga.borland.typing_in import TypedText, conio_line
 from vga.machine.memory.segment import Data, as_bytes
 from vga.port.pc import PC
 
@@ -18,13 +18,13 @@ _CURSORS = {c.NOCURSOR: 0x1E00, c.SOLIDCURSOR: 0x0007, c.NORMALCURSOR: 0x0607}
 _LONGEST_PASSWORD, _ENTER = 8, 13
 
 
-class Conio(Console):
+class Conio(TextWindow):
     """Turbo C's text screen and keyboard on a PC: `con = Conio(pc)`. Methods have C's names and argument order."""
 
     def __init__(self, pc: PC) -> None:
         super().__init__(pc)
         self._put_back: int | None = None
-        self._stdin = Stream(DosInput(pc).line)
+        self._stdin = TypedText(DosInput(pc).line)
 
     def textmode(self, newmode: Number) -> None:
         """Set a mode such as `C80` or `C4350`, and reset the window and attribute. Only a change of mode clears."""
@@ -116,7 +116,7 @@ class Conio(Console):
 
     def cscanf(self, format: String) -> tuple[Any, ...]:
         """As `scanf`, but key by key with no editing. The key that ends the last field is left for `getch`."""
-        keys = Stream(lambda: bytes([self.getche()]).decode("cp437"))
+        keys = TypedText(lambda: bytes([self.getche()]).decode("cp437"))
         values = scan(as_str(format), keys)
         if keys.waiting:
             self.ungetch(keys.waiting.encode("cp437")[0])

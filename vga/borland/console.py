@@ -18,7 +18,7 @@ _CONTROL_OR_RUN = re.compile(b"[\a\b\n\r]|[^\a\b\n\r]+")
 _TIMER_HZ = 1193180
 
 
-class Console(ABC):
+class TextWindow(ABC):
     """Inside, columns and rows count from 0 on the screen. The public functions count from 1, in the window."""
 
     def __init__(self, pc: PC) -> None:

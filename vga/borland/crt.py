@@ -5,14 +5,14 @@ from typing import Any
 from vga.borland import constants as c
 from vga.borland.any_case import AnyCase
 from vga.borland.arguments import Number, c_int, codes
-from vga.borland.console import Console
+from vga.borland.console import TextWindow
 from vga.borland.pascal_constants import Font8x8
 from vga.borland.pascal_format import pascal_str, read_value
-from vga.borland.typing_in import END_OF_FILE, CrtEditor, Stream
+from vga.borland.typing_in import END_OF_FILE, CrtEditor, TypedText
 from vga.port.pc import PC
 
 
-class Crt(Console, AnyCase):
+class Crt(TextWindow, AnyCase):
     """Turbo Pascal's text screen and keyboard on a PC: `crt = Crt(pc)`. Names may have any capitals, as in Pascal."""
 
     def __init__(self, pc: PC) -> None:
@@ -24,7 +24,7 @@ class Crt(Console, AnyCase):
         self.checksnow = True
         """Has no effect: only a CGA had snow."""
         editor = CrtEditor(pc.getch, self._write)
-        self._input = Stream(lambda: editor.line(self.checkeof))
+        self._input = TypedText(lambda: editor.line(self.checkeof))
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__("TextAttr" if name.lower() == "textattr" else name.lower(), value)

@@ -8,7 +8,7 @@ from numbers import Integral, Real
 import numpy as np
 
 from vga.arithmetic import whole
-from vga.borland.typing_in import END_OF_FILE, Stream
+from vga.borland.typing_in import END_OF_FILE, TypedText
 
 _DIGITS = 11  # that a six-byte Real shows
 _WIDTH_OF_REAL, _AROUND_DECIMALS = 17, len("-1.E+00")
@@ -45,7 +45,7 @@ def _real(value: float, width: int, decimals: int | None) -> str:
     return f"{'-' if value < 0 else ' '}{float(Context(places + 1, ROUND_HALF_UP).plus(number)):.{places}E}"
 
 
-def read_value(kind: object, stream: Stream) -> str | float:
+def read_value(kind: object, stream: TypedText) -> str | float:
     """What `Read` gives for a variable whose type is `int`, `float`, `str` or `chr`."""
     if kind is str:
         return stream.take_while(f"[^\r{END_OF_FILE}]*")

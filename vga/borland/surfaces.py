@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from vga.borland.checks import LibraryChecks
-from vga.borland.modes import Mode
+from vga.borland.modes import DriverMode
 from vga.borland.shapes import Point, Span
 from vga.port.pc import PC
 from vga.port.rewriting import rewrite
@@ -23,7 +23,7 @@ _MAP_MASK = 2
 _SET_RESET, _ENABLE_SET_RESET, _COLOUR_COMPARE, _FUNCTION, _READ_MAP, _MODE, _BIT_MASK = 0, 1, 2, 3, 4, 5, 8
 _XOR, _WRITE_MODE_3, _READ_MODE_1 = 0x18, 0x03, 0x08
 
-Run = tuple[int, int, int, bytes]  # (a row's offset, the first bit and the last, the bytes that hold them)
+BitSpan = tuple[int, int, int, bytes]  # (a row's offset, the first bit and the last, the bytes that hold them)
 
 
 class Surface(ABC):
@@ -33,7 +33,7 @@ class Surface(ABC):
     bits = 1  # of a pixel, in one plane
     lines_from_left = False
 
-    def __init__(self, pc: PC, mode: Mode, paragraph: int) -> None:
+    def __init__(self, pc: PC, mode: DriverMode, paragraph: int) -> None:
         self._pc, self._memory, self._unchecked = pc, pc.segment(paragraph), LibraryChecks(pc)
         self.mode, self._paragraph = mode, paragraph
 
@@ -71,12 +71,12 @@ class Surface(ABC):
     def _set(self, register: int, value: int) -> None:
         self._pc.outpw(_GRAPHICS, value << 8 | register)
 
-    def _write(self, runs: Iterable[Run]) -> None:
+    def _write(self, stretches: Iterable[BitSpan]) -> None:
         """Whole bytes go in bulk, joined where they touch, and the bytes at the ends through the bit mask."""
         blocks: list[tuple[int, list[bytes]]] = []
         partial: defaultdict[int, dict[int, int]] = defaultdict(dict)
         block_end = None
-        for row, first, last, data in runs:
+        for row, first, last, data in stretches:
             offset, head, tail = row + (first >> 3), 0xFF >> (first & 7), 0xFF80 >> (last & 7) & 0xFF
             if len(data) == 1:
                 head, tail = head & tail, 0xFF
@@ -114,7 +114,7 @@ class Planar(Surface):
 
     planes = (3, 2, 1, 0)
 
-    def __init__(self, pc: PC, mode: Mode) -> None:
+    def __init__(self, pc: PC, mode: DriverMode) -> None:
         super().__init__(pc, mode, 0xA000)
 
     def select_page(self, page: int) -> None:
@@ -181,7 +181,7 @@ class Packed(Surface):
 
     lines_from_left = True
 
-    def __init__(self, pc: PC, mode: Mode) -> None:
+    def __init__(self, pc: PC, mode: DriverMode) -> None:
         self._banked = mode.height == 200
         super().__init__(pc, mode, 0xB800 if self._banked else 0xA000)
         self.bits, self._white = mode.bits, (1 << mode.bits) - 1
@@ -211,10 +211,11 @@ class Packed(Surface):
             colour = 1
         eights = [sum((byte >> dot & 1) * colour << dot * bits for dot in range(8)).to_bytes(bits) for byte in pattern]
         rows = [eight * (ROW_BYTES // bits) for eight in eights]
-        runs = [(y, bits * left, bits * right + bits - 1) for y, left, right in spans]
+        stretches = [(y, bits * left, bits * right + bits - 1) for y, left, right in spans]
         self._write(
             sorted(
-                (self.row_offset(y), first, last, rows[y & 7][first >> 3 : last // 8 + 1]) for y, first, last in runs
+                (self.row_offset(y), first, last, rows[y & 7][first >> 3 : last // 8 + 1])
+                for y, first, last in stretches
             )
         )
 

@@ -57,7 +57,7 @@ class CrtEditor:
         return line.decode("cp437") + "\r\n"
 
 
-class Stream:
+class TypedText:
     """What has been typed and not yet read. `more` waits for further text."""
 
     def __init__(self, more: Callable[[], str]) -> None:

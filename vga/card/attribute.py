@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import ClassVar
 
-from vga.card.fields import PLANE_FLAGS, Choice, Flag, Number, Register
+from vga.card.fields import PLANE_FLAGS, Choice, Flag, NumberField, RegisterLayout
 from vga.card.registers import RegisterFile
 
 
@@ -13,9 +13,9 @@ class AttributeController(RegisterFile):
     MODE_CONTROL, OVERSCAN, PLANE_ENABLE, PEL_PANNING, COLOUR_SELECT = range(0x10, 0x15)
     DISPLAY_ON = 0x20  # Palette Address Source, in the index
 
-    FIELDS: ClassVar[dict[int, Register]] = {
-        **{index: Register(f"Palette {index}", Number(5, 0, "DAC entry")) for index in range(16)},
-        MODE_CONTROL: Register(
+    FIELDS: ClassVar[dict[int, RegisterLayout]] = {
+        **{index: RegisterLayout(f"Palette {index}", NumberField(5, 0, "DAC entry")) for index in range(16)},
+        MODE_CONTROL: RegisterLayout(
             "Attribute Mode Control",
             Choice(0, ("text", "graphics")),
             Flag(1, "mono"),
@@ -25,10 +25,10 @@ class AttributeController(RegisterFile):
             Flag(6, "8-bit"),
             Flag(7, "P54"),
         ),
-        OVERSCAN: Register("Overscan Color", Number(7, 0, "DAC entry")),
-        PLANE_ENABLE: Register("Color Plane Enable", *PLANE_FLAGS),
-        PEL_PANNING: Register("Horizontal PEL Panning", Number(3, 0, "shift")),
-        COLOUR_SELECT: Register("Color Select", Number(1, 0, "bits 5-4 ="), Number(3, 2, "bits 7-6 =")),
+        OVERSCAN: RegisterLayout("Overscan Color", NumberField(7, 0, "DAC entry")),
+        PLANE_ENABLE: RegisterLayout("Color Plane Enable", *PLANE_FLAGS),
+        PEL_PANNING: RegisterLayout("Horizontal PEL Panning", NumberField(3, 0, "shift")),
+        COLOUR_SELECT: RegisterLayout("Color Select", NumberField(1, 0, "bits 5-4 ="), NumberField(3, 2, "bits 7-6 =")),
     }
 
     def __init__(self) -> None:

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from vga.card.fields import Choice, Flag, Number, Register
+from vga.card.fields import Choice, Flag, NumberField, RegisterLayout
 from vga.card.registers import RegisterFile
 
 
@@ -21,17 +21,19 @@ class Crtc(RegisterFile):
     VERTICAL_RETRACE_START, VERTICAL_RETRACE_END, VERTICAL_DISPLAY_END = 0x10, 0x11, 0x12
     OFFSET, UNDERLINE_LOCATION, MODE_CONTROL, LINE_COMPARE = 0x13, 0x14, 0x17, 0x18
 
-    FIELDS: ClassVar[dict[int, Register]] = {
-        HORIZONTAL_TOTAL: Register("Horizontal Total"),
-        HORIZONTAL_DISPLAY_END: Register("Horizontal Display End"),
-        START_HORIZONTAL_BLANKING: Register("Start Horizontal Blanking"),
-        END_HORIZONTAL_BLANKING: Register("End Horizontal Blanking", Number(4, 0, "end"), Number(6, 5, "display skew")),
-        START_HORIZONTAL_RETRACE: Register("Start Horizontal Retrace"),
-        END_HORIZONTAL_RETRACE: Register(
-            "End Horizontal Retrace", Number(4, 0, "end"), Number(6, 5, "skew"), Flag(7, "blanking end +32")
+    FIELDS: ClassVar[dict[int, RegisterLayout]] = {
+        HORIZONTAL_TOTAL: RegisterLayout("Horizontal Total"),
+        HORIZONTAL_DISPLAY_END: RegisterLayout("Horizontal Display End"),
+        START_HORIZONTAL_BLANKING: RegisterLayout("Start Horizontal Blanking"),
+        END_HORIZONTAL_BLANKING: RegisterLayout(
+            "End Horizontal Blanking", NumberField(4, 0, "end"), NumberField(6, 5, "display skew")
         ),
-        VERTICAL_TOTAL: Register("Vertical Total"),
-        OVERFLOW: Register(
+        START_HORIZONTAL_RETRACE: RegisterLayout("Start Horizontal Retrace"),
+        END_HORIZONTAL_RETRACE: RegisterLayout(
+            "End Horizontal Retrace", NumberField(4, 0, "end"), NumberField(6, 5, "skew"), Flag(7, "blanking end +32")
+        ),
+        VERTICAL_TOTAL: RegisterLayout("Vertical Total"),
+        OVERFLOW: RegisterLayout(
             "Overflow",
             Flag(0, "VT8"),
             Flag(1, "VDE8"),
@@ -42,26 +44,34 @@ class Crtc(RegisterFile):
             Flag(6, "VDE9"),
             Flag(7, "VRS9"),
         ),
-        PRESET_ROW_SCAN: Register("Preset Row Scan", Number(4, 0, "row scan"), Number(6, 5, "byte panning")),
-        MAXIMUM_SCAN_LINE: Register(
-            "Maximum Scan Line", Number(4, 0, "last scan line"), Flag(5, "SVB9"), Flag(6, "LC9"), Flag(7, "double scan")
+        PRESET_ROW_SCAN: RegisterLayout(
+            "Preset Row Scan", NumberField(4, 0, "row scan"), NumberField(6, 5, "byte panning")
         ),
-        CURSOR_START: Register("Cursor Start", Number(4, 0, "scan line"), Flag(5, "cursor off")),
-        CURSOR_END: Register("Cursor End", Number(4, 0, "scan line"), Number(6, 5, "skew")),
-        START_ADDRESS: Register("Start Address High"),
-        START_ADDRESS + 1: Register("Start Address Low"),
-        CURSOR_LOCATION: Register("Cursor Location High"),
-        CURSOR_LOCATION + 1: Register("Cursor Location Low"),
-        VERTICAL_RETRACE_START: Register("Vertical Retrace Start"),
-        VERTICAL_RETRACE_END: Register("Vertical Retrace End", Number(3, 0, "end"), Flag(7, "registers 0-7 protected")),
-        VERTICAL_DISPLAY_END: Register("Vertical Display End"),
-        OFFSET: Register("Offset"),
-        UNDERLINE_LOCATION: Register(
-            "Underline Location", Number(4, 0, "scan line"), Flag(5, "count by 4"), Flag(6, "doubleword")
+        MAXIMUM_SCAN_LINE: RegisterLayout(
+            "Maximum Scan Line",
+            NumberField(4, 0, "last scan line"),
+            Flag(5, "SVB9"),
+            Flag(6, "LC9"),
+            Flag(7, "double scan"),
         ),
-        START_VERTICAL_BLANKING: Register("Start Vertical Blanking"),
-        END_VERTICAL_BLANKING: Register("End Vertical Blanking"),
-        MODE_CONTROL: Register(
+        CURSOR_START: RegisterLayout("Cursor Start", NumberField(4, 0, "scan line"), Flag(5, "cursor off")),
+        CURSOR_END: RegisterLayout("Cursor End", NumberField(4, 0, "scan line"), NumberField(6, 5, "skew")),
+        START_ADDRESS: RegisterLayout("Start Address High"),
+        START_ADDRESS + 1: RegisterLayout("Start Address Low"),
+        CURSOR_LOCATION: RegisterLayout("Cursor Location High"),
+        CURSOR_LOCATION + 1: RegisterLayout("Cursor Location Low"),
+        VERTICAL_RETRACE_START: RegisterLayout("Vertical Retrace Start"),
+        VERTICAL_RETRACE_END: RegisterLayout(
+            "Vertical Retrace End", NumberField(3, 0, "end"), Flag(7, "registers 0-7 protected")
+        ),
+        VERTICAL_DISPLAY_END: RegisterLayout("Vertical Display End"),
+        OFFSET: RegisterLayout("Offset"),
+        UNDERLINE_LOCATION: RegisterLayout(
+            "Underline Location", NumberField(4, 0, "scan line"), Flag(5, "count by 4"), Flag(6, "doubleword")
+        ),
+        START_VERTICAL_BLANKING: RegisterLayout("Start Vertical Blanking"),
+        END_VERTICAL_BLANKING: RegisterLayout("End Vertical Blanking"),
+        MODE_CONTROL: RegisterLayout(
             "Mode Control",
             Choice(0, ("map 13", "")),
             Choice(1, ("map 14", "")),
@@ -71,7 +81,7 @@ class Crtc(RegisterFile):
             Choice(6, ("word", "byte")),
             Choice(7, ("no sync", "")),
         ),
-        LINE_COMPARE: Register("Line Compare"),
+        LINE_COMPARE: RegisterLayout("Line Compare"),
     }
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ class Flag(NamedTuple):
         return self.label if value >> self.bit & 1 else ""
 
 
-class Number(NamedTuple):
+class NumberField(NamedTuple):
     """Bits `high` down to `low`, as a number after the label."""
 
     high: int
@@ -35,10 +35,10 @@ class Choice(NamedTuple):
         return self.words[(value >> self.low) % len(self.words)]
 
 
-class Register:
+class RegisterLayout:
     """A register's name in the manual, and its fields."""
 
-    def __init__(self, name: str, *fields: Flag | Number | Choice) -> None:
+    def __init__(self, name: str, *fields: Flag | NumberField | Choice) -> None:
         self.name, self._fields = name, fields
 
     def describe(self, value: int) -> str:

@@ -3,10 +3,10 @@
 from enum import IntEnum
 from typing import ClassVar
 
-from vga.card.fields import PLANE_FLAGS, Choice, Flag, Number, Register
+from vga.card.fields import PLANE_FLAGS, Choice, Flag, NumberField, RegisterLayout
 from vga.card.registers import RegisterFile
 
-_WINDOWS = ((0xA0000, 0x20000), (0xA0000, 0x10000), (0xB0000, 0x8000), (0xB8000, 0x8000))
+_APERTURES = ((0xA0000, 0x20000), (0xA0000, 0x10000), (0xB0000, 0x8000), (0xB8000, 0x8000))
 
 
 class Shift(IntEnum):
@@ -26,27 +26,29 @@ class GraphicsController(RegisterFile):
     SET_RESET, ENABLE_SET_RESET, COLOUR_COMPARE, DATA_ROTATE, READ_MAP_SELECT = range(5)
     MODE, MISCELLANEOUS, COLOUR_DONT_CARE, BIT_MASK = range(5, 9)
 
-    FIELDS: ClassVar[dict[int, Register]] = {
-        SET_RESET: Register("Set/Reset", Number(3, 0, "colour")),
-        ENABLE_SET_RESET: Register("Enable Set/Reset", *PLANE_FLAGS),
-        COLOUR_COMPARE: Register("Color Compare", Number(3, 0, "colour")),
-        DATA_ROTATE: Register("Data Rotate", Number(2, 0, "rotate"), Choice(3, ("replace", "AND", "OR", "XOR"))),
-        READ_MAP_SELECT: Register("Read Map Select", Number(1, 0, "plane")),
-        MODE: Register(
+    FIELDS: ClassVar[dict[int, RegisterLayout]] = {
+        SET_RESET: RegisterLayout("Set/Reset", NumberField(3, 0, "colour")),
+        ENABLE_SET_RESET: RegisterLayout("Enable Set/Reset", *PLANE_FLAGS),
+        COLOUR_COMPARE: RegisterLayout("Color Compare", NumberField(3, 0, "colour")),
+        DATA_ROTATE: RegisterLayout(
+            "Data Rotate", NumberField(2, 0, "rotate"), Choice(3, ("replace", "AND", "OR", "XOR"))
+        ),
+        READ_MAP_SELECT: RegisterLayout("Read Map Select", NumberField(1, 0, "plane")),
+        MODE: RegisterLayout(
             "Graphics Mode",
-            Number(1, 0, "write mode"),
+            NumberField(1, 0, "write mode"),
             Choice(3, ("read mode 0", "read mode 1")),
             Flag(4, "odd-even"),
             Choice(5, ("", "interleave", "256 colours", "256 colours")),
         ),
-        MISCELLANEOUS: Register(
+        MISCELLANEOUS: RegisterLayout(
             "Miscellaneous",
             Choice(0, ("text", "graphics")),
             Flag(1, "chain odd-even"),
             Choice(2, ("A000h 128K", "A000h 64K", "B000h 32K", "B800h 32K")),
         ),
-        COLOUR_DONT_CARE: Register("Color Don't Care", Number(3, 0, "compares planes")),
-        BIT_MASK: Register("Bit Mask"),
+        COLOUR_DONT_CARE: RegisterLayout("Color Don't Care", NumberField(3, 0, "compares planes")),
+        BIT_MASK: RegisterLayout("Bit Mask"),
     }
 
     def __init__(self) -> None:
@@ -90,6 +92,6 @@ class GraphicsController(RegisterFile):
         return bool(self.registers[self.MISCELLANEOUS] & 0x01)
 
     @property
-    def window(self) -> tuple[int, int]:
+    def aperture(self) -> tuple[int, int]:
         """GR06 bits 2-3: the first address and the size of what the CPU can reach."""
-        return _WINDOWS[self.registers[self.MISCELLANEOUS] >> 2 & 3]
+        return _APERTURES[self.registers[self.MISCELLANEOUS] >> 2 & 3]

@@ -1,6 +1,6 @@
 """The four 64 KiB planes and the latches.
 
-An offset is the CPU's, within the card's window; an address is within a plane. `vga.card.route` defines words and
+An offset is the CPU's, within the card's aperture; an address is within a plane. `vga.card.route` defines words and
 lanes. Callers keep `offset + count` within 64 KiB.
 """
 

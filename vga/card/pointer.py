@@ -4,7 +4,7 @@ import numpy as np
 
 from vga.arrays import Bytes
 from vga.card.look import Look
-from vga.card.pointer_shapes import Pointer
+from vga.card.pointer_shapes import MousePointer
 from vga.card.scan import Band, Scan
 
 _ARROW = np.array(
@@ -29,7 +29,7 @@ _ARROW = np.array(
 )
 
 
-def draw_graphics_pointer(lines: Bytes, look: Look, pointer: Pointer) -> None:
+def draw_graphics_pointer(lines: Bytes, look: Look, pointer: MousePointer) -> None:
     """Change scan lines of DAC indices. The screen mask clears to colour 0, and the cursor mask XORs with 15."""
     left, top = pointer.x, pointer.y
     if shape := pointer.graphics:
@@ -49,7 +49,7 @@ def draw_graphics_pointer(lines: Bytes, look: Look, pointer: Pointer) -> None:
     under[:] = np.where(kept, np.where(flipped, opposite[under], under), np.where(flipped, colours[15], colours[0]))
 
 
-def with_text_pointer(scan: Scan, pointer: Pointer) -> list[Band]:
+def with_text_pointer(scan: Scan, pointer: MousePointer) -> list[Band]:
     """The bands as they would be had the driver changed the cell under the pointer, or put the CRTC's cursor there."""
     width, height = scan.size
     spot = scan.spot(min(pointer.x, width - 1), min(pointer.y, height - 1))

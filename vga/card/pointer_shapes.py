@@ -19,7 +19,7 @@ class TextShape(NamedTuple):
     cursor_mask_or_last_line: int = 0x7700
 
 
-class Pointer(NamedTuple):
+class MousePointer(NamedTuple):
     """The mouse pointer during one picture. The position is in the picture's pixels."""
 
     x: int

@@ -34,7 +34,7 @@ class Route:
 
     def __init__(self, enabled: bool, sequencer: Sequencer, graphics: GraphicsController) -> None:
         registers = graphics.registers
-        self.base, size = graphics.window
+        self.base, size = graphics.aperture
         self.end = self.base + size if enabled else self.base
         self.spread = 4 if sequencer.chain_4 else 2 if sequencer.odd_even else 1
         self.read_spread = 4 if sequencer.chain_4 else 2 if graphics.odd_even else 1
@@ -56,7 +56,7 @@ class Route:
         self.plain = self._bit_mask == ALL_BITS and not (
             self._write_mode or self._function or self._rotate or self._set_reset_enabled
         )
-        # The window behaves as ordinary memory, as in mode 13h.
+        # The aperture behaves as ordinary memory, as in mode 13h.
         self.linear = self.plain and self.spread == 4 and self.map_mask == 0x0F and not self.compares
         # After a byte is copied, reading the copy gives what reading the original did.
         self.copies_faithfully = self.spread == self.read_spread and (
@@ -68,14 +68,14 @@ class Route:
         return not self.compares and all(planes >> read_plane & 1 for read_plane, planes in lanes)
 
     def offset_of(self, cpu_address: int) -> int | None:
-        """An address's offset in the card's window, or None outside it.
+        """An address's offset in the card's aperture, or None outside it.
 
-        That the 128 KiB window shows the same 64 KiB twice is a guess.
+        That the 128 KiB aperture shows the same 64 KiB twice is a guess.
         """
         return (cpu_address - self.base) & 0xFFFF if self.base <= cpu_address < self.end else None
 
     def lanes(self, offset: int, count: int, spread: int) -> Iterator[tuple[int, slice, slice]]:
-        """Split a run of offsets by their low bits into (lane, which of the bytes, their addresses)."""
+        """Split consecutive offsets by their low bits into (lane, which of the bytes, their addresses)."""
         for first in range(min(spread, count)):
             lane = (offset + first) % spread
             yield lane, slice(first, count, spread), slice(offset + first - lane, offset + count - lane, spread)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vga.arrays import Indices, Tags, Words
 from vga.card.look import Look
-from vga.card.pointer_shapes import Pointer
+from vga.card.pointer_shapes import MousePointer
 from vga.card.timing import Timing
 from vga.card.walk import Walk
 
@@ -85,7 +85,7 @@ class Scan:
     bands: list[Band]
     rgb6: bytes  # the DAC at the top
     colour_changes: list[ColourChange]
-    pointer: Pointer | None = None  # the mouse's
+    pointer: MousePointer | None = None  # the mouse's
 
     @property
     def look(self) -> Look:

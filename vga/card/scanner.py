@@ -134,7 +134,7 @@ class Scanner:
             beam.origin + self.fetched * beam.timing.line_ticks if self.fetched < beam.timing.displayed_lines else NEVER
         )
 
-    def before_run(self, now: int, byte_ticks: int, route: Route, offset: int, count: int) -> int:
+    def before_bulk_write(self, now: int, byte_ticks: int, route: Route, offset: int, count: int) -> int:
         """How many of these bytes, one every `byte_ticks`, can be written at once with no line seeing a difference.
 
         That holds for as long as the lines that begin meanwhile all show only bytes that are done by then, or all

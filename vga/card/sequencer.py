@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from vga.card.fields import PLANE_FLAGS, Choice, Flag, Number, Register
+from vga.card.fields import PLANE_FLAGS, Choice, Flag, NumberField, RegisterLayout
 from vga.card.registers import RegisterFile
 
 
@@ -11,9 +11,9 @@ class Sequencer(RegisterFile):
 
     RESET, CLOCKING_MODE, MAP_MASK, CHARACTER_MAP_SELECT, MEMORY_MODE = range(5)
 
-    FIELDS: ClassVar[dict[int, Register]] = {
-        RESET: Register("Reset", Choice(0, ("asynchronous reset", "")), Choice(1, ("synchronous reset", ""))),
-        CLOCKING_MODE: Register(
+    FIELDS: ClassVar[dict[int, RegisterLayout]] = {
+        RESET: RegisterLayout("Reset", Choice(0, ("asynchronous reset", "")), Choice(1, ("synchronous reset", ""))),
+        CLOCKING_MODE: RegisterLayout(
             "Clocking Mode",
             Choice(0, ("9 dots", "8 dots")),
             Flag(2, "shift load"),
@@ -21,11 +21,15 @@ class Sequencer(RegisterFile):
             Flag(4, "shift 4"),
             Flag(5, "screen off"),
         ),
-        MAP_MASK: Register("Map Mask", *PLANE_FLAGS),
-        CHARACTER_MAP_SELECT: Register(
-            "Character Map Select", Number(3, 2, "map A"), Flag(5, "A +4"), Number(1, 0, "map B"), Flag(4, "B +4")
+        MAP_MASK: RegisterLayout("Map Mask", *PLANE_FLAGS),
+        CHARACTER_MAP_SELECT: RegisterLayout(
+            "Character Map Select",
+            NumberField(3, 2, "map A"),
+            Flag(5, "A +4"),
+            NumberField(1, 0, "map B"),
+            Flag(4, "B +4"),
         ),
-        MEMORY_MODE: Register(
+        MEMORY_MODE: RegisterLayout(
             "Memory Mode", Flag(1, "extended memory"), Choice(2, ("odd-even", "sequential")), Flag(3, "chain 4")
         ),
     }

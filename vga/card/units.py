@@ -6,7 +6,7 @@ from vga.arrays import Words
 from vga.card.attribute import AttributeController
 from vga.card.crtc import Crtc
 from vga.card.dac import Dac
-from vga.card.fields import Choice, Flag, Number, Register
+from vga.card.fields import Choice, Flag, NumberField, RegisterLayout
 from vga.card.graphics import GraphicsController
 from vga.card.look import Look
 from vga.card.memory import VideoMemory
@@ -17,7 +17,7 @@ from vga.card.timing import Timing
 
 # The registers that no index selects, by the port that writes each.
 GENERAL_FIELDS = {
-    0x3C2: Register(
+    0x3C2: RegisterLayout(
         "Miscellaneous Output",
         Choice(0, ("3B4h", "3D4h")),
         Choice(1, ("memory off", "memory on")),
@@ -25,8 +25,8 @@ GENERAL_FIELDS = {
         Flag(6, "-H"),
         Flag(7, "-V"),
     ),
-    0x3C0: Register("Attribute Address", Number(4, 0, "index"), Choice(5, ("display off", "display on"))),
-    0x3C6: Register("PEL Mask"),
+    0x3C0: RegisterLayout("Attribute Address", NumberField(4, 0, "index"), Choice(5, ("display off", "display on"))),
+    0x3C6: RegisterLayout("PEL Mask"),
 }
 
 

@@ -9,7 +9,7 @@ from vga.compare.raster import WATCHED_PORTS, RasterWatch
 from vga.machine.chips.pic import KEYBOARD_IRQ
 from vga.machine.machine import Machine
 from vga.machine.pauses import Pause
-from vga.machine.ports import Device
+from vga.machine.ports import PortDevice
 
 if TYPE_CHECKING:
     from vga.x86.cpu import Cpu
@@ -24,25 +24,25 @@ def tap_ports(machine: Machine, cpu: "Cpu | None", raster: RasterWatch, pause: C
 
     refresh_reads = 0
 
-    def read_status(device: Device, port: int) -> int:
+    def read_status(device: PortDevice, port: int) -> int:
         value = device.read(port)
         if value & VERTICAL_RETRACE and port == machine.card.status_port and not bus.in_bios:
             raster.retrace_seen()
             pause(Pause.WAIT)
         return value
 
-    def read_keyboard(device: Device, port: int) -> int:
+    def read_keyboard(device: PortDevice, port: int) -> int:
         is_poll = not (bus.in_bios or machine.pic.in_service >> KEYBOARD_IRQ & 1)
         if is_poll and pause(Pause.KEY_POLL) and cpu:  # INT 9 is to come first, as it has in a Python program
             cpu.repeat_instruction()
             return cpu.al
         return device.read(port)
 
-    def read_clock(device: Device, port: int) -> int:
+    def read_clock(device: PortDevice, port: int) -> int:
         pause(Pause.POLL)
         return device.read(port)
 
-    def read_refresh(device: Device, port: int) -> int:
+    def read_refresh(device: PortDevice, port: int) -> int:
         """Its bit 4 times delays. The speaker is on this port too, but there each read is followed by a write."""
         nonlocal refresh_reads
         refresh_reads += 1
@@ -50,12 +50,12 @@ def tap_ports(machine: Machine, cpu: "Cpu | None", raster: RasterWatch, pause: C
             pause(Pause.WAIT)
         return device.read(port)
 
-    def write_speaker(device: Device, port: int, value: int) -> None:
+    def write_speaker(device: PortDevice, port: int, value: int) -> None:
         nonlocal refresh_reads
         refresh_reads = 0
         device.write(port, value)
 
-    def write_card(device: Device, port: int, value: int) -> None:
+    def write_card(device: PortDevice, port: int, value: int) -> None:
         raster.before_write(port)
         device.write(port, value)
 

@@ -13,7 +13,7 @@ class Execution(NamedTuple):
     code_segment: int | None  # the one that the program started in
 
 
-class _Part:
+class _RegisterPart:
     """Some bits of a 32-bit register."""
 
     def __init__(self, whole: str, mask: int, shift: int = 0) -> None:
@@ -45,11 +45,16 @@ class CpuState:
     flags: int
     """The word that `pushf` would push: carry is bit 0, zero bit 6, and the interrupt flag bit 9."""
 
-    ax, ah, al = _Part("eax", 0xFFFF), _Part("eax", 0xFF, 8), _Part("eax", 0xFF)
-    bx, bh, bl = _Part("ebx", 0xFFFF), _Part("ebx", 0xFF, 8), _Part("ebx", 0xFF)
-    cx, ch, cl = _Part("ecx", 0xFFFF), _Part("ecx", 0xFF, 8), _Part("ecx", 0xFF)
-    dx, dh, dl = _Part("edx", 0xFFFF), _Part("edx", 0xFF, 8), _Part("edx", 0xFF)
-    si, di, bp, sp = _Part("esi", 0xFFFF), _Part("edi", 0xFFFF), _Part("ebp", 0xFFFF), _Part("esp", 0xFFFF)
+    ax, ah, al = _RegisterPart("eax", 0xFFFF), _RegisterPart("eax", 0xFF, 8), _RegisterPart("eax", 0xFF)
+    bx, bh, bl = _RegisterPart("ebx", 0xFFFF), _RegisterPart("ebx", 0xFF, 8), _RegisterPart("ebx", 0xFF)
+    cx, ch, cl = _RegisterPart("ecx", 0xFFFF), _RegisterPart("ecx", 0xFF, 8), _RegisterPart("ecx", 0xFF)
+    dx, dh, dl = _RegisterPart("edx", 0xFFFF), _RegisterPart("edx", 0xFF, 8), _RegisterPart("edx", 0xFF)
+    si, di, bp, sp = (
+        _RegisterPart("esi", 0xFFFF),
+        _RegisterPart("edi", 0xFFFF),
+        _RegisterPart("ebp", 0xFFFF),
+        _RegisterPart("esp", 0xFFFF),
+    )
 
     @classmethod
     def of(cls, cpu: object) -> Self:

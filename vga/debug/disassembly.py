@@ -130,11 +130,11 @@ class Listing:
     def before(self, ip: int, count: int) -> list[Listed]:
         """Up to so many instructions that lead to `ip`.
 
-        This is a guess, as x86 code cannot be read backwards: it is the longest run that ends exactly at `ip`.
+        This is a guess, as x86 code cannot be read backwards: it is the longest listing that ends exactly at `ip`.
         """
-        runs: dict[int, list[Listed]] = {ip: []}
+        listings: dict[int, list[Listed]] = {ip: []}
         for start in reversed(range(max(0, ip - _LOOK_BACK * (count + 4)), ip)):
             line = self.at(start)
-            if (rest := runs.get(start + len(line.code))) is not None:
-                runs[start] = [line, *rest]
-        return runs[min(runs)][-count:] if count else []
+            if (rest := listings.get(start + len(line.code))) is not None:
+                listings[start] = [line, *rest]
+        return listings[min(listings)][-count:] if count else []

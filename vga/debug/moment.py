@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _BLANK_CHARACTERS = (0x00, 0x20, 0xFF)
 
 
-class Settings(NamedTuple):
+class CardSettings(NamedTuple):
     """The card's registers and its 768 bytes of palette."""
 
     registers: Registers
@@ -89,7 +89,7 @@ class Moment:
     picture: TracedPicture  # the last whole one
     buffers: dict[int, Bytes]  # by order of allocation
     findings: list[Finding]
-    earlier: Settings | None  # at the retrace before, if that is known
+    earlier: CardSettings | None  # at the retrace before, if that is known
     tracer: "Tracer | None" = None  # in the present only
     cpu: CpuState | None = None  # of a binary
     execution: Execution | None = None  # of a binary

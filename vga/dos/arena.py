@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from vga.dos.errors import ARENA_DESTROYED, INSUFFICIENT_MEMORY, INVALID_BLOCK, Refusal
-from vga.dos.memory import Memory
+from vga.dos.memory import DosMemory
 
 FIRST_CONTROL_BLOCK = 0x00B0  # the first program lands at 01xxh, as in DOSBox, and small intros lean on that DH
 TOP = 0x9FFF  # as with upper memory linked in. Small intros load ES from this word of the PSP, to reach A000h.
@@ -15,7 +15,7 @@ _HEADER = struct.Struct("<cHH")
 
 
 @dataclass
-class _Block:
+class _Allocation:
     segment: int  # of its first byte, after the control paragraph
     size: int  # in paragraphs
     owner: int
@@ -25,10 +25,10 @@ class _Block:
 class Arena:
     """Functions 48h to 4Ah. All but the strategy is in memory. Sizes are in paragraphs, and failures are `Refusal`s."""
 
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: DosMemory) -> None:
         self._memory = memory
         self.strategy = FIRST_FIT
-        self._store(_Block(FIRST_CONTROL_BLOCK + 1, TOP - FIRST_CONTROL_BLOCK - 1, FREE, is_last=True))
+        self._store(_Allocation(FIRST_CONTROL_BLOCK + 1, TOP - FIRST_CONTROL_BLOCK - 1, FREE, is_last=True))
 
     def largest(self) -> int:
         """The size of the largest free block."""
@@ -73,13 +73,13 @@ class Arena:
             if block.owner == owner:
                 self.set_owner(block.segment, FREE)
 
-    def _blocks(self) -> Iterator[_Block]:
+    def _blocks(self) -> Iterator[_Allocation]:
         block = self._load(FIRST_CONTROL_BLOCK + 1)
         yield block
         while not block.is_last:
             yield (block := self._load(block.segment + block.size + 1))
 
-    def _free_blocks(self) -> list[_Block]:
+    def _free_blocks(self) -> list[_Allocation]:
         free = []
         for block in self._blocks():
             if block.owner == FREE:
@@ -87,27 +87,27 @@ class Arena:
                 free.append(block)
         return free
 
-    def _absorb_free_blocks(self, block: _Block) -> None:
+    def _absorb_free_blocks(self, block: _Allocation) -> None:
         while not block.is_last and (following := self._load(block.segment + block.size + 1)).owner == FREE:
             block.size, block.is_last = block.size + following.size + 1, following.is_last
             self._store(block)
 
-    def _split(self, block: _Block, size: int) -> _Block:
+    def _split(self, block: _Allocation, size: int) -> _Allocation:
         """Cut a block down, and return the free one that follows it."""
-        rest = _Block(block.segment + size + 1, block.size - size - 1, FREE, block.is_last)
+        rest = _Allocation(block.segment + size + 1, block.size - size - 1, FREE, block.is_last)
         block.size, block.is_last = size, False
         self._store(block)
         self._store(rest)
         return rest
 
-    def _given(self, segment: int) -> _Block:
+    def _given(self, segment: int) -> _Allocation:
         return self._load(segment, INVALID_BLOCK)
 
-    def _load(self, segment: int, error: int = ARENA_DESTROYED) -> _Block:
+    def _load(self, segment: int, error: int = ARENA_DESTROYED) -> _Allocation:
         mark, owner, size = _HEADER.unpack(self._memory.read(segment - 1, 0, _HEADER.size))
         if mark not in b"MZ" or segment + size > 0xFFFF:
             raise Refusal(error)
-        return _Block(segment, size, owner, mark == b"Z")
+        return _Allocation(segment, size, owner, mark == b"Z")
 
-    def _store(self, block: _Block) -> None:
+    def _store(self, block: _Allocation) -> None:
         self._memory.write(block.segment - 1, 0, _HEADER.pack(b"Z" if block.is_last else b"M", block.owner, block.size))

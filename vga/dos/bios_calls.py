@@ -7,7 +7,7 @@ from vga.bios.call import CpuRegisters, Es, Unsupported
 from vga.bios.firmware import Firmware
 from vga.bios.interrupt_flag import leaves_interrupts_on, lets_interrupts_in
 from vga.bios.steps import Interrupt, Steps, Wait
-from vga.dos.rom import Rom
+from vga.dos.rom import RomCode
 from vga.dos.routines import copy_registers, registers_of
 from vga.machine.input import MouseState
 from vga.machine.machine import Machine
@@ -26,7 +26,7 @@ class BiosCalls:
     So it gives no warning, and is a finding only if it was to set a video mode.
     """
 
-    def __init__(self, machine: Machine, firmware: Firmware, cpu: Cpu, rom: Rom) -> None:
+    def __init__(self, machine: Machine, firmware: Firmware, cpu: Cpu, rom: RomCode) -> None:
         self._machine, self._firmware, self._cpu, self._rom = machine, firmware, cpu, rom
         machine.input.on_mouse = partial(_follow_mouse, rom, machine.input.on_mouse)
 
@@ -92,7 +92,7 @@ class BiosCalls:
             bus.in_bios -= 1
 
 
-def _follow_mouse(rom: Rom, driver: Callable[[MouseState], None] | None, state: MouseState) -> None:
+def _follow_mouse(rom: RomCode, driver: Callable[[MouseState], None] | None, state: MouseState) -> None:
     rom.forget_mouse()
     if driver:
         driver(state)

@@ -11,7 +11,7 @@ from vga.bios.data_area import DataArea
 from vga.bios.keyboard.keystrokes import without_grey_mark
 from vga.bios.steps import Interrupt, Steps, Wait
 from vga.dos.bios_calls import KEYBOARD, VIDEO, BiosCalls
-from vga.dos.rom import Rom
+from vga.dos.rom import RomCode
 from vga.machine.pauses import Pause
 
 CTRL_C, BELL, BACKSPACE, TAB, LINE_FEED, RETURN, END_OF_FILE, ESCAPE = 3, 7, 8, 9, 10, 13, 26, 27
@@ -38,7 +38,7 @@ class NeedsInput(Exception):
 class Console:
     """The file functions cannot wait or call vectors, so `write` only queues, and the reads raise `NeedsInput`."""
 
-    def __init__(self, bios: BiosCalls, rom: Rom, data: DataArea) -> None:
+    def __init__(self, bios: BiosCalls, rom: RomCode, data: DataArea) -> None:
         self._bios, self._rom, self._data = bios, rom, data
         self.column = 0  # DOS keeps its own count, for tabs
         self.line = self.keys = b""  # typed for a cooked or a raw read, and not yet read

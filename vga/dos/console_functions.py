@@ -2,8 +2,8 @@
 
 from vga.bios.steps import Steps
 from vga.dos.console import CTRL_C, END_OF_FILE, RETURN, TAB, Console
-from vga.dos.memory import Memory
-from vga.dos.rom import Rom
+from vga.dos.memory import DosMemory
+from vga.dos.rom import RomCode
 from vga.dos.standard_io import StandardIo
 from vga.x86.cpu import Cpu
 
@@ -13,7 +13,7 @@ FUNCTIONS = range(0x01, 0x0D)
 class ConsoleFunctions:
     """Those that look for Ctrl-C raise `Break` before they have changed a register."""
 
-    def __init__(self, cpu: Cpu, memory: Memory, console: Console, io: StandardIo, rom: Rom) -> None:
+    def __init__(self, cpu: Cpu, memory: DosMemory, console: Console, io: StandardIo, rom: RomCode) -> None:
         self._cpu, self._memory, self._console, self._io, self._rom = cpu, memory, console, io, rom
 
     def call(self, function: int) -> Steps[None]:

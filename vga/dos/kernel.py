@@ -12,10 +12,10 @@ from vga.dos.bios_calls import BiosCalls
 from vga.dos.console import Break, Console, NeedsInput
 from vga.dos.errors import INVALID_FUNCTION, Refusal
 from vga.dos.files import Drive, FileServices
-from vga.dos.memory import Memory
+from vga.dos.memory import DosMemory
 from vga.dos.post_mortem import PostMortem
 from vga.dos.processes import BY_CTRL_C, RESIDENT, Processes
-from vga.dos.rom import Rom
+from vga.dos.rom import RomCode
 from vga.dos.routines import CTRL_C_VECTOR, Transfer, registers_of
 from vga.dos.standard_io import StandardIo
 from vga.machine.machine import Machine
@@ -31,9 +31,11 @@ _IN_DOS = 16 * tables.SEGMENT + tables.IN_DOS_FLAG
 class Kernel:
     """The parts of DOS, with the functions that are too small for a module of their own."""
 
-    def __init__(self, machine: Machine, cpu: Cpu, rom: Rom, bios: BiosCalls, folder: Path, clock: DosClock) -> None:
+    def __init__(
+        self, machine: Machine, cpu: Cpu, rom: RomCode, bios: BiosCalls, folder: Path, clock: DosClock
+    ) -> None:
         self._bus, self._cpu, self._rom = machine.bus, cpu, rom
-        self.memory, self.data = Memory(machine), DataArea(machine.space.cells)
+        self.memory, self.data = DosMemory(machine), DataArea(machine.space.cells)
         self.clock = clock
         self.console = Console(bios, rom, self.data)
         self.drive = Drive(folder)

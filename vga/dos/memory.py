@@ -4,7 +4,7 @@ from vga.machine.machine import Machine
 from vga.machine.memory.address_space import MEGABYTE
 
 
-class Memory:
+class DosMemory:
     """Accesses go through the machine, so they reach the card, and are traced.
 
     A run of bytes does not wrap at its segment's end, as DOS normalises the pointers that it is given.

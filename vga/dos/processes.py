@@ -18,7 +18,7 @@ from vga.dos.executable import (
     take_apart,
 )
 from vga.dos.files import DosError, Drive, FileServices
-from vga.dos.memory import Memory
+from vga.dos.memory import DosMemory
 from vga.dos.routines import INTERRUPT_FLAG, Transfer
 from vga.machine.memory.vector_table import IRET
 from vga.x86.cpu import Cpu
@@ -42,7 +42,7 @@ class Ended(Exception):
 class Processes:
     """As in DOS, a waiting parent's registers are on its own stack, and its PSP says where that is."""
 
-    def __init__(self, cpu: Cpu, memory: Memory, drive: Drive, files: FileServices) -> None:
+    def __init__(self, cpu: Cpu, memory: DosMemory, drive: Drive, files: FileServices) -> None:
         self._cpu, self._memory, self._drive, self._files = cpu, memory, drive, files
         self.arena = Arena(memory)
         self.shell = Executable(b"")  # what runs as COMMAND.COM

@@ -87,7 +87,7 @@ _WHOLE_ANSWERS = {
 }
 
 
-class Rom:
+class RomCode:
     """Puts the code into the ROM, and points the vectors at it. Each vector in `trapped` traps with its own number."""
 
     def __init__(self, cells: bytearray, trapped: Iterable[int]) -> None:

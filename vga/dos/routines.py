@@ -11,8 +11,8 @@ from typing import NamedTuple
 from vga.bios.call import CpuRegisters
 from vga.bios.steps import Interrupt, Step, Steps, Wait
 from vga.dos.errors import Fatal
-from vga.dos.memory import Memory
-from vga.dos.rom import SEGMENT, Rom
+from vga.dos.memory import DosMemory
+from vga.dos.rom import SEGMENT, RomCode
 from vga.machine.machine import Machine
 from vga.x86.cpu import Cpu
 
@@ -50,7 +50,7 @@ def copy_registers(to: Cpu | CpuRegisters, source: Cpu | CpuRegisters) -> None:
 class Routines:
     """A step leaves the CPU's 16-bit registers and flags as it found them, unless it names some as `unsaved`."""
 
-    def __init__(self, machine: Machine, cpu: Cpu, rom: Rom, memory: Memory) -> None:
+    def __init__(self, machine: Machine, cpu: Cpu, rom: RomCode, memory: DosMemory) -> None:
         self._clock, self._pic, self._cpu, self._rom, self._memory = machine.clock, machine.pic, cpu, rom, memory
         self._suspended: dict[tuple[int, int], _Suspended] = {}  # by SS and SP
 

@@ -4,7 +4,7 @@ import struct
 
 from vga.dos.arena import FIRST_CONTROL_BLOCK
 from vga.dos.errors import FILE_NOT_FOUND, INVALID_FUNCTION, Refusal
-from vga.dos.memory import Memory
+from vga.dos.memory import DosMemory
 from vga.dos.rom import SEGMENT as ROM_SEGMENT
 from vga.x86.cpu import Cpu
 
@@ -27,7 +27,7 @@ _CAPITALS = bytes(map(_capital, range(256)))
 class Tables:
     """Functions 38h, 63h, 65h and 66h. The list of lists has the first memory block and NUL, and no other chain."""
 
-    def __init__(self, cpu: Cpu, memory: Memory, far_return: int) -> None:
+    def __init__(self, cpu: Cpu, memory: DosMemory, far_return: int) -> None:
         self._cpu, self._memory = cpu, memory
         separators = b",\0.\0-\0:\0"  # of thousands, decimals, dates and times
         self._country = struct.pack("<H5s8s3B2H2s10x", 0, b"$", separators, 0, 2, 0, far_return, ROM_SEGMENT, b",")

@@ -6,7 +6,7 @@ any other case, an overflow or an error included, it *escapes*: it calls a *thun
 that very operation and bears the routine's file, name and line. So Python decides whatever is in doubt, and tracebacks,
 blame and findings name the right line.
 
-Two rules keep the answer Python's. References are owned and dropped just as on Python's own stack (`sites`, and
+Two rules keep the answer Python's. References are owned and dropped just as on Python's own stack (`builder`, and
 `runtime.lifetimes`). And a cache owns nothing, and lasts only for an *epoch*, which ends wherever any Python code may
 have run (`runtime.escapes.leave_python`).
 

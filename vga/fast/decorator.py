@@ -22,7 +22,7 @@ _CALLS_TO_JUDGE, _STEPS_WORTH_A_CALL, _PLAIN_CALLS_A_TRIAL = 200, 12, 63
 
 _plain_wanted = False
 _nesting: ContextVar[int] = ContextVar("nesting", default=0)  # each greenlet has its own
-_launchers: dict[int, "_Launcher"] = {}  # by the id of a function's code, for as long as that lives
+_callers: dict[int, "_Caller"] = {}  # by the id of a function's code, for as long as that lives
 
 
 def fast(function: _Function) -> _Function:
@@ -36,13 +36,13 @@ def fast(function: _Function) -> _Function:
     code = function.__code__
     if is_wrapper(function):
         return cast(_Function, function)
-    if id(code) not in _launchers:
-        _launchers[id(code)] = _Launcher()
-        weakref.finalize(code, _launchers.pop, id(code), None)
-    return cast(_Function, wrap(function, _launchers[id(code)]))
+    if id(code) not in _callers:
+        _callers[id(code)] = _Caller()
+        weakref.finalize(code, _callers.pop, id(code), None)
+    return cast(_Function, wrap(function, _callers[id(code)]))
 
 
-class _Launcher:
+class _Caller:
     """Calls the compiled form of one `def`, which may be run many times and so make many functions."""
 
     def __init__(self) -> None:
@@ -107,7 +107,7 @@ def running_plain(wanted: bool) -> Iterator[None]:
 
 
 def is_decorated(code: CodeType) -> bool:
-    return id(code) in _launchers
+    return id(code) in _callers
 
 
 def is_switched_on() -> bool:

@@ -12,7 +12,7 @@ from vga.fast import THUNK_MARK, objects
 from vga.fast.descriptors import Descriptors, machine_of
 from vga.fast.routine import Routine, routine_for
 from vga.fast.runtime import layout as at
-from vga.fast.runtime.layout import Frame, Run, Site
+from vga.fast.runtime.layout import CallFrame, Invocation, Op
 from vga.fast.source import CompileError, parameter_names
 from vga.fast.world import load_runtime
 from vga.fast.wrapper import undecorated
@@ -28,10 +28,10 @@ class Linker:
     def __init__(self, routine: Routine) -> None:
         self._runtime = load_runtime()
         self._descriptors, self._answer = Descriptors(), self._answer_question
-        self._run = Run(linker=id(self._answer), descriptors=self._descriptors.address)
-        self._frames: dict[tuple[Routine, int, int], Frame] = {}  # by depth, and the id of the function's globals
+        self._invocation = Invocation(linker=id(self._answer), descriptors=self._descriptors.address)
+        self._frames: dict[tuple[Routine, int, int], CallFrame] = {}  # by depth, and the id of the function's globals
         self._routines: dict[int, Routine] = {}  # by the address of a frame
-        self._earlier_answers: dict[int, ctypes.Array[Site]] = {}  # by the address of their site
+        self._earlier_answers: dict[int, ctypes.Array[Op]] = {}  # by the address of their op
         self._kept: dict[int, list[object]] = {}  # by the address of an earlier answer: what it depends on
         self._close_lease: Any = None
         self._first = self._frame_for(routine, 0, 0)
@@ -58,21 +58,21 @@ class Linker:
         finally:
             if self._close_lease:
                 self._close_lease()
-            self._run.lease, self._close_lease = 0, None
+            self._invocation.lease, self._close_lease = 0, None
             for address in self._routines:
                 self._runtime.release(address, id(temporaries), id(variables))
             self.is_idle = True
             temporaries.clear()
         return values.pop()
 
-    def _answer_question(self, question: int, thing: Any, site_address: int, frame_address: int) -> object:
+    def _answer_question(self, question: int, thing: Any, op_address: int, frame_address: int) -> object:
         if question == at.OPEN_LEASE:
             machine = machine_of(thing)
             assert machine
             lease = Lease.of(machine)
             self._close_lease = lease.close  # first, as Ctrl-C may come at any point
             lease.open()
-            self._run.close_lease, self._run.lease = id(self._close_lease), ctypes.addressof(lease.state)
+            self._invocation.close_lease, self._invocation.lease = id(self._close_lease), ctypes.addressof(lease.state)
             return 0
         if question == at.DESCRIBE:
             return self._descriptors.describe(thing)
@@ -81,31 +81,31 @@ class Linker:
             return 0 if sources is None else sources
         if question == at.HAS_NO_KEY:
             return bool(thing._firmware.key_reader.has_nothing_to_do)
-        site = Site.from_address(site_address)
-        place = self._place_for_answer(site)
+        op = Op.from_address(op_address)
+        place = self._place_for_answer(op)
         if question == at.RESOLVE_CALL:  # the runtime sets the key, once the answer is whole
-            site.answer = self._resolve(site, place, thing, Frame.from_address(frame_address))
+            op.answer = self._resolve(op, place, thing, CallFrame.from_address(frame_address))
         else:
             way = objects.way_to_get if question == at.HOW_TO_GET else objects.way_to_set
             kind = thing if objects.is_class(thing) else type(thing)
             objects.give_version(kind)
-            name = ctypes.cast(site.name, ctypes.py_object).value
-            site.answer, site.answer_offset = way(thing, name), objects.offset_of_field(thing, name)
-            site.answer_key = id(kind) + (kind is thing)
-        return site.answer
+            name = ctypes.cast(op.name, ctypes.py_object).value
+            op.answer, op.answer_offset = way(thing, name), objects.offset_of_field(thing, name)
+            op.answer_key = id(kind) + (kind is thing)
+        return op.answer
 
-    def _place_for_answer(self, site: Site) -> Site:
+    def _place_for_answer(self, op: Op) -> Op:
         """Where the runtime will remember the next answer. The oldest gives way."""
-        if not site.earlier_answers:
-            table = self._earlier_answers[ctypes.addressof(site)] = (Site * at.MOST_ANSWERS)()
-            site.earlier_answers = ctypes.addressof(table)
-        site.answers_given += 1
-        place: Site = self._earlier_answers[ctypes.addressof(site)][site.answers_given % at.MOST_ANSWERS]
-        self._forget(site, place, ctypes.addressof(place))
+        if not op.earlier_answers:
+            table = self._earlier_answers[ctypes.addressof(op)] = (Op * at.MOST_ANSWERS)()
+            op.earlier_answers = ctypes.addressof(table)
+        op.answers_given += 1
+        place: Op = self._earlier_answers[ctypes.addressof(op)][op.answers_given % at.MOST_ANSWERS]
+        self._forget(op, place, ctypes.addressof(place))
         return place
 
-    def _resolve(self, site: Site, place: Site, callee: Any, frame: Frame) -> int:
-        address = ctypes.addressof(site)
+    def _resolve(self, op: Op, place: Op, callee: Any, frame: CallFrame) -> int:
+        address = ctypes.addressof(op)
         keywords = self._routines[ctypes.addressof(frame)].keywords[address - ctypes.addressof(frame)]
         is_method = type(callee) is MethodType
         function = callee.__func__ if is_method else callee
@@ -113,7 +113,7 @@ class Linker:
             return at.PYTHON if any(keywords) else objects.known_target(callee)
         key = ctypes.addressof(place)
         # Once the function has died, another could get its address.
-        kept = self._kept[key] = [weakref.ref(function, lambda _: self._forget(site, place, key))]
+        kept = self._kept[key] = [weakref.ref(function, lambda _: self._forget(op, place, key))]
         helper = undecorated(function)
         if not objects.is_helper(helper):
             return at.PYTHON if any(keywords) else objects.known_target(callee)
@@ -123,22 +123,22 @@ class Linker:
                 routine = routine_for(helper)
         if sources is None or routine is None:
             return at.PYTHON
-        site.sources = table = (ctypes.c_int64 * len(sources))(*sources)
-        site.callee = ctypes.addressof(self._frame_for(routine, frame.depth + 1, id(helper.__globals__)))
-        site.helper, site.helper_code = id(helper), id(helper.__code__)
-        site.default_count = len(function.__defaults__ or ())
+        op.sources = table = (ctypes.c_int64 * len(sources))(*sources)
+        op.callee = ctypes.addressof(self._frame_for(routine, frame.depth + 1, id(helper.__globals__)))
+        op.helper, op.helper_code = id(helper), id(helper.__code__)
+        op.default_count = len(function.__defaults__ or ())
         kept += [table, helper.__code__]
         return at.COMPILED
 
-    def _forget(self, site: Site, place: Site, place_address: int) -> None:
+    def _forget(self, op: Op, place: Op, place_address: int) -> None:
         """This may run as Python shuts down, when no global can be used."""
-        site.answer_key = place.answer_key = 0
+        op.answer_key = place.answer_key = 0
         self._kept.pop(place_address, None)
 
-    def _frame_for(self, routine: Routine, depth: int, globals_id: int) -> Frame:
+    def _frame_for(self, routine: Routine, depth: int, globals_id: int) -> CallFrame:
         if (key := (routine, depth, globals_id)) not in self._frames:
             frame = self._frames[key] = routine.new_frame()
-            frame.run, frame.depth = ctypes.addressof(self._run), depth
+            frame.invocation, frame.depth = ctypes.addressof(self._invocation), depth
             self._routines[ctypes.addressof(frame)] = routine
         return self._frames[key]
 
@@ -152,7 +152,7 @@ def _drop_operands_of_thunks(error: BaseException) -> None:
 
 
 def _sources(helper: FunctionType, keywords: tuple[str | None, ...], is_method: bool) -> list[int] | None:
-    """The words of `Site.sources`; None if the call is wrong.
+    """The words of `Op.sources`; None if the call is wrong.
 
     `inspect.signature` is too slow for a call whose helper keeps changing, as a closure made for each row does.
     """

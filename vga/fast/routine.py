@@ -6,9 +6,9 @@ import weakref
 from types import FunctionType
 
 from vga.fast import source
+from vga.fast.builder import Builder
 from vga.fast.recursion import FRAMES_TO_COMPILE, spare_frames
-from vga.fast.runtime.layout import Frame
-from vga.fast.sites import Sites
+from vga.fast.runtime.layout import CallFrame
 from vga.fast.source import CompileError, refusal
 from vga.fast.statements import Statements
 from vga.native.compiler import describe, lock
@@ -23,21 +23,21 @@ class Routine:
         source.check(definition, code)
         self.doubtful_identity = source.doubtful_identity(definition, function)
         local_names = source.local_names(definition, code)
-        sites = Sites(function, len(local_names))
-        Statements(sites, definition, code, local_names).compile()
-        self.keywords, self._constants, self._slot_count = sites.keywords, sites.constants, sites.slot_count
-        frame = Frame(
-            world=ctypes.addressof(sites.runtime.world),
-            code=sites.finish(),
+        builder = Builder(function, len(local_names))
+        Statements(builder, definition, code, local_names).compile()
+        self.keywords, self._constants, self._slot_count = builder.keywords, builder.constants, builder.slot_count
+        frame = CallFrame(
+            world=ctypes.addressof(builder.runtime.world),
+            code=builder.finish(),
             variable_count=len(local_names),
-            slot_count=sites.slot_count,
-            site_count=len(sites.records),
+            slot_count=builder.slot_count,
+            op_count=len(builder.records),
             parameter_count=len(source.parameter_names(code)),
         )
-        self._fresh_frame = b"".join(map(bytes, (frame, *sites.records)))
+        self._fresh_frame = b"".join(map(bytes, (frame, *builder.records)))
 
-    def new_frame(self) -> Frame:
-        frame = Frame.from_buffer(bytearray(self._fresh_frame))
+    def new_frame(self) -> CallFrame:
+        frame = CallFrame.from_buffer(bytearray(self._fresh_frame))
         frame.slots = (ctypes.c_int64 * self._slot_count)()
         return frame
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from vga import arithmetic
+from vga.fast.builder import Builder, Value
 from vga.fast.runtime import layout as at
-from vga.fast.sites import Sites, Value
 from vga.native.emitter import Condition, Emitter, Label, Way, Word
 
 _CASTS = {"int": (int, 64, True)} | {
@@ -17,27 +17,27 @@ _CASTS = {"int": (int, 64, True)} | {
 _EXTREMES = {"min": (min, "<"), "max": (max, ">")}
 
 
-def load_exposed_byte(sites: Sites, site: int, thing: Value, index: Value, elsewhere: Label) -> Value:
-    address = _exposed_byte(sites, site, thing, index, elsewhere)
-    sites.consume_in_line(thing, elsewhere)
-    return Value(sites.field(site, "loaded_tag"), sites.emit.load(address, bits=8))
+def load_exposed_byte(builder: Builder, op: int, thing: Value, index: Value, elsewhere: Label) -> Value:
+    address = _exposed_byte(builder, op, thing, index, elsewhere)
+    builder.consume_in_line(thing, elsewhere)
+    return Value(builder.field(op, "loaded_form"), builder.emit.load(address, bits=8))
 
 
 def store_exposed_byte(
-    sites: Sites, site: int, thing: Value, index: Value, value: Value, elsewhere: Label
+    builder: Builder, op: int, thing: Value, index: Value, value: Value, elsewhere: Label
 ) -> tuple[()]:
-    emit = sites.emit
-    address = _exposed_byte(sites, site, thing, index, elsewhere)
-    refused_bits = emit.operate("and_", value.payload, sites.field(site, "refused_bits"))
-    emit.unless(emit.compare(emit.operate("or_", value.tag, refused_bits), "==", at.INT), elsewhere)
-    sites.consume_in_line(thing, elsewhere)
+    emit = builder.emit
+    address = _exposed_byte(builder, op, thing, index, elsewhere)
+    refused_bits = emit.operate("and_", value.payload, builder.field(op, "refused_bits"))
+    emit.unless(emit.compare(emit.operate("or_", value.form, refused_bits), "==", at.INT), elsewhere)
+    builder.consume_in_line(thing, elsewhere)
     emit.store(address, 0, value.payload, bits=8)
     return ()
 
 
 def is_list_or_tuple(emit: Emitter, thing: Value, elsewhere: Label) -> Condition:
     """Jumps unless it is exactly one of those. The result holds for a list."""
-    emit.unless(emit.compare(thing.tag, "==", at.OBJECT), elsewhere)
+    emit.unless(emit.compare(thing.form, "==", at.OBJECT), elsewhere)
     kind = emit.load(thing.payload, 8 * at.TYPE)
     is_list = emit.compare(kind, "==", id(list))
     emit.unless(emit.operate("or_", is_list, emit.compare(kind, "==", id(tuple))), elsewhere)
@@ -50,12 +50,12 @@ def tuple_of_length(emit: Emitter, thing: Value, length: int, elsewhere: Label) 
     return thing
 
 
-def item_of_sequence(sites: Sites, thing: Value, index: Value, elsewhere: Label) -> Value:
+def item_of_sequence(builder: Builder, thing: Value, index: Value, elsewhere: Label) -> Value:
     """Of a list or a tuple: an int of one digit, a bool, a finite float, or a row that is a list or a tuple itself."""
-    emit = sites.emit
+    emit = builder.emit
     is_list = is_list_or_tuple(emit, thing, elsewhere)
     is_inside = emit.compare(index.payload, "<", emit.load(thing.payload, 8 * at.BODY), signed=False)
-    emit.unless(emit.both(emit.compare(index.tag, "==", at.INT), is_inside), elsewhere)
+    emit.unless(emit.both(emit.compare(index.form, "==", at.INT), is_inside), elsewhere)
     of_list, of_tuple = (
         emit.load(thing.payload, 8 * at.BODY + 8),
         emit.operate("add", thing.payload, 8 * at.TUPLE_ITEMS),
@@ -83,28 +83,28 @@ def item_of_sequence(sites: Sites, thing: Value, index: Value, elsewhere: Label)
         return value
 
     value = Value(*emit.first_that_applies([small_int, finite_float, boolean], row))
-    sites.consume_in_line(thing, elsewhere)
-    return sites.hold(value)
+    builder.consume_in_line(thing, elsewhere)
+    return builder.hold(value)
 
 
-def ways_to_call(sites: Sites, callee: ast.expr, function: Value, arguments: Sequence[Value]) -> list[Way]:
+def ways_to_call(builder: Builder, callee: ast.expr, function: Value, arguments: Sequence[Value]) -> list[Way]:
     """The callee's name suggests which function it is, and the code checks that."""
     name = getattr(callee, "id", None) or getattr(callee, "attr", "")
     if name in _CASTS and len(arguments) == 1:
-        return [partial(_cast, sites, name, function, arguments[0])]
+        return [partial(_cast, builder, name, function, arguments[0])]
     if name in _EXTREMES and len(arguments) == 2:
-        return [partial(_extreme, sites, name, function, *arguments)]
+        return [partial(_extreme, builder, name, function, *arguments)]
     return []
 
 
-def _exposed_byte(sites: Sites, site: int, thing: Value, index: Value, elsewhere: Label) -> Word:
+def _exposed_byte(builder: Builder, op: int, thing: Value, index: Value, elsewhere: Label) -> Word:
     """The byte's address. See `runtime.objects.expose_bytes`."""
-    emit = sites.emit
-    is_current = emit.compare(sites.field(site, "exposed_epoch"), "==", sites.epoch())
-    is_inside = emit.compare(index.payload, "<", sites.field(site, "exposed_size"), signed=False)
-    emit.unless(emit.both(_is(emit, thing, sites.field(site, "exposed")), is_current), elsewhere)
-    emit.unless(emit.both(emit.compare(index.tag, "==", at.INT), is_inside), elsewhere)
-    return emit.operate("add", sites.field(site, "exposed_address"), index.payload)
+    emit = builder.emit
+    is_current = emit.compare(builder.field(op, "exposed_epoch"), "==", builder.epoch())
+    is_inside = emit.compare(index.payload, "<", builder.field(op, "exposed_size"), signed=False)
+    emit.unless(emit.both(_is(emit, thing, builder.field(op, "exposed")), is_current), elsewhere)
+    emit.unless(emit.both(emit.compare(index.form, "==", at.INT), is_inside), elsewhere)
+    return emit.operate("add", builder.field(op, "exposed_address"), index.payload)
 
 
 def _small_int(emit: Emitter, thing: Word, elsewhere: Label) -> Word:
@@ -116,33 +116,35 @@ def _small_int(emit: Emitter, thing: Word, elsewhere: Label) -> Word:
     return emit.operate("mul", emit.operate("sub", 1, emit.operate("and_", header, 3)), digit)
 
 
-def _cast(sites: Sites, name: str, function: Value, number: Value, elsewhere: Label) -> Value:
-    emit, (known, bits, is_signed) = sites.emit, _CASTS[name]
+def _cast(builder: Builder, name: str, function: Value, number: Value, elsewhere: Label) -> Value:
+    emit, (known, bits, is_signed) = builder.emit, _CASTS[name]
     emit.unless(_is(emit, function, id(known)), elsewhere)
 
     def from_int(otherwise: Label) -> tuple[Word]:
-        of_numpy = emit.compare(emit.operate("sub", number.tag, at.INT8), "<=", at.UINT64 - at.INT8, signed=False)
-        emit.unless(emit.operate("or_", emit.compare(number.tag, "==", at.INT), of_numpy), otherwise)
+        of_numpy = emit.compare(emit.operate("sub", number.form, at.INT8), "<=", at.UINT64 - at.INT8, signed=False)
+        emit.unless(emit.operate("or_", emit.compare(number.form, "==", at.INT), of_numpy), otherwise)
         return (number.payload,)
 
     def from_float() -> tuple[Word]:
-        emit.unless(emit.both(emit.compare(number.tag, "==", at.FLOAT), emit.is_below(number.payload, 9e18)), elsewhere)
+        emit.unless(
+            emit.both(emit.compare(number.form, "==", at.FLOAT), emit.is_below(number.payload, 9e18)), elsewhere
+        )
         return (emit.float_to_int(number.payload),)
 
     [whole] = emit.first_that_applies([from_int], from_float)
-    sites.consume_in_line(function, elsewhere)
+    builder.consume_in_line(function, elsewhere)
     return Value(
         at.INT, emit.operate("ashr" if is_signed else "lshr", emit.operate("shl", whole, 64 - bits), 64 - bits)
     )
 
 
-def _extreme(sites: Sites, name: str, function: Value, a: Value, b: Value, elsewhere: Label) -> Value:
-    emit, (known, symbol) = sites.emit, _EXTREMES[name]
-    are_ints = emit.compare(emit.operate("or_", a.tag, b.tag), "==", at.INT)
+def _extreme(builder: Builder, name: str, function: Value, a: Value, b: Value, elsewhere: Label) -> Value:
+    emit, (known, symbol) = builder.emit, _EXTREMES[name]
+    are_ints = emit.compare(emit.operate("or_", a.form, b.form), "==", at.INT)
     emit.unless(emit.both(_is(emit, function, id(known)), are_ints), elsewhere)
-    sites.consume_in_line(function, elsewhere)
+    builder.consume_in_line(function, elsewhere)
     return Value(at.INT, emit.select(emit.compare(a.payload, symbol, b.payload), a.payload, b.payload))
 
 
 def _is(emit: Emitter, value: Value, address: Word) -> Word:
-    return emit.both(emit.compare(value.tag, "==", at.OBJECT), emit.compare(value.payload, "==", address))
+    return emit.both(emit.compare(value.form, "==", at.OBJECT), emit.compare(value.payload, "==", address))

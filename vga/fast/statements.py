@@ -8,10 +8,10 @@ from types import CodeType
 from typing import NamedTuple
 
 from vga.fast import operators, short_cuts
+from vga.fast.builder import NO_VALUE, Builder, Held, Value
 from vga.fast.expressions import Expressions, is_flat, is_literal
 from vga.fast.runtime import layout as at
 from vga.fast.scope import Scope
-from vga.fast.sites import NO_VALUE, Held, Sites, Value
 from vga.fast.source import Definition, own_nodes, refusal
 from vga.native.emitter import Condition, Label, Word
 
@@ -25,28 +25,28 @@ class _Loop(NamedTuple):
 
 
 class Statements:
-    def __init__(self, sites: Sites, definition: Definition, code: CodeType, local_names: list[str]) -> None:
-        self._sites, self._emit, self._definition, self._code = sites, sites.emit, definition, code
-        self._scope = Scope(sites, code, local_names)
+    def __init__(self, builder: Builder, definition: Definition, code: CodeType, local_names: list[str]) -> None:
+        self._builder, self._emit, self._definition, self._code = builder, builder.emit, definition, code
+        self._scope = Scope(builder, code, local_names)
         assigns_within = any(isinstance(node, ast.NamedExpr) for node in own_nodes(definition))
-        self._expressions = Expressions(sites, self._scope, assigns_within)
+        self._expressions = Expressions(builder, self._scope, assigns_within)
         self._loops: list[_Loop] = []
 
     def compile(self) -> None:
         body = self._definition.body
-        self._sites.count_step()  # recursion is a loop too
+        self._builder.count_step()  # recursion is a loop too
         if isinstance(body, list):
             self._block(body)
-        self._sites.leave(self._sites.constant(None) if isinstance(body, list) else self._expressions.value(body))
+        self._builder.leave(self._builder.constant(None) if isinstance(body, list) else self._expressions.value(body))
 
     def _block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
-            self._sites.line = statement.lineno
-            with self._sites.operation(results=0):
+            self._builder.line = statement.lineno
+            with self._builder.operation(results=0):
                 self._statement(statement)
 
     def _statement(self, node: ast.stmt) -> None:
-        sites, emit, expressions = self._sites, self._emit, self._expressions
+        builder, emit, expressions = self._builder, self._emit, self._expressions
         match node:
             case ast.Assign([ast.Tuple(targets)], ast.Tuple(parts)) if len(targets) == len(parts) and is_flat(
                 [*targets, *parts]
@@ -61,13 +61,13 @@ class Statements:
                 self._assign(last, held)
             case ast.AugAssign(target, operator, operand):
                 changed = expressions.target(target)
-                with sites.operation():
-                    with sites.operation():
+                with builder.operation():
+                    with builder.operation():
                         earlier = changed.load()
-                    value = operators.binary(sites, operator, earlier, expressions.value(operand), in_place=True)
+                    value = operators.binary(builder, operator, earlier, expressions.value(operand), in_place=True)
                 changed.store(value)
             case ast.Expr(expression):
-                sites.release(expressions.value(expression))
+                builder.release(expressions.value(expression))
             case ast.If(test, body, otherwise):
                 self._if(test, body, otherwise)
             case ast.While():
@@ -82,18 +82,18 @@ class Statements:
                 emit.jump(self._loops[-1].next_turn)
                 emit.place(emit.label())
             case ast.Return(result):
-                value = expressions.value(result) if result else sites.constant(None)
+                value = expressions.value(result) if result else builder.constant(None)
                 for loop in reversed(self._loops):
                     self._release(loop)
-                sites.leave(value)
+                builder.leave(value)
                 emit.place(emit.label())
             case ast.Assert(ast.Constant(False)) | ast.AnnAssign(ast.Attribute() | ast.Subscript()):
-                sites.release(self._scope.in_python(node))
+                builder.release(self._scope.in_python(node))
             case ast.Assert(test, message) if __debug__:
                 failure = ast.Assert(ast.copy_location(ast.Constant(False), test), message)
                 self._if(test, [], [ast.copy_location(failure, node)])
             case ast.Raise() | ast.Delete():
-                sites.release(self._scope.in_python(node))
+                builder.release(self._scope.in_python(node))
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 self._scope.define_in_python(node, node.name)
             case ast.Import(aliases) | ast.ImportFrom(_, aliases):
@@ -107,7 +107,7 @@ class Statements:
 
     def _assign(self, target: ast.expr, value: Value) -> None:
         """The value has the top slot, which it gives up."""
-        with self._expressions.on_line_of(target), self._sites.operation(operands=1, results=0):
+        with self._expressions.on_line_of(target), self._builder.operation(operands=1, results=0):
             if isinstance(target, ast.Tuple | ast.List):
                 self._unpack(target.elts, value)
             else:
@@ -115,35 +115,35 @@ class Statements:
 
     def _assign_borrowed(self, target: ast.expr, value: Held) -> None:
         """The value has a slot further down, which it keeps."""
-        self._sites.top += 1
+        self._builder.top += 1
         self._assign(target, value)
 
     def _assign_each(self, targets: Sequence[ast.expr], values: Sequence[Held]) -> None:
         for target, value in zip(targets, values, strict=True):
             self._assign_borrowed(target.value if isinstance(target, ast.Starred) else target, value)
-            self._sites.release(value)
+            self._builder.release(value)
 
     def _unpack(self, targets: Sequence[ast.expr], value: Value) -> None:
-        sites, names = self._sites, [f"a{number}" for number in range(len(targets))]
+        builder, names = self._builder, [f"a{number}" for number in range(len(targets))]
         stars = ["*" * isinstance(target, ast.Starred) for target in targets]
         pattern = ", ".join(star + name for star, name in zip(stars, names, strict=True))
         thunk = f"(a): [{pattern}] = a; return ({''.join(f'{name}, ' for name in names)})"
         length = -1 if any(stars) else len(names)
         as_it_is = partial(short_cuts.tuple_of_length, self._emit, value, length)
-        site = sites.add(at.UNPACK, thunk, length)
-        words = self._emit.first_that_applies([as_it_is], lambda: sites.other(site, value))
+        op = builder.add(at.UNPACK, thunk, length)
+        words = self._emit.first_that_applies([as_it_is], lambda: builder.other(op, value))
         items = [self._item_at(Value(*words), number) for number in range(len(targets))]
-        sites.release_slot(sites.base)
+        builder.release_slot(builder.base)
         self._assign_each(targets, items)
 
     def _item_at(self, sequence: Value, number: Word) -> Held:
         """Of a list or a tuple that is known to have it. The item takes the next slot."""
-        sites, index = self._sites, Value(at.INT, number)
-        with sites.operation():
-            in_line, site = partial(short_cuts.item_of_sequence, sites, sequence, index), sites.add(0)
-            return sites.result(
+        builder, index = self._builder, Value(at.INT, number)
+        with builder.operation():
+            in_line, op = partial(short_cuts.item_of_sequence, builder, sequence, index), builder.add(0)
+            return builder.result(
                 self._emit.first_that_applies(
-                    [in_line], lambda: sites.run(sites.runtime.get_item, site, sequence, index, NO_VALUE)
+                    [in_line], lambda: builder.call_runtime(builder.runtime.get_item, op, sequence, index, NO_VALUE)
                 )
             )
 
@@ -165,7 +165,7 @@ class Statements:
         emit = self._emit
         loop, body, ended = _Loop(emit.label(), emit.label()), emit.label(), emit.label()
         emit.place(loop.next_turn)
-        self._sites.count_step()
+        self._builder.count_step()
         self._expressions.branch(node.test, body, ended)
         emit.place(body)
         self._loop_body(node, loop, ended, set(self._scope.bound))
@@ -175,18 +175,18 @@ class Statements:
 
         A list or a tuple is then indexed, with `stop` as the index, which is negative where there is an iterator.
         """
-        sites, emit = self._sites, self._emit
+        builder, emit = self._builder, self._emit
         counter, stop, step, iterator = (emit.variable() for _ in range(4))
-        loop, ended = _Loop(emit.label(), emit.label(), range(sites.top, sites.top + 2)), emit.label()
+        loop, ended = _Loop(emit.label(), emit.label(), range(builder.top, builder.top + 2)), emit.label()
         match node.iter:
             case ast.Call(ast.Name("range") as name, [_, *_] as parts, []) if len(parts) <= 3 and is_flat(parts):
-                with sites.operation():
+                with builder.operation():
                     function, arguments = self._expressions.value(name), list(map(self._expressions.value, parts))
                     bounds = [*[Value(at.INT, 0)] * (len(parts) == 1), *arguments, Value(at.INT, 1)][:3]
                     for variable, bound in zip((counter, stop, step), bounds, strict=True):
                         emit.set(variable, bound.payload)
                     emit.unless(self._can_count(function, bounds), by_call := emit.label())
-                    sites.consume_in_line(function, by_call)
+                    builder.consume_in_line(function, by_call)
                     emit.jump(loop.next_turn)
                     emit.place(by_call)
                     iterable = self._expressions.call(function, arguments)
@@ -200,9 +200,9 @@ class Statements:
             short_cuts.is_list_or_tuple(emit, iterable, elsewhere)
             return iterable.payload, 0
 
-        with sites.operation(operands=1, results=len(loop.slots)):
-            starts = sites.add(at.ITERATE)
-            source, first = emit.first_that_applies([by_index], lambda: (sites.other(starts, iterable).payload, -1))
+        with builder.operation(operands=1, results=len(loop.slots)):
+            starts = builder.add(at.ITERATE)
+            source, first = emit.first_that_applies([by_index], lambda: (builder.other(starts, iterable).payload, -1))
         for variable, word in ((iterator, source), (stop, first), (step, 0)):
             emit.set(variable, word)
 
@@ -211,41 +211,41 @@ class Statements:
             emit.unless(emit.compare(index, ">=", 0), elsewhere)
             emit.unless(emit.compare(index, "<", emit.load(sequence.payload, 8 * at.BODY)), ended)
             emit.set(stop, emit.operate("add", index, 1))
-            with sites.operation(results=0):
+            with builder.operation(results=0):
                 return self._item_at(sequence, index)
 
         def next_item() -> Value:
-            return sites.other(sites.add(at.NEXT), Value(at.OBJECT, emit.get(iterator)))
+            return builder.other(builder.add(at.NEXT), Value(at.OBJECT, emit.get(iterator)))
 
         emit.place(loop.next_turn)
-        sites.count_step()
+        builder.count_step()
         number, stride = emit.get(counter), emit.get(step)
         upwards, downwards = emit.compare(number, "<", emit.get(stop)), emit.compare(number, ">", emit.get(stop))
-        tag = emit.select(emit.select(emit.compare(stride, ">", 0), upwards, downwards), at.INT, at.NOTHING)
+        form = emit.select(emit.select(emit.compare(stride, ">", 0), upwards, downwards), at.INT, at.NOTHING)
         emit.set(counter, emit.operate("add", number, stride))
-        with sites.operation():
+        with builder.operation():
             from_object = partial(emit.first_that_applies, [next_by_index], next_item)
-            item = sites.result(emit.quick_or(emit.compare(stride, "!=", 0), (tag, number), from_object))
-        emit.unless(emit.compare(item.tag, "!=", at.NOTHING), ended)
+            item = builder.result(emit.quick_or(emit.compare(stride, "!=", 0), (form, number), from_object))
+        emit.unless(emit.compare(item.form, "!=", at.NOTHING), ended)
         bound_before = set(self._scope.bound)
         self._assign(node.target, item)
         self._loop_body(node, loop, ended, bound_before)
 
     def _can_count(self, function: Value, bounds: list[Value]) -> Condition:
         emit = self._emit
-        conditions = [emit.compare(function.payload, "==", id(range)), emit.compare(function.tag, "==", at.OBJECT)]
-        for tag, payload in bounds:
+        conditions = [emit.compare(function.payload, "==", id(range)), emit.compare(function.form, "==", at.OBJECT)]
+        for form, payload in bounds:
             is_small = emit.compare(emit.operate("add", payload, _RANGE_LIMIT), "<", 2 * _RANGE_LIMIT, signed=False)
-            conditions += [emit.compare(tag, "==", at.INT), is_small]
+            conditions += [emit.compare(form, "==", at.INT), is_small]
         return emit.both(emit.compare(bounds[2].payload, "!=", 0), *conditions)
 
     def _loop_body(self, node: ast.While | ast.For, loop: _Loop, ended: Label, bound_before: set[str]) -> None:
-        sites, emit = self._sites, self._emit
+        builder, emit = self._builder, self._emit
         self._loops.append(loop)
         self._block(node.body)
         self._loops.pop()
         emit.jump(loop.next_turn)
-        sites.line = node.lineno
+        builder.line = node.lineno
         emit.place(ended)
         self._release(loop)
         self._scope.bound = set(bound_before)
@@ -255,4 +255,4 @@ class Statements:
 
     def _release(self, loop: _Loop) -> None:
         for slot in loop.slots:
-            self._sites.release_slot(slot)
+            self._builder.release_slot(slot)

@@ -93,14 +93,14 @@ def _world() -> World:
     world.wide_segment_offset, world.wide_width_offset = (8 * words.index(id(part)) for part in (segment, width))
 
     for character in range(256):
-        world.tag_of_dtype[character] = layout.NOTHING
-    for tag, scalar in _SCALARS.items():
-        world.scalar_types[tag], world.tag_of_dtype[ord(np.dtype(scalar).char)] = id(scalar), tag
+        world.form_of_dtype[character] = layout.NOTHING
+    for form, scalar in _SCALARS.items():
+        world.scalar_types[form], world.form_of_dtype[ord(np.dtype(scalar).char)] = id(scalar), form
     kinds = {layout.INT: int, layout.BOOL: bool, layout.FLOAT: float} | _SCALARS
-    tags = {kind: tag for tag, kind in kinds.items()}
+    forms = {kind: form for form, kind in kinds.items()}
     for one, kind in kinds.items():
         for another, other_kind in kinds.items():
-            world.promotions[16 * one + another] = tags[type(kind(1) + other_kind(1))]
+            world.promotions[16 * one + another] = forms[type(kind(1) + other_kind(1))]
     return world
 
 

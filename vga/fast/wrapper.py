@@ -13,11 +13,11 @@ _STARS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _WRAPPER_FILE = f"{__file__} <wrapper>"
 
 
-def wrap(function: FunctionType, launcher: object) -> FunctionType:
-    """Each call goes to `launcher.run` if `launcher.takes` it, and otherwise to the function."""
+def wrap(function: FunctionType, caller: object) -> FunctionType:
+    """Each call goes to `caller.run` if `caller.takes` it, and otherwise to the function."""
     code = function.__code__
     plain = _without_stars(function) if code.co_flags & _STARS else function
-    wrapper = _wrapper_factory(*_parameter_lists(code))(function, plain, code, launcher)
+    wrapper = _wrapper_factory(*_parameter_lists(code))(function, plain, code, caller)
     wrapper.__defaults__, wrapper.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
     update_wrapper(wrapper, function)
     return wrapper
@@ -66,7 +66,7 @@ def _wrapper_factory(declared: str, passed: str, backwards: str) -> Callable[...
     The wrapper hands the arguments over in a list, so that the routine can free one by rebinding its parameter.
     """
     text = f"""
-def factory(_vga_function, _vga_plain, _vga_code, _vga_launcher):
+def factory(_vga_function, _vga_plain, _vga_code, _vga_caller):
     def wrapper({declared}):
         __tracebackhide__ = True
         _vga_arguments = [{backwards}]
@@ -74,8 +74,8 @@ def factory(_vga_function, _vga_plain, _vga_code, _vga_launcher):
         _vga_frames_left = _vga_thread.__dict__["frames_left"]  # on 3.11, any other attribute costs a frame
         _vga_frames_left.value += (_vga_spared := {_OWN_FRAMES})
         try:
-            if _vga_function.__code__ is _vga_code and _vga_launcher.takes(_vga_function):
-                return _vga_launcher.run(_vga_function, _vga_arguments)
+            if _vga_function.__code__ is _vga_code and _vga_caller.takes(_vga_function):
+                return _vga_caller.run(_vga_function, _vga_arguments)
             _vga_frames_left.value -= {_OWN_FRAMES - 1}
             _vga_spared = 1
             return _vga_plain({passed})

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from vga.card.card import ATTRIBUTE, DAC_DATA, PORTS, Card
-from vga.card.pointer_shapes import Pointer
+from vga.card.pointer_shapes import MousePointer
 from vga.card.scan import Scan
 from vga.machine.bus import Bus
 from vga.machine.clock import Alarm
-from vga.machine.ports import Device, Ports
+from vga.machine.ports import PortDevice, Ports
 from vga.ticks import NEVER
 
 _BEAM = Alarm.BEAM  # an enum's members are slow to look up
@@ -23,8 +23,8 @@ class Display:
         self.last_scan: Scan | None = None
         self.on_frame: Callable[[], None] | None = None
         self.on_mode_set: Callable[[], None] | None = None  # called before anything has changed
-        self.pointer: Callable[[], Pointer | None] | None = None
-        ports.connect(PORTS, Device(self._read, self._write, self._steady_until))
+        self.pointer: Callable[[], MousePointer | None] | None = None
+        ports.connect(PORTS, PortDevice(self._read, self._write, self._steady_until))
         self._clock.connect(_BEAM, self._pass_event)
 
     @contextmanager

@@ -72,7 +72,7 @@ class Checker(Protocol):
         """A bulk write's data was ignored, and the latches were stored in each byte."""
 
     def unmapped_write(self, address: int) -> None:
-        """A write to A0000h-BFFFFh fell outside the card's window."""
+        """A write to A0000h-BFFFFh fell outside the card's aperture."""
 
     def overrun(self, offset: int, size: int) -> None:
         """A write went past a buffer's size."""
@@ -82,7 +82,7 @@ class Checker(Protocol):
     def missing_font(self, name: str, path: str, damaged: bool) -> None:
         """Borland's library wanted glyphs from a file that is not in `initgraph`'s path, or is there but damaged."""
 
-    def run_written(self, run: BulkWrite) -> None:
+    def bulk_written(self, write: BulkWrite) -> None:
         """A bulk write that may have torn the picture has ended."""
 
     def picture_ended(self, scan: Scan) -> None: ...

@@ -11,7 +11,7 @@ def _until_an_alarm(port: int, mask: int) -> int:
     return NEVER
 
 
-class Device(NamedTuple):
+class PortDevice(NamedTuple):
     """What answers at some ports: `read(port)` and `write(port, value)`."""
 
     read: Callable[[int], int]
@@ -25,12 +25,12 @@ class Ports:
 
     def __init__(self, bus: Bus) -> None:
         self._bus, self._clock = bus, bus.clock
-        self._devices: dict[int, Device] = {}
+        self._devices: dict[int, PortDevice] = {}
 
-    def connect(self, ports: Iterable[int], device: Device) -> None:
+    def connect(self, ports: Iterable[int], device: PortDevice) -> None:
         self._devices.update(dict.fromkeys(ports, device))
 
-    def device(self, port: int) -> Device:
+    def device(self, port: int) -> PortDevice:
         return self._devices[port]
 
     def disconnect(self) -> None:

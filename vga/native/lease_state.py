@@ -44,7 +44,7 @@ class LeaseState(Record):
     tells_pauses: int  # `Clock.on_pause` is set, so the machine must see retrace reads, colours and the time
     is_text: int
     status_port: int
-    base: int  # the card's window, as linear addresses
+    base: int  # the card's aperture, as linear addresses
     end: int
     store_end: int  # `end`, or 0 while the machine must see every write
     spread: int

@@ -43,7 +43,7 @@ def _undisturbed(machine: Machine, count: int) -> int:
 
 
 def _at_once(machine: Machine, addresses: Indices, values: Words) -> bool:
-    """Returns False, having done nothing, unless the bytes are planar, within the card's window, and not watched."""
+    """Returns False, having done nothing, unless the bytes are planar, within the card's aperture, and not watched."""
     bus, route, memory = machine.bus, machine.card.route, machine.card.units.memory
     if route.spread > 1 or route.read_spread > 1 or route.ignores_data:
         return False

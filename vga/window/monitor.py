@@ -13,7 +13,7 @@ from vga.window.painter import ACCENT, CHANGED, DIFFERENT, Colour
 from vga.window.scaling import fitted, scale_into
 
 
-class View(NamedTuple):
+class OnShow(NamedTuple):
     """What is on show. Between retraces, that is the picture under way down to the beam, over the one before."""
 
     moment: Moment
@@ -21,7 +21,7 @@ class View(NamedTuple):
     lines_done: int = 0
 
     @classmethod
-    def of(cls, session: Session) -> "View":
+    def of(cls, session: Session) -> "OnShow":
         under_way = None if session.in_past else session.controls.picture_under_way()
         return cls(session.moment, *under_way or ())
 
@@ -47,7 +47,7 @@ def _lit(picture: TracedPicture, mask: Mask, colour: Colour) -> tuple[Words, Ind
     return np.where(mask, lit, _dimmed(rows[row_of_line])), np.arange(len(row_of_line))
 
 
-def _lines_of(view: View, lit_entry: int | None, differing: Mask | None = None) -> tuple[Words, Indices]:
+def _lines_of(view: OnShow, lit_entry: int | None, differing: Mask | None = None) -> tuple[Words, Indices]:
     """The rows of colours to show, and each scan line's row. `lit_entry`'s pixels are lit, or else `differing`."""
     picture = view.picture
     rows, row_of_line = picture.coloured
@@ -76,7 +76,7 @@ class Monitor:
     def draw(
         self,
         surface: pygame.Surface,
-        view: View,
+        view: OnShow,
         lit_entry: int | None = None,
         intact: bool = False,
         differing: Mask | None = None,

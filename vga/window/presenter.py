@@ -11,7 +11,7 @@ from vga.window import status
 from vga.window.host_window import HostWindow, default_scale
 from vga.window.inspector.frame import LEAST_WINDOW, SIZE
 from vga.window.inspector.inspector import Inspector
-from vga.window.monitor import Monitor, View
+from vga.window.monitor import Monitor, OnShow
 from vga.window.overlays import draw_banner, draw_help
 from vga.window.painter import CHANGED, scale_for
 
@@ -27,7 +27,7 @@ class Presenter:
         self.monitor = Monitor(square_pixels)
         self.inspector = Inspector(session, self.monitor)
         self.inspecting = self.shows_help = False
-        self.view = View(session.moment)
+        self.view = OnShow(session.moment)
         self._stale = True
         self._bare: tuple[int, int] | None = None  # the window's size, if it holds the picture and nothing else
         self._notice, self._notice_until = "", 0.0
@@ -62,7 +62,7 @@ class Presenter:
 
     def draw(self, paused: bool, rate: float | None, notes: list[str]) -> None:
         now, session = time.perf_counter(), self._session
-        view = self.view = View.of(session)
+        view = self.view = OnShow.of(session)
         self._follow_shape(view)
         if now > self._notice_until:
             self._notice = ""
@@ -89,7 +89,7 @@ class Presenter:
     def draw_unfinished(self, picture: TracedPicture, lines: list[status.Line]) -> None:
         """Video memory as it stands, while a frame is taking long."""
         left, self._bare = self._picture_area(), None
-        self.monitor.draw(left, View(replace(self.view.moment, picture=picture)))
+        self.monitor.draw(left, OnShow(replace(self.view.moment, picture=picture)))
         if lines := lines + [(self._notice, CHANGED)] * (time.perf_counter() < self._notice_until):
             draw_banner(left, lines)
         self.host_window.show()
@@ -105,7 +105,7 @@ class Presenter:
             0, 0, max(1, width - self.inspector.width_in(surface)) if self.inspecting else width, height
         )
 
-    def _follow_shape(self, view: View) -> None:
+    def _follow_shape(self, view: OnShow) -> None:
         """With square pixels, resize the window to each new mode's shape, unless the user has sized it."""
         shape = view.picture.scan.size
         if self.monitor.square_pixels and shape != self._shape and view.moment.frame > 0 and not self.inspecting:

@@ -13,7 +13,7 @@ _REPEAT_DELAY = 0.35
 
 
 @dataclass
-class _Held:
+class _HeldKey:
     """A key that is down, and the action that it repeats."""
 
     action: Callable[[], None]
@@ -30,7 +30,7 @@ class Transport:
         self.step_began_at = 0.0  # by the wall clock
         self.input = HostInput()
         self.paused = False
-        self._held: _Held | None = None
+        self._held: _HeldKey | None = None
 
     def step(self, command: Command) -> None:
         """Take one step of the command's kind. Raises HistoryError where the past cannot do it."""
@@ -57,7 +57,7 @@ class Transport:
                 self._held = None
 
     def repeat_while_held(self, action: Callable[[], None], scancode: int, per_second: int) -> None:
-        self._held = _Held(action, scancode, 1 / per_second, time.perf_counter() + _REPEAT_DELAY)
+        self._held = _HeldKey(action, scancode, 1 / per_second, time.perf_counter() + _REPEAT_DELAY)
 
     def let_go(self, scancode: int | None = None) -> None:
         """Stop repeating for that key, or for any."""

@@ -7,12 +7,12 @@ from vga.x86.memory import NOT_COPIED
 from vga.x86.observers.sites import site_if_tracing
 from vga.x86.polling import journal_store
 from vga.x86.requests import READ_VIDEO, WRITE_MEMORY, ask
-from vga.x86.state import ADDRESS_MASK, ROM_START, VIDEO_START, State, lease_of
+from vga.x86.state import ADDRESS_MASK, ROM_START, VIDEO_START, CpuRecord, lease_of
 
 
 def load_with_care(state: int, address: int, size: int) -> int:
     """`size` bytes, lowest first."""
-    cpu, value = record_at(State, state), 0
+    cpu, value = record_at(CpuRecord, state), 0
     for step in range(size):
         at = address + step & ADDRESS_MASK
         byte = cpu.cells[at]
@@ -27,7 +27,7 @@ def load_with_care(state: int, address: int, size: int) -> int:
 
 def store_with_care(state: int, address: int, value: int, size: int, source: int) -> int:
     """`size` bytes, lowest first. From the first that compiled code cannot store, Python stores the rest."""
-    cpu = record_at(State, state)
+    cpu = record_at(CpuRecord, state)
     site = site_if_tracing(cpu)
     for step in range(size):
         at, origin = address + step & ADDRESS_MASK, NOT_COPIED if source == NOT_COPIED else source + step & ADDRESS_MASK
@@ -38,7 +38,7 @@ def store_with_care(state: int, address: int, value: int, size: int, source: int
 
 
 @inlined
-def _store_byte(cpu: State, address: int, value: int, source: int, site: int, is_wide: bool) -> bool:
+def _store_byte(cpu: CpuRecord, address: int, value: int, source: int, site: int, is_wide: bool) -> bool:
     if address >= ROM_START:
         return True
     lease, copied = lease_of(cpu), WIDE if is_wide else NOT_A_COPY

@@ -17,12 +17,12 @@ from vga.x86.instructions.system import EXTENSION_TYPE
 from vga.x86.observers import sites
 from vga.x86.opcode_map import packed_opcode_map
 from vga.x86.polling import SHORTEST_INTERVAL
-from vga.x86.registers import Registers
+from vga.x86.registers import NamedRegisters
 
 _FILLER_WORD = parts.Instruction.filler_low.offset // 8  # type: ignore[attr-defined]
 
 
-class Stop(NamedTuple):
+class CpuStop(NamedTuple):
     """Why `Cpu.run` returned."""
 
     trap: int | None
@@ -40,7 +40,7 @@ class Site(NamedTuple):
     """The site of the call or the interrupted instruction that led there; 0 for none."""
 
 
-class Cpu(Registers):
+class Cpu(NamedRegisters):
     """A 486 in real mode, on a machine's memory, ports and clock. It takes the machine's interrupts from now on.
 
     An instruction or a string element takes 1/`mips` µs, to the nearest tick. With `compiled` false it runs as plain
@@ -50,7 +50,7 @@ class Cpu(Registers):
     def __init__(self, machine: Machine, mips: float = 20, *, compiled: bool = True) -> None:
         if not LEAST_MIPS <= mips <= MOST_MIPS:
             raise ValueError(f"mips is from {LEAST_MIPS} to {MOST_MIPS}, not {mips}")
-        state = parts.State(instruction_ticks=round(MICROSECOND / mips), probe_interval=SHORTEST_INTERVAL)
+        state = parts.CpuRecord(instruction_ticks=round(MICROSECOND / mips), probe_interval=SHORTEST_INTERVAL)
         super().__init__(state)
         self._host = Host(machine, state)
         self._allocate_tables()
@@ -80,13 +80,13 @@ class Cpu(Registers):
         state.sites, state.site_index = pointer_to(self._sites), pointer_to(self._site_index)
         state.breakpoints, state.opcode_map = pointer_to(self._is_breakpoint), pointer_to(packed_opcode_map())
 
-    def run(self) -> Stop:
+    def run(self) -> CpuStop:
         """Execute up to a trap, or to an instruction that a real-mode 486 cannot go on from."""
         __tracebackhide__ = True
         reason = self._host.lend(self._run, self._address)
-        return Stop(self._state.trap_number if reason == parts.TRAPPED else None)
+        return CpuStop(self._state.trap_number if reason == parts.TRAPPED else None)
 
-    def step(self, instructions: int = 1) -> Stop | None:
+    def step(self, instructions: int = 1) -> CpuStop | None:
         """`run`, for at most so many instructions; None if it did them all. A repeated one counts once."""
         self._state.steps_left = instructions
         try:

@@ -10,14 +10,14 @@ from vga.x86.memory import linear
 from vga.x86.observers.calls import stack_slot
 from vga.x86.polling import begin_probe, choose_store_path, continue_probe, schedule_probe
 from vga.x86.requests import ACKNOWLEDGE_INTERRUPT, CALL_DEBUGGER, RING_ALARMS, ask
-from vga.x86.state import ADDRESS_MASK, CS, RUNNING, STEPPED, Instruction, State, lease_of
+from vga.x86.state import ADDRESS_MASK, CS, RUNNING, STEPPED, CpuRecord, Instruction, lease_of
 
 FROM_KEYBOARD = 0x100  # added to the vector that answers ACKNOWLEDGE_INTERRUPT
 
 
 def run(state: int) -> int:
     """Execute until there is a reason to stop, and return that."""
-    cpu = record_at(State, state)
+    cpu = record_at(CpuRecord, state)
     lease = lease_of(cpu)
     while not (cpu.attention and _attend(cpu)):
         instruction = fetch(cpu)
@@ -30,7 +30,7 @@ def run(state: int) -> int:
 
 
 @compiled
-def _look_up(cpu: State) -> None:
+def _look_up(cpu: CpuRecord) -> None:
     if lease_of(cpu).left <= 0:
         ask(cpu, RING_ALARMS, 0, 0, 0, 0)
     else:
@@ -39,12 +39,12 @@ def _look_up(cpu: State) -> None:
 
 
 @compiled
-def _fetch(cpu: State) -> Instruction:
+def _fetch(cpu: CpuRecord) -> Instruction:
     return fetch(cpu)
 
 
 @compiled
-def _attend(cpu: State) -> bool:
+def _attend(cpu: CpuRecord) -> bool:
     """Between two instructions or string elements. Returns whether to stop."""
     if cpu.stop != RUNNING:
         return True
@@ -76,7 +76,7 @@ def _attend(cpu: State) -> bool:
 
 
 @compiled
-def _take_interrupt(cpu: State, vector: int) -> None:
+def _take_interrupt(cpu: CpuRecord, vector: int) -> None:
     _fetch(cpu)  # blame gives the interrupted instruction as the handler's caller
     end_bulk_write(cpu)
     interrupt(cpu, vector)

@@ -24,8 +24,8 @@ from vga.x86.state import (
     SP,
     SS,
     VIDEO_START,
+    CpuRecord,
     Instruction,
-    State,
     mask,
     signed,
 )
@@ -44,7 +44,7 @@ _NO_OVERRIDE = -1
 
 
 @inlined
-def fetch(cpu: State) -> Instruction:
+def fetch(cpu: CpuRecord) -> Instruction:
     """Make the instruction at CS:IP the one under way."""
     cs, ip = cpu.segments[CS], cpu.ip
     address = (cs << 4) + ip
@@ -62,7 +62,7 @@ def fetch(cpu: State) -> Instruction:
 
 
 @compiled
-def _gather_code(cpu: State) -> int:
+def _gather_code(cpu: CpuRecord) -> int:
     """The host's address of 16 bytes of code that may be in ROM or in the card, or may wrap."""
     base, ip = cpu.segments[CS] << 4, cpu.ip
     if ip <= 0xFFF0 and ROM_START <= base + ip <= 0xFFFF0:
@@ -87,7 +87,7 @@ def _take(instruction: Instruction, count: int) -> int:
 
 
 @compiled
-def _decode(cpu: State, instruction: Instruction, low: int, high: int) -> None:
+def _decode(cpu: CpuRecord, instruction: Instruction, low: int, high: int) -> None:
     instruction.code_low, instruction.code_high, instruction.length = low, high, 0
     instruction.immediate = instruction.second_immediate = instruction.modrm = instruction.site = 0
     instruction.scale = instruction.displacement = 0

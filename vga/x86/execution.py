@@ -21,11 +21,11 @@ from vga.x86.instructions.coprocessor import NO_FAULT
 from vga.x86.interrupts import INVALID_OPCODE, fault
 from vga.x86.memory import pop, push
 from vga.x86.operands import get_register, read_target, set_register, write_target
-from vga.x86.state import AX, EXECUTE_RARE, EXECUTE_X87, Instruction, State
+from vga.x86.state import AX, EXECUTE_RARE, EXECUTE_X87, CpuRecord, Instruction
 
 
 @inlined
-def execute(cpu: State, instruction: Instruction) -> None:
+def execute(cpu: CpuRecord, instruction: Instruction) -> None:
     """The families that inner loops are made of. The rest are compiled apart."""
     family = instruction.family
     if family == f.MOVE:
@@ -70,7 +70,7 @@ def execute(cpu: State, instruction: Instruction) -> None:
 
 def execute_rare(state: int) -> int:
     """The other families."""
-    cpu = record_at(State, state)
+    cpu = record_at(CpuRecord, state)
     instruction = record_at(Instruction, cpu.instruction)
     family, size = instruction.family, instruction.bits
     if family == f.INPUT:

@@ -5,7 +5,7 @@ mix of the three, PF is inverted if bit 40 of that differs from the sign.
 """
 
 from vga.native.dialect import compiled, inlined
-from vga.x86.state import State, signed
+from vga.x86.state import CpuRecord, signed
 
 CARRY, PARITY, ADJUST, ZERO, SIGN, TRAP, INTERRUPT, DIRECTION, OVERFLOW = (1 << n for n in (0, 2, 4, *range(6, 12)))
 ALIGNMENT_CHECK = 1 << 18
@@ -14,45 +14,45 @@ _PARITY_INVERTER = 40
 
 
 @inlined
-def set_sign_zero_parity(cpu: State, result: int, bits: int) -> int:
+def set_sign_zero_parity(cpu: CpuRecord, result: int, bits: int) -> int:
     cpu.result = signed(result, bits)
     return result
 
 
 @inlined
-def sign(cpu: State) -> int:
+def sign(cpu: CpuRecord) -> int:
     return int(cpu.result < 0)
 
 
 @inlined
-def zero(cpu: State) -> int:
+def zero(cpu: CpuRecord) -> int:
     return int(cpu.result & 0xFFFFFFFF == 0)
 
 
 @inlined
-def parity(cpu: State) -> int:
+def parity(cpu: CpuRecord) -> int:
     nibble = (cpu.result ^ cpu.result >> 4) & 0x0F
     return (0x9669 >> nibble ^ cpu.result >> _PARITY_INVERTER ^ sign(cpu)) & 1
 
 
 @compiled
-def set_each(cpu: State, sign_flag: int, zero_flag: int, parity_flag: int) -> None:
+def set_each(cpu: CpuRecord, sign_flag: int, zero_flag: int, parity_flag: int) -> None:
     cpu.result = (-sign_flag << 32 | (1 - zero_flag) << 8) ^ (1 - parity_flag) << _PARITY_INVERTER
 
 
 @inlined
-def set_zero(cpu: State, zero_flag: int) -> None:
+def set_zero(cpu: CpuRecord, zero_flag: int) -> None:
     set_each(cpu, sign(cpu), zero_flag, parity(cpu))
 
 
 @compiled
-def read_flags(cpu: State) -> int:
+def read_flags(cpu: CpuRecord) -> int:
     low = cpu.carry | 2 | parity(cpu) << 2 | cpu.adjust << 4 | zero(cpu) << 6 | sign(cpu) << 7
     return low | cpu.overflow << 11 | cpu.control_flags
 
 
 @compiled
-def write_flags(cpu: State, value: int, bits: int) -> None:
+def write_flags(cpu: CpuRecord, value: int, bits: int) -> None:
     """Set the low 8, 16 or 32 bits."""
     value = read_flags(cpu) >> bits << bits | value & (1 << bits) - 1
     cpu.carry, cpu.adjust, cpu.overflow = value & 1, value >> 4 & 1, value >> 11 & 1
@@ -62,7 +62,7 @@ def write_flags(cpu: State, value: int, bits: int) -> None:
 
 
 @inlined
-def condition_holds(cpu: State, condition: int) -> bool:
+def condition_holds(cpu: CpuRecord, condition: int) -> bool:
     """For Jcc and SETcc: O, B, E, BE, S, P, L and LE are 0, 2, … 14, and each is followed by its negation."""
     test = condition >> 1
     if test == 2:

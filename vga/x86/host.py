@@ -18,7 +18,7 @@ from vga.x86.flags import INTERRUPT
 from vga.x86.memory import NOT_COPIED
 from vga.x86.observers.bulk_writes import BulkWrites
 from vga.x86.polling import choose_store_path
-from vga.x86.state import ADDRESS_MASK, CS, ROM_START, RUNNING, VIDEO_START, State
+from vga.x86.state import ADDRESS_MASK, CS, ROM_START, RUNNING, VIDEO_START, CpuRecord
 
 
 def _c_address(function: object) -> int:
@@ -28,7 +28,7 @@ def _c_address(function: object) -> int:
 class Host:
     """The machine is the CPU's during `lend`, except while a request is being answered."""
 
-    def __init__(self, machine: Machine, state: State) -> None:
+    def __init__(self, machine: Machine, state: CpuRecord) -> None:
         self._machine, self._state, self._lease = machine, state, Lease.of(machine)
         self._bus, self._ram, self._video = machine.bus, machine.space.ram, machine.space.place(VIDEO_START)[0]
         self._bulk_writes = BulkWrites(machine, state)

@@ -4,14 +4,14 @@ from vga.native.dialect import compiled
 from vga.x86.flags import ALIGNMENT_CHECK, INTERRUPT, TRAP, read_flags
 from vga.x86.memory import load, push
 from vga.x86.observers.calls import note_call
-from vga.x86.state import CS, State
+from vga.x86.state import CS, CpuRecord
 
 DIVIDE_ERROR, DEBUG, BREAKPOINT, OVERFLOW, BOUND_RANGE, INVALID_OPCODE, NO_COPROCESSOR = 0, 1, 3, 4, 5, 6, 7
-INTERRUPT_TABLE = 1  # in `State.table_bases`
+INTERRUPT_TABLE = 1  # in `CpuRecord.table_bases`
 
 
 @compiled
-def interrupt(cpu: State, vector: int) -> None:
+def interrupt(cpu: CpuRecord, vector: int) -> None:
     """Push FLAGS, CS and IP, and go to a handler."""
     push(cpu, read_flags(cpu), 16)
     push(cpu, cpu.segments[CS], 16)
@@ -24,7 +24,7 @@ def interrupt(cpu: State, vector: int) -> None:
 
 
 @compiled
-def fault(cpu: State, vector: int) -> None:
+def fault(cpu: CpuRecord, vector: int) -> None:
     """An interrupt that returns to the instruction under way, and not to the next."""
     cpu.ip = cpu.place & 0xFFFF
     interrupt(cpu, vector)

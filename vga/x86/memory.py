@@ -2,14 +2,14 @@
 
 from vga.native.dialect import address_of, compiled, inlined
 from vga.native.entries import call_entry
-from vga.x86.state import LOAD, SP, SS, STORE, VIDEO_START, State
+from vga.x86.state import LOAD, SP, SS, STORE, VIDEO_START, CpuRecord
 
 PLAIN_END = VIDEO_START - 3  # an operand of any size that begins below this is in RAM
 NOT_COPIED = -1
 
 
 @inlined
-def load(cpu: State, address: int, bits: int) -> int:
+def load(cpu: CpuRecord, address: int, bits: int) -> int:
     if address >= PLAIN_END:
         return call_entry(cpu.entries[LOAD], address_of(cpu), address, bits >> 3)
     cells = cpu.cells
@@ -21,7 +21,7 @@ def load(cpu: State, address: int, bits: int) -> int:
 
 
 @inlined
-def store_copy(cpu: State, address: int, value: int, bits: int, source: int) -> None:
+def store_copy(cpu: CpuRecord, address: int, value: int, bits: int, source: int) -> None:
     """Store a value that was just loaded from the address `source`, so that blame follows it."""
     cells = cpu.cells
     if address >= cpu.plain_store_end:
@@ -36,17 +36,17 @@ def store_copy(cpu: State, address: int, value: int, bits: int, source: int) -> 
 
 
 @inlined
-def store(cpu: State, address: int, value: int, bits: int) -> None:
+def store(cpu: CpuRecord, address: int, value: int, bits: int) -> None:
     store_copy(cpu, address, value, bits, NOT_COPIED)
 
 
 @inlined
-def linear(cpu: State, segment: int, offset: int) -> int:
+def linear(cpu: CpuRecord, segment: int, offset: int) -> int:
     return (cpu.segments[segment] << 4) + offset
 
 
 @inlined
-def move_stack_pointer(cpu: State, distance: int) -> int:
+def move_stack_pointer(cpu: CpuRecord, distance: int) -> int:
     """Returns the new SP. A real-mode stack leaves the top half of ESP alone."""
     esp = cpu.registers[SP]
     sp = esp + distance & 0xFFFF
@@ -55,12 +55,12 @@ def move_stack_pointer(cpu: State, distance: int) -> int:
 
 
 @compiled
-def push(cpu: State, value: int, bits: int) -> None:
+def push(cpu: CpuRecord, value: int, bits: int) -> None:
     store(cpu, linear(cpu, SS, move_stack_pointer(cpu, -(bits >> 3))), value, bits)
 
 
 @compiled
-def pop(cpu: State, bits: int) -> int:
+def pop(cpu: CpuRecord, bits: int) -> int:
     address = linear(cpu, SS, cpu.registers[SP] & 0xFFFF)
     move_stack_pointer(cpu, bits >> 3)
     return load(cpu, address, bits)

@@ -2,42 +2,42 @@
 
 from vga.native.dialect import inlined
 from vga.x86.memory import linear, load, store
-from vga.x86.state import HIGH_BYTE, IMMEDIATE, MEMORY, Instruction, State, mask
+from vga.x86.state import HIGH_BYTE, IMMEDIATE, MEMORY, CpuRecord, Instruction, mask
 
 
 @inlined
-def get_register(cpu: State, register: int, bits: int) -> int:
+def get_register(cpu: CpuRecord, register: int, bits: int) -> int:
     return cpu.registers[register & 7] >> (register & HIGH_BYTE) & mask(bits)
 
 
 @inlined
-def set_register(cpu: State, register: int, value: int, bits: int) -> None:
+def set_register(cpu: CpuRecord, register: int, value: int, bits: int) -> None:
     shift, old = register & HIGH_BYTE, cpu.registers[register & 7]
     cpu.registers[register & 7] = old & ~(mask(bits) << shift) | (value & mask(bits)) << shift
 
 
 @inlined
-def effective_address(cpu: State, instruction: Instruction) -> int:
+def effective_address(cpu: CpuRecord, instruction: Instruction) -> int:
     """The memory operand's offset in its segment."""
     scaled = cpu.registers[instruction.index] << instruction.scale
     return cpu.registers[instruction.base] + scaled + instruction.displacement & mask(instruction.address_bits)
 
 
 @inlined
-def operand_address(cpu: State, instruction: Instruction) -> int:
+def operand_address(cpu: CpuRecord, instruction: Instruction) -> int:
     """The memory operand's linear address."""
     return linear(cpu, instruction.segment, effective_address(cpu, instruction))
 
 
 @inlined
-def second_address(cpu: State, instruction: Instruction) -> int:
+def second_address(cpu: CpuRecord, instruction: Instruction) -> int:
     """The linear address of the second part of a memory operand that is a pair. Its offset wraps by itself."""
     offset = effective_address(cpu, instruction) + (instruction.bits >> 3) & mask(instruction.address_bits)
     return linear(cpu, instruction.segment, offset)
 
 
 @inlined
-def read(cpu: State, instruction: Instruction, operand: int, bits: int) -> int:
+def read(cpu: CpuRecord, instruction: Instruction, operand: int, bits: int) -> int:
     if operand < MEMORY:
         return get_register(cpu, operand, bits)
     if operand == IMMEDIATE:
@@ -46,7 +46,7 @@ def read(cpu: State, instruction: Instruction, operand: int, bits: int) -> int:
 
 
 @inlined
-def write(cpu: State, instruction: Instruction, operand: int, value: int, bits: int) -> None:
+def write(cpu: CpuRecord, instruction: Instruction, operand: int, value: int, bits: int) -> None:
     if operand < MEMORY:
         set_register(cpu, operand, value, bits)
     else:
@@ -54,15 +54,15 @@ def write(cpu: State, instruction: Instruction, operand: int, value: int, bits: 
 
 
 @inlined
-def read_source(cpu: State, instruction: Instruction) -> int:
+def read_source(cpu: CpuRecord, instruction: Instruction) -> int:
     return read(cpu, instruction, instruction.source, instruction.bits)
 
 
 @inlined
-def read_target(cpu: State, instruction: Instruction) -> int:
+def read_target(cpu: CpuRecord, instruction: Instruction) -> int:
     return read(cpu, instruction, instruction.target, instruction.bits)
 
 
 @inlined
-def write_target(cpu: State, instruction: Instruction, value: int) -> None:
+def write_target(cpu: CpuRecord, instruction: Instruction, value: int) -> None:
     write(cpu, instruction, instruction.target, value, instruction.bits)

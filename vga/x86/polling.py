@@ -14,7 +14,17 @@ from vga.native.dialect import address_of, compiled, inlined, int64s_at
 from vga.x86.families import AND, ARITHMETIC, INPUT, JUMP, JUMP_IF, MOVE, NO_OPERATION, TEST
 from vga.x86.memory import PLAIN_END
 from vga.x86.requests import TELL_WAIT, ask
-from vga.x86.state import AX, IMMEDIATE, IP_WORD, MEMORY, MOST_JOURNALED, VISIBLE_WORDS, Instruction, State, lease_of
+from vga.x86.state import (
+    AX,
+    IMMEDIATE,
+    IP_WORD,
+    MEMORY,
+    MOST_JOURNALED,
+    VISIBLE_WORDS,
+    CpuRecord,
+    Instruction,
+    lease_of,
+)
 
 _LONGEST_PROBE = 160  # instructions, for two turns
 SHORTEST_INTERVAL, _LONGEST_INTERVAL = 64, 16384  # instructions' time between probes; it doubles with each failure
@@ -25,17 +35,17 @@ _DISPLAY_ENABLE = 0x01  # of 3DAh; it changes twice a scan line, which leaves no
 
 
 @inlined
-def schedule_probe(cpu: State) -> None:
+def schedule_probe(cpu: CpuRecord) -> None:
     cpu.look_at = max(0, lease_of(cpu).left - cpu.probe_interval * cpu.instruction_ticks)
 
 
 @inlined
-def choose_store_path(cpu: State) -> None:
+def choose_store_path(cpu: CpuRecord) -> None:
     cpu.plain_store_end = 0 if cpu.probe_left or lease_of(cpu).tracing else PLAIN_END
 
 
 @compiled
-def begin_probe(cpu: State) -> None:
+def begin_probe(cpu: CpuRecord) -> None:
     lease, visible = lease_of(cpu), int64s_at(address_of(cpu))
     cpu.probe_interval = min(2 * cpu.probe_interval, _TIGHT_INTERVAL if lease.tells_pauses else _LONGEST_INTERVAL)
     if cpu.repeating or cpu.steps_left >= 0 or cpu.probe_left:
@@ -52,7 +62,7 @@ def begin_probe(cpu: State) -> None:
 
 
 @compiled
-def journal_store(cpu: State, address: int) -> None:
+def journal_store(cpu: CpuRecord, address: int) -> None:
     """A byte of RAM is about to be written."""
     for entry in range(cpu.journaled):
         if cpu.journal[entry] >> 8 == address:
@@ -65,7 +75,7 @@ def journal_store(cpu: State, address: int) -> None:
 
 
 @compiled
-def continue_probe(cpu: State, instruction: Instruction) -> None:
+def continue_probe(cpu: CpuRecord, instruction: Instruction) -> None:
     """Before each instruction of a probe."""
     lease = lease_of(cpu)
     now = lease.deadline - lease.left
@@ -94,7 +104,7 @@ def continue_probe(cpu: State, instruction: Instruction) -> None:
 
 
 @inlined
-def _is_as_before(cpu: State) -> bool:
+def _is_as_before(cpu: CpuRecord) -> bool:
     visible, differences = int64s_at(address_of(cpu)), 0
     for word in range(VISIBLE_WORDS):
         differences |= cpu.probe_state[word] ^ visible[word]
@@ -105,7 +115,7 @@ def _is_as_before(cpu: State) -> bool:
 
 
 @inlined
-def _ignores_display_enable(cpu: State, instruction: Instruction) -> bool:
+def _ignores_display_enable(cpu: CpuRecord, instruction: Instruction) -> bool:
     """Whether an instruction that finds the value of 3DAh in AL does the same whatever its bit 0 is."""
     family, target = instruction.family, instruction.target
     if family == ARITHMETIC and (instruction.variant == TEST or instruction.variant == AND):
@@ -121,7 +131,7 @@ def _ignores_display_enable(cpu: State, instruction: Instruction) -> bool:
 
 
 @inlined
-def _next_retrace_edge(cpu: State) -> int:
+def _next_retrace_edge(cpu: CpuRecord) -> int:
     """A tick before which the retrace bit stays as it was when the probe began."""
     lease = lease_of(cpu)
     lines = (cpu.probe_began - lease.origin) // lease.line_ticks

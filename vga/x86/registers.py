@@ -3,38 +3,38 @@
 import ctypes
 
 from vga.x86 import flags
-from vga.x86.state import AX, BP, BX, CS, CX, DI, DS, DX, ES, FIRST_SEGMENT_WORD, FS, GS, IP_WORD, SI, SP, SS, State
+from vga.x86.state import AX, BP, BX, CS, CX, DI, DS, DX, ES, FIRST_SEGMENT_WORD, FS, GS, IP_WORD, SI, SP, SS, CpuRecord
 
 
-class _Register:
+class _RegisterBits:
     """Some bits of one word of the CPU's record. A value is cut to their width."""
 
     def __init__(self, word: int, bits: int, shift: int = 0) -> None:
         self._word, self._mask, self._shift = word, (1 << bits) - 1, shift
 
-    def __get__(self, registers: "Registers", owner: object = None) -> int:
+    def __get__(self, registers: "NamedRegisters", owner: object = None) -> int:
         return registers._words[self._word] >> self._shift & self._mask
 
-    def __set__(self, registers: "Registers", value: int) -> None:
+    def __set__(self, registers: "NamedRegisters", value: int) -> None:
         words, mask, shift = registers._words, self._mask, self._shift
         words[self._word] = words[self._word] & ~(mask << shift) | (int(value) & mask) << shift
 
 
-class Registers:
+class NamedRegisters:
     """Each register and the commonest flags, as attributes that can be read and set."""
 
-    eax, ax, al, ah = _Register(AX, 32), _Register(AX, 16), _Register(AX, 8), _Register(AX, 8, 8)
-    ebx, bx, bl, bh = _Register(BX, 32), _Register(BX, 16), _Register(BX, 8), _Register(BX, 8, 8)
-    ecx, cx, cl, ch = _Register(CX, 32), _Register(CX, 16), _Register(CX, 8), _Register(CX, 8, 8)
-    edx, dx, dl, dh = _Register(DX, 32), _Register(DX, 16), _Register(DX, 8), _Register(DX, 8, 8)
-    esi, si, edi, di = _Register(SI, 32), _Register(SI, 16), _Register(DI, 32), _Register(DI, 16)
-    ebp, bp, esp, sp = _Register(BP, 32), _Register(BP, 16), _Register(SP, 32), _Register(SP, 16)
-    cs, ds = _Register(FIRST_SEGMENT_WORD + CS, 16), _Register(FIRST_SEGMENT_WORD + DS, 16)
-    es, ss = _Register(FIRST_SEGMENT_WORD + ES, 16), _Register(FIRST_SEGMENT_WORD + SS, 16)
-    fs, gs = _Register(FIRST_SEGMENT_WORD + FS, 16), _Register(FIRST_SEGMENT_WORD + GS, 16)
-    ip = _Register(IP_WORD, 16)
+    eax, ax, al, ah = _RegisterBits(AX, 32), _RegisterBits(AX, 16), _RegisterBits(AX, 8), _RegisterBits(AX, 8, 8)
+    ebx, bx, bl, bh = _RegisterBits(BX, 32), _RegisterBits(BX, 16), _RegisterBits(BX, 8), _RegisterBits(BX, 8, 8)
+    ecx, cx, cl, ch = _RegisterBits(CX, 32), _RegisterBits(CX, 16), _RegisterBits(CX, 8), _RegisterBits(CX, 8, 8)
+    edx, dx, dl, dh = _RegisterBits(DX, 32), _RegisterBits(DX, 16), _RegisterBits(DX, 8), _RegisterBits(DX, 8, 8)
+    esi, si, edi, di = _RegisterBits(SI, 32), _RegisterBits(SI, 16), _RegisterBits(DI, 32), _RegisterBits(DI, 16)
+    ebp, bp, esp, sp = _RegisterBits(BP, 32), _RegisterBits(BP, 16), _RegisterBits(SP, 32), _RegisterBits(SP, 16)
+    cs, ds = _RegisterBits(FIRST_SEGMENT_WORD + CS, 16), _RegisterBits(FIRST_SEGMENT_WORD + DS, 16)
+    es, ss = _RegisterBits(FIRST_SEGMENT_WORD + ES, 16), _RegisterBits(FIRST_SEGMENT_WORD + SS, 16)
+    fs, gs = _RegisterBits(FIRST_SEGMENT_WORD + FS, 16), _RegisterBits(FIRST_SEGMENT_WORD + GS, 16)
+    ip = _RegisterBits(IP_WORD, 16)
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: CpuRecord) -> None:
         self._state = state
         self._words = memoryview((ctypes.c_int64 * (IP_WORD + 1)).from_buffer(state)).cast("B").cast("q")
 

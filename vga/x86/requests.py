@@ -1,7 +1,7 @@
 """What the CPU asks of Python, where `host.Host` answers. The session may be held inside any request."""
 
 from vga.native.dialect import call_c, compiled
-from vga.x86.state import FAILED, State, lease_of
+from vga.x86.state import FAILED, CpuRecord, lease_of
 
 (
     RING_ALARMS,
@@ -21,7 +21,7 @@ from vga.x86.state import FAILED, State, lease_of
 
 
 @compiled
-def ask(cpu: State, request: int, first: int, second: int, third: int, fourth: int) -> int:
+def ask(cpu: CpuRecord, request: int, first: int, second: int, third: int, fourth: int) -> int:
     """If Python raises, the instruction runs out with no further access to the machine, and `run` returns."""
     if cpu.stop == FAILED:
         return 0

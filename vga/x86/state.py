@@ -26,7 +26,7 @@ ADDRESS_MASK, VIDEO_START, ROM_START = 0xFFFFF, 0xA0000, 0xC0000
 RUN, EXECUTE_RARE, EXECUTE_X87, LOAD, STORE, SITE = range(6)  # the functions that are compiled apart
 RUNNING, TRAPPED, PROTECTED_MODE, STEPPED, FAILED = range(5)  # why `run` returns; on FAILED, Python has raised
 
-# What a program can see comes first in `State`. These count its 64-bit words.
+# What a program can see comes first in `CpuRecord`. These count its 64-bit words.
 FIRST_SEGMENT_WORD, IP_WORD, VISIBLE_WORDS = 9, 15, 21
 CACHED_INSTRUCTIONS = 8192
 MOST_CALLS = 48
@@ -81,7 +81,7 @@ INSTRUCTION_SIZE, CALL_SIZE = ctypes.sizeof(Instruction), ctypes.sizeof(Call)
 
 
 @record
-class State(Record):
+class CpuRecord(Record):
     """The CPU. A pair such as CS:IP is kept in one integer, as segment << 16 | offset."""
 
     registers: Annotated[Pointer, ctypes.c_int64 * 9]
@@ -171,7 +171,7 @@ class State(Record):
 
 
 @inlined
-def lease_of(cpu: State) -> LeaseState:
+def lease_of(cpu: CpuRecord) -> LeaseState:
     return record_at(LeaseState, cpu.lease)
 
 

@@ -10,7 +10,7 @@ from vga.bios.mouse.handlers import MOVED, Handler, MouseHandlers
 from vga.bios.mouse.state import STATE_SIZE, DriverState
 from vga.bios.steps import Steps
 from vga.bios.video.modes import MODES, Layout
-from vga.card.pointer_shapes import GraphicsShape, Pointer, TextShape
+from vga.card.pointer_shapes import GraphicsShape, MousePointer, TextShape
 from vga.machine.input import MouseState
 from vga.machine.machine import Machine
 
@@ -269,9 +269,9 @@ class MouseDriver:
         across, down = x.mickeys & 0xFFFF, y.mickeys & 0xFFFF
         self._handlers.report(CpuRegisters(events, host.buttons, x.reported, y.reported, si=across, di=down))
 
-    def _pointer(self) -> Pointer | None:
+    def _pointer(self) -> MousePointer | None:
         state = self._state
         if state.hidden or not self._enabled or state.page != self._data.page:
             return None
         self._measure_screen()
-        return Pointer(self._x.pixel, self._y.pixel, state.graphics, state.text)
+        return MousePointer(self._x.pixel, self._y.pixel, state.graphics, state.text)

@@ -54,8 +54,8 @@ def select_page(io: CardIo, page: int) -> None:
     set_cursor(io, page, *data.cursor(page))
 
 
-def scroll_window(io: CardIo, cpu: CpuRegisters, up: bool) -> None:
-    """AH=06h and 07h: scroll by AL rows, or with AL=0 clear the window."""
+def scroll_rectangle(io: CardIo, cpu: CpuRegisters, up: bool) -> None:
+    """AH=06h and 07h: scroll by AL rows, or with AL=0 clear the rectangle."""
     rows = range(cpu.ch, min(cpu.dh, io.data.last_row) + 1)
     columns = range(cpu.cl, min(cpu.dl + 1, io.data.columns))
     _scroll(screen_of(io, io.data.page), rows if up else rows[::-1], columns, cpu.al or len(rows), cpu.bh)

@@ -51,7 +51,7 @@ class VideoBios:
             case 0x05:
                 console.select_page(io, cpu.al)
             case 0x06 | 0x07:
-                console.scroll_window(io, cpu, up=cpu.ah == 0x06)
+                console.scroll_rectangle(io, cpu, up=cpu.ah == 0x06)
             case 0x08:
                 cpu.al, cpu.ah = screen_of(io, page).get(*data.cursor(page))
             case 0x09 | 0x0A:

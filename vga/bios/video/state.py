@@ -25,7 +25,7 @@ _BIOS_DATA = (
 _DAC_READING = 3  # as port 3C7h reads
 
 
-class _Part(NamedTuple):
+class _SavedPart(NamedTuple):
     """One of the three things that can be saved: the registers, the BIOS's data, or the DAC."""
 
     size: int
@@ -119,9 +119,9 @@ def _restore_dac(io: CardIo, state: bytes) -> None:
 
 
 _PARTS = (
-    _Part(_HARDWARE.size, _save_hardware, _restore_hardware),
-    _Part(1 + sum(map(len, _BIOS_DATA)), _save_bios_data, _restore_bios_data),
-    _Part(3 + 768 + 1, _save_dac, _restore_dac),
+    _SavedPart(_HARDWARE.size, _save_hardware, _restore_hardware),
+    _SavedPart(1 + sum(map(len, _BIOS_DATA)), _save_bios_data, _restore_bios_data),
+    _SavedPart(3 + 768 + 1, _save_dac, _restore_dac),
 )
 
 

@@ -5,7 +5,7 @@ import os
 from vga.borland import constants as c
 from vga.borland.arguments import Number, c_int, c_ints
 from vga.borland.bgi.palette import Palette
-from vga.borland.bgi.state import Settings
+from vga.borland.bgi.state import GraphSettings
 from vga.borland.canvas import Canvas
 from vga.borland.fonts import bitmap, files
 from vga.borland.modes import DRIVERS, MODE_RANGES
@@ -90,7 +90,7 @@ class Control(Palette):
         """Reset the viewport, position, palette, colours and styles, but not the aspect ratio."""
         canvas, white = self._canvas(), self.getmaxcolor()
         canvas.set_viewport(canvas.whole)
-        self._settings = Settings(white, FillSettingsType(c.SOLID_FILL, white), list(self._mode.palette))
+        self._settings = GraphSettings(white, FillSettingsType(c.SOLID_FILL, white), list(self._mode.palette))
         self.setallpalette(self._mode.palette)
 
     def getgraphmode(self) -> int:

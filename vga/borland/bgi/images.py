@@ -8,7 +8,7 @@ import struct
 
 from vga.borland import constants as c
 from vga.borland.arguments import Number, c_int, c_ints
-from vga.borland.bgi.state import State
+from vga.borland.bgi.state import GraphState
 from vga.machine.memory.segment import Data, as_bytes
 
 _HEADER = struct.Struct("<HH")
@@ -16,7 +16,7 @@ _SPARE = 2  # bytes that `imagesize` counts and nothing uses
 _COMBINE = {c.XOR_PUT: operator.xor, c.OR_PUT: operator.or_, c.AND_PUT: operator.and_}
 
 
-class Images(State):
+class Images(GraphState):
     """The functions for images."""
 
     def imagesize(self, left: Number, top: Number, right: Number, bottom: Number) -> int:

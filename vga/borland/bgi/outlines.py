@@ -6,7 +6,7 @@ from typing import Any
 
 from vga.borland import constants as c
 from vga.borland.arguments import Number, c_int, c_ints, corners
-from vga.borland.bgi.state import State
+from vga.borland.bgi.state import GraphState
 from vga.borland.shapes import Line, Point, curves, lines, polygons
 from vga.borland.structures import ArcCoordsType, LineSettingsType
 
@@ -17,7 +17,7 @@ def moved(points: Iterable[Point], x: int, y: int) -> list[Point]:
     return [(x + across, y + down) for across, down in points]
 
 
-class Outlines(State):
+class Outlines(GraphState):
     """The functions that draw in the drawing colour."""
 
     def putpixel(self, x: Number, y: Number, color: Number) -> None:

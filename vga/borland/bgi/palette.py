@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from vga.borland.arguments import Number, c_int, c_ints
-from vga.borland.bgi.state import State
+from vga.borland.bgi.state import GraphState
 from vga.borland.structures import PaletteType
 
 _BRIGHT = 0x10  # of the CGA's colour select byte
 
 
-class Palette(State):
+class Palette(GraphState):
     """The functions for colours."""
 
     def setcolor(self, color: Number) -> None:

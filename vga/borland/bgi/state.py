@@ -6,7 +6,7 @@ from vga.borland import constants as c
 from vga.borland.arguments import Number, c_int
 from vga.borland.canvas import Canvas
 from vga.borland.fonts.stroked import FILES, Font
-from vga.borland.modes import DRIVERS, Mode
+from vga.borland.modes import DRIVERS, DriverMode
 from vga.borland.shapes import Point
 from vga.borland.structures import ArcCoordsType, FillSettingsType, LineSettingsType, TextSettingsType
 from vga.borland.surfaces import SOLID_PATTERN
@@ -36,7 +36,7 @@ DEFAULT_TEXT = TextSettingsType(c.DEFAULT_FONT, c.HORIZ_DIR, 1, c.LEFT_TEXT, c.T
 
 
 @dataclass
-class Settings:
+class GraphSettings:
     """What `graphdefaults` resets, but for the viewport."""
 
     colour: int
@@ -51,7 +51,7 @@ class Settings:
     bitmap_size: int = 1
 
 
-class State:
+class GraphState:
     """The base of each group of functions."""
 
     def __init__(self, pc: PC) -> None:
@@ -60,7 +60,7 @@ class State:
         self._failed_with: int | None = None  # the last `initgraph`
         self._open_canvas: Canvas | None = None
         self._driver, self._mode_number, self._text_mode = DRIVERS[c.VGA], c.VGAHI, c.C80
-        self._settings = Settings(c.WHITE, FillSettingsType(c.SOLID_FILL, c.WHITE), list(self._mode.palette))
+        self._settings = GraphSettings(c.WHITE, FillSettingsType(c.SOLID_FILL, c.WHITE), list(self._mode.palette))
         self._aspect = 10000, 10000
         self._last_arc = ArcCoordsType(0, 0, 0, 0, 0, 0)
         self._path = self._font_file = ""
@@ -70,7 +70,7 @@ class State:
         self._user_scales = (1, 1), (1, 1)
 
     @property
-    def _mode(self) -> Mode:
+    def _mode(self) -> DriverMode:
         return self._driver.modes[self._mode_number]
 
     def _canvas(self) -> Canvas:

@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 from vga.arithmetic import cdiv
 from vga.borland import constants as c
 from vga.borland.arguments import Number, String, c_int, c_ints, c_string
-from vga.borland.bgi.state import DEFAULT_TEXT, State
+from vga.borland.bgi.state import DEFAULT_TEXT, GraphState
 from vga.borland.checks import LibraryChecks
 from vga.borland.fonts import bitmap, files, stroked
 from vga.borland.shapes import Line, Point, lines
@@ -14,7 +14,7 @@ from vga.borland.structures import TextSettingsType
 _ACROSS, _UP = range(2)
 
 
-class Text(State):
+class Text(GraphState):
     """The functions for text."""
 
     def settextstyle(self, font: Number, direction: Number, charsize: Number) -> None:

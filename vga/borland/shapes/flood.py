@@ -19,9 +19,9 @@ def region(seed: Point, box: Box, width: int, border_in: Callable[[int], int]) -
         filled = 0
         while seeds := reached & free:
             low = (~free & (seeds & -seeds) - 1).bit_length()  # just above the nearest closed bit below the lowest seed
-            run = free & ~(free + (1 << low))  # the carry clears the run of bits that starts there
-            spans.append((y, width - run.bit_length(), width - 1 - low))
-            free, filled = free ^ run, filled | run
+            stretch = free & ~(free + (1 << low))  # the carry clears the stretch of bits that starts there
+            spans.append((y, width - stretch.bit_length(), width - 1 - low))
+            free, filled = free ^ stretch, filled | stretch
         unvisited[y] = free
         if filled:
             pending += [(row, filled) for row in (y - 1, y + 1) if box.top <= row <= box.bottom]

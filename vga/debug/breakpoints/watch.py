@@ -76,7 +76,7 @@ class Watch:
         return [point.addresses for point in self.breakpoints if isinstance(point, OnMemory)]
 
     def watched_offsets(self) -> Bytes | None:
-        """1 for each offset in the card's window at which a write could hit; None with no such breakpoint."""
+        """1 for each offset in the card's aperture at which a write could hit; None with no such breakpoint."""
         ranges = [point.addresses for point in self.breakpoints if isinstance(point, OnMemory)]
         if not (ranges or self._pixels):
             return None
@@ -132,8 +132,8 @@ class Watch:
             if isinstance(point, OnPixel) and not point.is_within(size):
                 notices.add(f"the breakpoint on {point} cannot hit in this {size[0]}x{size[1]} picture")
             elif isinstance(point, OnMemory) and point.addresses.start in VIDEO:
-                window = range(card.route.base, card.route.end)
-                if point.addresses.start >= window.stop or point.addresses.stop <= window.start:
+                aperture = range(card.route.base, card.route.end)
+                if point.addresses.start >= aperture.stop or point.addresses.stop <= aperture.start:
                     notices.add(f"the breakpoint on {point} cannot hit while the card has no memory there")
         notices -= self._told_of
         self._told_of |= notices

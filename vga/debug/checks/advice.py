@@ -30,8 +30,8 @@ def latch_smear(count: int, is_binary: bool) -> str:
     )
 
 
-def unmapped_memory(address: int, window: range, is_binary: bool) -> str:
-    if not window:
+def unmapped_memory(address: int, aperture: range, is_binary: bool) -> str:
+    if not aperture:
         cure = "Set bit 1 of the Miscellaneous Output register, at 3C2h."
         return f"A write to {address:X}h was lost: the card has its memory off. {cure}"
     if address < _MONO_MEMORY:
@@ -39,13 +39,13 @@ def unmapped_memory(address: int, window: range, is_binary: bool) -> str:
         cure = f"A000h needs a graphics mode, such as {mode_set}: set it first."
     elif address < _TEXT_MEMORY:
         cure = "B000h needs mode 7; colour text is at B800h."
-    elif window.start == _GRAPHICS_MEMORY:
+    elif aperture.start == _GRAPHICS_MEMORY:
         cure = (
             f"B800h needs text or a CGA mode; in this one, {'INT 10h AH=0Eh' if is_binary else 'pc.print'} draws text."
         )
     else:
         cure = "Mode 7 has its text at B000h."
-    return f"A write to {address:X}h was lost: the card answers at {window[0]:X}h-{window[-1]:X}h. {cure}"
+    return f"A write to {address:X}h was lost: the card answers at {aperture[0]:X}h-{aperture[-1]:X}h. {cure}"
 
 
 def overrun(offset: int, size: int) -> str:

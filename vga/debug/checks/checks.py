@@ -59,8 +59,8 @@ class Checks:
         self._report("latch-smear", self._here(), advice.latch_smear, count, self._is_binary)
 
     def unmapped_write(self, address: int) -> None:
-        window = range(self._card.route.base, self._card.route.end)
-        self._report("unmapped-memory", self._here(), advice.unmapped_memory, address, window, self._is_binary)
+        aperture = range(self._card.route.base, self._card.route.end)
+        self._report("unmapped-memory", self._here(), advice.unmapped_memory, address, aperture, self._is_binary)
 
     def overrun(self, offset: int, size: int) -> None:
         self._report("overrun", self._here(), advice.overrun, offset, size)
@@ -82,13 +82,13 @@ class Checks:
         since = self._clock.now if was_on or not self._switched_off else self._switched_off[1]
         self._switched_off = self._here(), since
 
-    def run_written(self, run: BulkWrite) -> None:
+    def bulk_written(self, write: BulkWrite) -> None:
         if ("tearing", site := self._here()) not in self._seen_sites:
-            self._tears.suspect(site, run)
+            self._tears.suspect(site, write)
 
     def picture_ended(self, scan: Scan) -> None:
-        for site, line, run in self._tears.picture_ended(scan):
-            began_in_blanking = self._card.beam.line(run.began_at) >= scan.timing.displayed_lines
+        for site, line, write in self._tears.picture_ended(scan):
+            began_in_blanking = self._card.beam.line(write.began_at) >= scan.timing.displayed_lines
             self._report("tearing", site, advice.tearing, line, began_in_blanking, self._is_binary)
         if self._switched_off and not self._card.units.attribute.display_on:
             site, since = self._switched_off

@@ -49,10 +49,10 @@ class TearFinder:
         self._pictures: deque[Shown] = deque(maxlen=_LONGEST_RUN)
         self._suspects: list[tuple[int, BulkWrite, Words]] = []
 
-    def suspect(self, site: int, run: BulkWrite) -> None:
+    def suspect(self, site: int, write: BulkWrite) -> None:
         """Note a bulk write that has just ended, with the bits that it changed."""
-        after = self._words[run.first_address : run.first_address + len(run.before)]
-        self._suspects.append((site, run, run.before ^ after))
+        after = self._words[write.first_address : write.first_address + len(write.before)]
+        self._suspects.append((site, write, write.before ^ after))
 
     def picture_ended(self, scan: Scan) -> list[tuple[int, int, BulkWrite]]:
         """(site, the scan line where old met new, the write) for each write that has now torn a picture."""
@@ -62,24 +62,24 @@ class TearFinder:
         suspects, self._suspects, tears = self._suspects, [], []
         for picture in self._pictures:
             lines = None
-            for site, run, changes in suspects:
-                since_mode_set = run.began_at - self._beam.restarted_at
-                first_picture = run.parts[0].picture + (1 if since_mode_set < _SETTLING_TICKS else 0)
+            for site, write, changes in suspects:
+                since_mode_set = write.began_at - self._beam.restarted_at
+                first_picture = write.parts[0].picture + (1 if since_mode_set < _SETTLING_TICKS else 0)
                 if since_mode_set >= 0 and picture.number >= first_picture:
                     lines = picture.first_lines() if lines is None else lines
-                    if (line := _tear(picture, lines, run, changes)) is not None:
-                        tears.append((site, line, run))
+                    if (line := _tear(picture, lines, write, changes)) is not None:
+                        tears.append((site, line, write))
         return tears
 
 
-def _tear(picture: Shown, first_lines: Indices, run: BulkWrite, changes: Words) -> int | None:
+def _tear(picture: Shown, first_lines: Indices, write: BulkWrite, changes: Words) -> int | None:
     """The scan line at which the picture goes from old bytes to new or back; None if it showed only one kind."""
     _, _, last_look, _ = picture.bands[-1]  # text shows only planes 0 and 1
-    addresses = run.first_address + np.flatnonzero(changes & 0xFFFF if last_look.text else changes)
+    addresses = write.first_address + np.flatnonzero(changes & 0xFFFF if last_look.text else changes)
     addresses = addresses[first_lines[addresses] != NOT_SHOWN]
     lines = first_lines[addresses]
     # The write went in parts, each at one place of the beam. A byte was shown new if its part came before its line.
-    offsets, pictures, lines_read = np.array(run.parts).T
+    offsets, pictures, lines_read = np.array(write.parts).T
     part = np.maximum(np.searchsorted(offsets, addresses, "right") - 1, 0)
     new = (pictures[part] < picture.number) | ((pictures[part] == picture.number) & (lines_read[part] <= lines))
     if new.all() or not new.any():

@@ -9,8 +9,8 @@ import numpy as np
 from vga.arrays import Bytes, Words
 from vga.card.units import Units
 from vga.debug.cpu_state import CpuState, Execution
-from vga.debug.history.packing import Difference, PackedScan, pack, unpack
-from vga.debug.moment import Moment, Settings, TracedPicture
+from vga.debug.history.packing import Delta, PackedScan, pack, unpack
+from vga.debug.moment import CardSettings, Moment, TracedPicture
 from vga.machine.memory.address_space import DATA_AREA
 from vga.machine.memory.block import Block
 
@@ -29,8 +29,8 @@ class _Details(NamedTuple):
     tick: int
     scanline: int
     finished: bool
-    settings: Settings
-    earlier: Settings | None
+    settings: CardSettings
+    earlier: CardSettings | None
     low_memory: bytes  # up to the end of the BIOS data area, whose writes do not set `Block.written`
     scan: PackedScan
     trace: "FrameTrace | None"
@@ -41,7 +41,7 @@ class _Details(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    differences: dict[int, Difference]  # of each memory, from the frame before
+    differences: dict[int, Delta]  # of each memory, from the frame before
     details: _Details
 
 
@@ -55,7 +55,7 @@ class History:
         self._opened: tuple[bytes, list[_Entry]] | None = None  # the batch that was last unpacked, and its frames
         self.size = 0  # bytes, of the packed batches
         self.newest = -1
-        self.settings: deque[Settings] = deque(maxlen=2)  # of the newest frames
+        self.settings: deque[CardSettings] = deque(maxlen=2)  # of the newest frames
         self._memories: dict[int, Words] = {}  # at the newest frame
         self._visited: tuple[int, dict[int, Words]] | None = None  # the frame last looked at, and its memories
 
@@ -73,14 +73,14 @@ class History:
         differences = {}
         for name in self._memories.keys() - memories.keys() - {_RAM}:  # a freed buffer
             last = self._memories.pop(name)
-            differences[name] = Difference.catch_up(last, np.zeros_like(last))
+            differences[name] = Delta.catch_up(last, np.zeros_like(last))
         for name, words in memories.items():
             if name not in self._memories:
                 self._memories[name] = np.zeros_like(words)
-            differences[name] = Difference.catch_up(self._memories[name], words)
+            differences[name] = Delta.catch_up(self._memories[name], words)
 
         earlier = self.settings[-1] if self.settings else None
-        self.settings.append(Settings(now.units.registers(), bytes(now.units.dac.rgb6)))
+        self.settings.append(CardSettings(now.units.registers(), bytes(now.units.dac.rgb6)))
         scan = PackedScan.of(now.picture.scan, now.units.memory.words)
         if self._loose and scan.tags == (last_tags := self._loose[-1].details.scan.tags):
             scan = scan._replace(tags=last_tags)  # pickle stores one object once, and a still picture's can be large

@@ -25,7 +25,7 @@ def unpack(packed: bytes) -> Any:
     return pickle.loads(zlib.decompress(packed))
 
 
-class Difference(NamedTuple):
+class Delta(NamedTuple):
     """The XOR of two arrays of words, which leads from either to the other."""
 
     length: int
@@ -47,8 +47,8 @@ class Difference(NamedTuple):
         words[places] ^= np.frombuffer(self.bits, np.uint32)
 
 
-class Runs(NamedTuple):
-    """Tags, run-length encoded."""
+class PackedTags(NamedTuple):
+    """Tags, with each one that repeats stored once with its count."""
 
     lengths: bytes
     values: bytes
@@ -67,8 +67,8 @@ class PackedScan(NamedTuple):
 
     outline: Scan  # its bands hold no arrays
     slots: list[int]  # of each band's tags; 0 for none
-    words: Difference
-    tags: Runs | None
+    words: Delta
+    tags: PackedTags | None
 
     @classmethod
     def of(cls, scan: Scan, memory: Words) -> Self:
@@ -76,8 +76,8 @@ class PackedScan(NamedTuple):
         return cls(
             replace(scan, bands=[band._replace(words=None, tags=None) for band in scan.bands]),  # type: ignore[arg-type]
             [0 if band.tags is None else band.tags.shape[-1] for band in scan.bands],
-            Difference.catch_up(_expected(scan, memory), _flat([band.words for band in scan.bands])),
-            Runs.of(_flat(tagged)) if tagged else None,
+            Delta.catch_up(_expected(scan, memory), _flat([band.words for band in scan.bands])),
+            PackedTags.of(_flat(tagged)) if tagged else None,
         )
 
     def expand(self, memory: Words) -> Scan:

@@ -19,7 +19,7 @@ _REGISTER_ROWS = (
 _FLAG_BITS = {"OF": 11, "DF": 10, "IF": 9, "TF": 8, "SF": 7, "ZF": 6, "AF": 4, "PF": 2, "CF": 0}
 
 
-class Place(NamedTuple):
+class FarAddress(NamedTuple):
     """CS:IP."""
 
     cs: int
@@ -56,8 +56,10 @@ class CpuReport:
         assert moment.execution
         self._moment, self.cpu, self.execution = moment, moment.cpu, moment.execution
         stack = moment.picture.authors.locator.stack(self.execution.site)
-        self.places = [Place(*location.address) for location in reversed(stack) if isinstance(location, CodeAddress)]
-        in_hand = Place(*self.execution.place)
+        self.places = [
+            FarAddress(*location.address) for location in reversed(stack) if isinstance(location, CodeAddress)
+        ]
+        in_hand = FarAddress(*self.execution.place)
         if self.places[:1] != [in_hand]:  # a site leaves out the ROM
             self.places.insert(0, in_hand)
 
@@ -82,11 +84,11 @@ class CpuReport:
         count = min(count, (0x10000 - self.cpu.sp) // 2)
         return struct.unpack(f"<{count}H", self._moment.peek(self.cpu.ss, self.cpu.sp, 2 * count))
 
-    def listing(self, place: Place) -> Listing:
+    def listing(self, place: FarAddress) -> Listing:
         """The code of that place's segment, as it is in memory at this moment."""
         return Listing(partial(self._moment.peek, place.cs), place.is_in_rom)
 
-    def breakpoint_at(self, place: Place, breakpoints: list[Breakpoint]) -> OnInstruction:
+    def breakpoint_at(self, place: FarAddress, breakpoints: list[Breakpoint]) -> OnInstruction:
         """The one of these that is on an instruction, however it was written; or else a new one."""
         points = (point for point in breakpoints if isinstance(point, OnInstruction))
         found = (point for point in points if point.address(self.execution.code_segment) == place.address)

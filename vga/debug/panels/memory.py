@@ -26,7 +26,7 @@ _SEGMENT_REGISTERS, _SEGMENT_SIZE = ("DS", "ES", "FS", "GS"), 0x10000
 _BLACK_AND_WHITE = np.array([(0, 0, 0), (224, 224, 224)], np.uint8)
 
 
-class Place(NamedTuple):
+class PointedAt(NamedTuple):
     """What the inspector says about the point of a view that is pointed at, and the breakpoint that it offers there."""
 
     description: str
@@ -45,7 +45,7 @@ class MemoryView(ABC):
     newer: Mask | None = None  # what has changed since the beam read it
 
     @abstractmethod
-    def place(self, x: int, y: int) -> Place:
+    def place(self, x: int, y: int) -> PointedAt:
         """What is at a point of `pixels`."""
 
 
@@ -93,11 +93,11 @@ class _VideoView(MemoryView):
             f"{count} addresses differ from what the beam showed" if count else "memory is as the beam showed it"
         )
 
-    def _place(self, description: str, address: int, slots: tuple[int, ...], plane: int) -> Place:
+    def _place(self, description: str, address: int, slots: tuple[int, ...], plane: int) -> PointedAt:
         tags, route = self._moment.video_tags, self._moment.units.route()
         blame = None if tags is None else self._picture.authors.blame(int(tags[address, list(slots)].max()))
         linear = route.base + address + plane % route.spread
-        return Place(description, blame, OnMemory(range(linear, linear + 1)))
+        return PointedAt(description, blame, OnMemory(range(linear, linear + 1)))
 
     def _addressing(self) -> Addressing:
         """The CRTC's addressing, changed to run once through all of memory with no split screen or repeated line."""
@@ -125,7 +125,7 @@ class PagesView(_VideoView):
         self.pixels, self.colours = rows[row_of_line], _dac_colours(moment)
         self._compare(walk.addresses[:, :-1], 0xFFFF if look.text else 0xFFFFFFFF)
 
-    def place(self, x: int, y: int) -> Place:
+    def place(self, x: int, y: int) -> PointedAt:
         spot = self._scan.spot(x, y)
         address, plane = place_of(self._moment, spot)
         look = spot.band.look
@@ -152,7 +152,7 @@ class PlaneView(_VideoView):
         self.pixels = np.unpackbits(data, axis=1) if self._bits else data
         self.colours = _BLACK_AND_WHITE if self._bits else _dac_colours(moment)
 
-    def place(self, x: int, y: int) -> Place:
+    def place(self, x: int, y: int) -> PointedAt:
         units, plane = self._moment.units, self._plane
         address = int(self._addresses[y, x // 8 if self._bits else x])
         slots = (x % 8,) if self._bits and not units.attribute.text else (plane,)
@@ -171,10 +171,10 @@ class BufferView(MemoryView):
         self.pixels = np.pad(self._data, (0, -size % width if size else 1)).reshape(-1, width)
         self.colours, self.caption = _dac_colours(moment), f"{size} bytes, shown {width} to a row"
 
-    def place(self, x: int, y: int) -> Place:
+    def place(self, x: int, y: int) -> PointedAt:
         offset = y * self.pixels.shape[1] + x
         description = f"buffer {self._number}  offset {offset}  ({x}, {y})  holds {self.pixels[y, x]}"
-        return Place(description, self._moment.buffer_blame(self._number, offset), OnBuffer(self._number, offset))
+        return PointedAt(description, self._moment.buffer_blame(self._number, offset), OnBuffer(self._number, offset))
 
 
 class SegmentView(MemoryView):
@@ -188,10 +188,10 @@ class SegmentView(MemoryView):
         shown = f"shown {width} to a row" if self._size else "which is not conventional memory"
         self.colours, self.caption = _dac_colours(moment), f"{register} is {self._segment:04X}h, {shown}"
 
-    def place(self, x: int, y: int) -> Place:
+    def place(self, x: int, y: int) -> PointedAt:
         offset = y * self.pixels.shape[1] + x
         if offset >= self._size:
-            return Place("outside the segment's conventional memory", None, None)
+            return PointedAt("outside the segment's conventional memory", None, None)
         address = 16 * self._segment + offset
         description = f"{self._segment:04X}:{offset:04X}  ({x}, {y})  holds {self.pixels[y, x]}"
-        return Place(description, self._moment.ram_blame(address), OnMemory(range(address, address + 1)))
+        return PointedAt(description, self._moment.ram_blame(address), OnMemory(range(address, address + 1)))

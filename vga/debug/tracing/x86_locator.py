@@ -8,7 +8,7 @@ from vga.debug.tracing.locations import Stack
 from vga.machine.memory.address_space import MEGABYTE, VIDEO
 
 if TYPE_CHECKING:
-    from vga.dos.memory import Memory
+    from vga.dos.memory import DosMemory
     from vga.x86.cpu import Cpu
 
 _LOAD_SITES = range(1 << 19, 1 << 20)  # above the CPU's own
@@ -78,7 +78,7 @@ class X86Locator:
     While DOS's `memory` is loading a file, the site is one that stands for the CPU's site and that file together.
     """
 
-    def __init__(self, cpu: "Cpu", cells: bytearray, file: str, memory: "Memory | None" = None) -> None:
+    def __init__(self, cpu: "Cpu", cells: bytearray, file: str, memory: "DosMemory | None" = None) -> None:
         self._cpu, self._cells, self._file, self._memory = cpu, cells, file, memory
         self._loads: list[tuple[int, str]] = []
         self._load_sites: dict[tuple[int, str], int] = {}

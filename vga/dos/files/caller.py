@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 
-class Registers(Protocol):
+class CallerRegisters(Protocol):
     """The caller's registers, in which the results go back."""
 
     ax: int
@@ -22,8 +22,8 @@ class Registers(Protocol):
     carry: bool
 
 
-class Memory(Protocol):
-    """The caller's memory. A run of bytes goes on past its segment's end, as DOS's transfers do."""
+class CallerMemory(Protocol):
+    """The caller's memory. A transfer goes on past its segment's end, as in DOS."""
 
     def read(self, segment: int, offset: int, count: int, /) -> bytes:
         """Exactly `count` bytes."""
@@ -35,7 +35,7 @@ class Memory(Protocol):
         """Store `data`, which was read from the file of that name, or with no name from a device."""
 
 
-class Console(Protocol):
+class ConsoleDevice(Protocol):
     """The screen and keyboard behind CON."""
 
     def write(self, data: bytes, is_raw: bool, /) -> None:
@@ -54,12 +54,12 @@ class Console(Protocol):
         """Whether a key is waiting."""
 
 
-Functions = dict[int, Callable[[Registers], None]]
+Functions = dict[int, Callable[[CallerRegisters], None]]
 """INT 21h functions by their number in AH."""
 
 LONGEST_PATH = 128
 
 
-def read_path(memory: Memory, segment: int, offset: int) -> str:
+def read_path(memory: CallerMemory, segment: int, offset: int) -> str:
     """The zero-terminated path at an address."""
     return memory.read(segment, offset, LONGEST_PATH).partition(b"\0")[0].decode("cp437")

@@ -27,7 +27,7 @@ def is_drive_c(number: int) -> bool:
     return number in (0, DRIVE_C)
 
 
-class Place(NamedTuple):
+class ResolvedPath(NamedTuple):
     """Where a path leads: the folder that holds its last name, and all its 8.3 names. The root has no names."""
 
     folder: Folder
@@ -102,19 +102,19 @@ class Drive:
             raise DosError(Error.FILE_NOT_FOUND)
         return f"C:\\{name}"
 
-    def locate(self, path: str, wildcards: bool = False) -> Place:
+    def locate(self, path: str, wildcards: bool = False) -> ResolvedPath:
         """Follow a path, all of which must exist but for its last name."""
         folder, parts = self._walk(path)
         if len(parts) == 2 and parts[0] == "DEV" and names.device_named(parts[1]):
             folder = self.root
         if folder is None or (parts and path.endswith(("\\", "/"))):
             raise DosError(Error.PATH_NOT_FOUND)
-        place = Place(folder, parts)
+        place = ResolvedPath(folder, parts)
         if "?" in place.name and not wildcards:
             raise DosError(Error.FILE_NOT_FOUND)
         return place
 
-    def locate_to_open(self, path: str) -> Place:
+    def locate_to_open(self, path: str) -> ResolvedPath:
         """Follow a path to something that exists, or else note it in `missing`."""
         try:
             place = self.locate(path)
@@ -125,7 +125,7 @@ class Drive:
             raise
         return place
 
-    def file_at(self, place: Place, to_change: bool = False) -> File:
+    def file_at(self, place: ResolvedPath, to_change: bool = False) -> File:
         """The file at a place, which must not be read-only if it is to change."""
         entry = place.entry
         if entry is None and not place.device:
@@ -134,7 +134,7 @@ class Drive:
             raise DosError(Error.ACCESS_DENIED)
         return entry
 
-    def create(self, place: Place, attributes: int, stamp: Stamp) -> File:
+    def create(self, place: ResolvedPath, attributes: int, stamp: Stamp) -> File:
         """Make a file, or empty the one that is there."""
         if attributes & (VOLUME_LABEL | DIRECTORY):
             raise DosError(Error.ACCESS_DENIED)
@@ -148,12 +148,12 @@ class Drive:
         self._missing.pop("\\".join(place.parts), None)
         return file
 
-    def delete(self, place: Place) -> None:
+    def delete(self, place: ResolvedPath) -> None:
         """Delete a file."""
         self.file_at(place, to_change=True).release()
         place.folder.remove(place.name)
 
-    def rename(self, old: Place, new: Place) -> None:
+    def rename(self, old: ResolvedPath, new: ResolvedPath) -> None:
         """Rename or move a file, or rename a folder where it is."""
         entry = old.entry
         if entry is None:
@@ -212,12 +212,12 @@ class Drive:
         """The folder that `number_of` gave this number, unless it is gone."""
         return self._numbered.get(number)
 
-    def _locate_directory(self, path: str) -> Place:
+    def _locate_directory(self, path: str) -> ResolvedPath:
         folder, parts = self._walk(path)
         joined = "\\".join(parts)
         if folder is None or "?" in joined or len(joined) > _LONGEST_DIRECTORY:
             raise DosError(Error.PATH_NOT_FOUND)
-        return Place(folder, parts)
+        return ResolvedPath(folder, parts)
 
     def _walk(self, path: str) -> tuple[Folder | None, tuple[str, ...]]:
         """The folder that holds a path's last name, if there is one, and the 8.3 names from the root."""

@@ -1,7 +1,7 @@
 """The file control block, through which DOS 1 programs name and use a file."""
 
 from vga.dos.files import names
-from vga.dos.files.caller import Memory
+from vga.dos.files.caller import CallerMemory
 from vga.dos.files.drive import is_drive_c
 from vga.dos.files.errors import DosError, Error
 
@@ -11,7 +11,7 @@ _RECORDS_IN_BLOCK = 128
 DEFAULT_RECORD_SIZE = 128
 
 
-class _Field:
+class _FcbField:
     """A little-endian number in the block, read and written in place: programs overlap FCBs with other data."""
 
     def __init__(self, offset: int, size: int) -> None:
@@ -27,19 +27,19 @@ class _Field:
 class Fcb:
     """A view of an FCB in memory. An extended one has a prefix with attributes."""
 
-    drive = _Field(0x00, 1)
-    block = _Field(0x0C, 2)
-    record_size = _Field(0x0E, 2)
-    file_size = _Field(0x10, 4)
-    date = _Field(0x14, 2)
-    time = _Field(0x16, 2)
-    folder_number = _Field(0x18, 4)  # this field and the next are in the bytes reserved for DOS
-    next_slot = _Field(0x1C, 4)
-    record = _Field(0x20, 1)
-    _short_random_record = _Field(0x21, 3)
-    _long_random_record = _Field(0x21, 4)
+    drive = _FcbField(0x00, 1)
+    block = _FcbField(0x0C, 2)
+    record_size = _FcbField(0x0E, 2)
+    file_size = _FcbField(0x10, 4)
+    date = _FcbField(0x14, 2)
+    time = _FcbField(0x16, 2)
+    folder_number = _FcbField(0x18, 4)  # this field and the next are in the bytes reserved for DOS
+    next_slot = _FcbField(0x1C, 4)
+    record = _FcbField(0x20, 1)
+    _short_random_record = _FcbField(0x21, 3)
+    _long_random_record = _FcbField(0x21, 4)
 
-    def __init__(self, memory: Memory, segment: int, offset: int) -> None:
+    def __init__(self, memory: CallerMemory, segment: int, offset: int) -> None:
         prefix = memory.read(segment, offset, _PREFIX_BYTES)
         self.is_extended = prefix[0] == EXTENDED
         self.attributes = prefix[-1] if self.is_extended else 0

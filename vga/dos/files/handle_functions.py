@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from itertools import count
 
-from vga.dos.files.caller import Console, Functions, Memory, Registers, read_path
-from vga.dos.files.drive import Drive, Place
+from vga.dos.files.caller import CallerMemory, CallerRegisters, ConsoleDevice, Functions, read_path
+from vga.dos.files.drive import Drive, ResolvedPath
 from vga.dos.files.errors import DosError, Error
 from vga.dos.files.handle_table import HandleTable
-from vga.dos.files.streams import READ, READ_WRITE, WRITE, Device, OpenFile, Stream
+from vga.dos.files.streams import READ, READ_WRITE, WRITE, CharacterDevice, OpenFile, Stream
 from vga.dos.files.tree import Stamp
 
 _ACCESS, _NOT_INHERITED = 0x07, 0x80  # in the open mode; its sharing bits mean nothing without SHARE
@@ -19,7 +19,7 @@ class HandleFunctions:
     """Functions 3Ch-40h, 42h, 45h, 46h, 57h, 5Ah-5Ch, 67h, 68h, 6Ah and 6Ch."""
 
     def __init__(
-        self, drive: Drive, memory: Memory, console: Console, handles: HandleTable, now: Callable[[], Stamp]
+        self, drive: Drive, memory: CallerMemory, console: ConsoleDevice, handles: HandleTable, now: Callable[[], Stamp]
     ) -> None:
         self._drive = drive
         self._memory = memory
@@ -60,9 +60,9 @@ class HandleFunctions:
         stream.access, stream.is_inherited = mode & _ACCESS, not mode & _NOT_INHERITED
         return stream, outcome
 
-    def _stream_at(self, place: Place, access: int, if_present: int, attributes: int) -> tuple[Stream, int]:
+    def _stream_at(self, place: ResolvedPath, access: int, if_present: int, attributes: int) -> tuple[Stream, int]:
         if place.device:
-            return Device(place.device, self._console), _OPENED
+            return CharacterDevice(place.device, self._console), _OPENED
         if place.entry is None or if_present == REPLACE:
             outcome = _REPLACED if place.entry else _CREATED
             return OpenFile(self._drive.create(place, attributes, self._now()), place.name, self._now), outcome
@@ -72,16 +72,16 @@ class HandleFunctions:
         file.read(0, 0)  # a file that the host will not let us read fails here, where programs check
         return OpenFile(file, place.name, self._now), _OPENED
 
-    def _path(self, registers: Registers) -> str:
+    def _path(self, registers: CallerRegisters) -> str:
         return read_path(self._memory, registers.ds, registers.dx)
 
-    def _create(self, registers: Registers) -> None:
+    def _create(self, registers: CallerRegisters) -> None:
         registers.ax, _ = self.open(self._path(registers), READ_WRITE, CREATE | REPLACE, registers.cx)
 
-    def _create_new(self, registers: Registers) -> None:
+    def _create_new(self, registers: CallerRegisters) -> None:
         registers.ax, _ = self.open(self._path(registers), READ_WRITE, CREATE | FAIL, registers.cx)
 
-    def _create_temporary(self, registers: Registers) -> None:
+    def _create_temporary(self, registers: CallerRegisters) -> None:
         """DOS 5 names the file by the time, in eight hex digits, and appends that to the caller's path."""
         folder = self._path(registers)
         if folder and not folder.endswith(("\\", "/", ":")):
@@ -92,17 +92,17 @@ class HandleFunctions:
         registers.ax, _ = self.open(path, READ_WRITE, CREATE | FAIL, registers.cx)
         self._memory.write(registers.ds, registers.dx, path.encode("cp437") + b"\0")
 
-    def _open(self, registers: Registers) -> None:
+    def _open(self, registers: CallerRegisters) -> None:
         registers.ax, _ = self.open(self._path(registers), registers.al, OPEN)
 
-    def _extended_open(self, registers: Registers) -> None:
+    def _extended_open(self, registers: CallerRegisters) -> None:
         action = registers.dl
         if registers.al or not action or action & ~CREATE > REPLACE:
             raise DosError(Error.INVALID_FUNCTION)
         path = read_path(self._memory, registers.ds, registers.si)
         registers.ax, registers.cx = self.open(path, registers.bl, action, registers.cx)
 
-    def _read(self, registers: Registers) -> None:
+    def _read(self, registers: CallerRegisters) -> None:
         stream = self._handles[registers.bx]
         if stream.access == WRITE:
             raise DosError(Error.ACCESS_DENIED)
@@ -110,14 +110,14 @@ class HandleFunctions:
         self._memory.load(registers.ds, registers.dx, data, stream.file_name)
         registers.ax = len(data)
 
-    def _write(self, registers: Registers) -> None:
+    def _write(self, registers: CallerRegisters) -> None:
         """A full disk is no error: fewer bytes are written."""
         stream = self._handles[registers.bx]
         if stream.access == READ:
             raise DosError(Error.ACCESS_DENIED)
         registers.ax = stream.write(self._memory.read(registers.ds, registers.dx, registers.cx))
 
-    def _seek(self, registers: Registers) -> None:
+    def _seek(self, registers: CallerRegisters) -> None:
         """A position before the start is no error: it wraps round."""
         stream = self._handles[registers.bx]
         if registers.al > 2:
@@ -127,10 +127,10 @@ class HandleFunctions:
             stream.position = origin + (registers.cx << 16 | registers.dx) & 0xFFFF_FFFF
         registers.dx, registers.ax = divmod(stream.position, 0x10000)
 
-    def _duplicate(self, registers: Registers) -> None:
+    def _duplicate(self, registers: CallerRegisters) -> None:
         registers.ax = self._handles.duplicate(registers.bx)
 
-    def _get_or_set_stamp(self, registers: Registers) -> None:
+    def _get_or_set_stamp(self, registers: CallerRegisters) -> None:
         if registers.al > 1:
             raise DosError(Error.INVALID_FUNCTION)
         stream = self._handles[registers.bx]
@@ -139,11 +139,11 @@ class HandleFunctions:
         elif isinstance(stream, OpenFile):
             stream.set_stamp(Stamp(registers.cx, registers.dx))
 
-    def _lock(self, registers: Registers) -> None:
+    def _lock(self, registers: CallerRegisters) -> None:
         """Locking needs SHARE."""
         self._handles[registers.bx]
         raise DosError(Error.INVALID_FUNCTION)
 
-    def _commit(self, registers: Registers) -> None:
+    def _commit(self, registers: CallerRegisters) -> None:
         """Nothing is buffered, so there is only the handle to check."""
         self._handles[registers.bx]

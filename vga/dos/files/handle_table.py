@@ -3,9 +3,9 @@
 import struct
 from collections.abc import Callable
 
-from vga.dos.files.caller import Console, Memory
+from vga.dos.files.caller import CallerMemory, ConsoleDevice
 from vga.dos.files.errors import DosError, Error
-from vga.dos.files.streams import Device, OpenFile, Stream
+from vga.dos.files.streams import CharacterDevice, OpenFile, Stream
 
 _TABLE, _TABLE_SIZE_AND_ADDRESS = 0x18, 0x32  # in the PSP
 _HANDLES_IN_PSP = 20
@@ -20,11 +20,11 @@ class HandleTable:
     The job file table is read from memory at each use, since programs edit it and move it to get more handles.
     """
 
-    def __init__(self, memory: Memory, console: Console) -> None:
+    def __init__(self, memory: CallerMemory, console: ConsoleDevice) -> None:
         self.psp = 0
         self._memory = memory
         self._streams: dict[int, Stream] = {
-            index: Device(name, console) for index, name in enumerate(_STANDARD_DEVICES)
+            index: CharacterDevice(name, console) for index, name in enumerate(_STANDARD_DEVICES)
         }
         self._extensions: dict[int, bytearray] = {}  # by PSP: the further handles that function 67h allowed
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from vga.dos.files import errors, ioctl
-from vga.dos.files.caller import Console, Functions, Memory, Registers
+from vga.dos.files.caller import CallerMemory, CallerRegisters, ConsoleDevice, Functions
 from vga.dos.files.drive import Drive
 from vga.dos.files.errors import DosError
 from vga.dos.files.fcb_functions import FcbFunctions
@@ -13,8 +13,8 @@ from vga.dos.files.handle_functions import HandleFunctions
 from vga.dos.files.handle_table import HandleTable
 from vga.dos.files.path_functions import PathFunctions
 from vga.dos.files.searching import SearchFunctions, TransferArea
-from vga.dos.files.streams import READ, WRITE, Device
-from vga.dos.files.tree import Moment, Stamp
+from vga.dos.files.streams import READ, WRITE, CharacterDevice
+from vga.dos.files.tree import DateTime, Stamp
 
 _STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
 _DEFAULT_DTA = 0x80  # in the PSP
@@ -23,7 +23,9 @@ _DEFAULT_DTA = 0x80  # in the PSP
 class FileServices:
     """Answers a program's calls on `drive`. `clock` gives the date and time with which files are stamped."""
 
-    def __init__(self, drive: Drive, memory: Memory, console: Console, clock: Callable[[], Moment]) -> None:
+    def __init__(
+        self, drive: Drive, memory: CallerMemory, console: ConsoleDevice, clock: Callable[[], DateTime]
+    ) -> None:
         self.last_error = 0
         """What function 59h reports. The rest of DOS sets it when one of its own functions fails."""
         self._dta, self._console = TransferArea(), console
@@ -59,7 +61,7 @@ class FileServices:
     def psp(self, segment: int) -> None:
         self.handles.psp = segment
 
-    def call(self, registers: Registers) -> bool:
+    def call(self, registers: CallerRegisters) -> bool:
         """Carry out the function in AH. False, with nothing changed, if it has nothing to do with files."""
         uses_carry = registers.ah in self._answering_in_carry
         function = (self._answering_in_carry if uses_carry else self._answering_in_al).get(registers.ah)
@@ -100,7 +102,7 @@ class FileServices:
         """Write raw to handle 1, wherever it leads, as the character functions do. They have no way to fail."""
         with suppress(DosError):
             stream = self.handles[_STANDARD_OUTPUT]
-            if isinstance(stream, Device) and stream.is_console:
+            if isinstance(stream, CharacterDevice) and stream.is_console:
                 self._console.write(data, True)
             elif data and stream.access != READ:
                 stream.write(data)
@@ -109,7 +111,7 @@ class FileServices:
         """None if handle 0 is CON. Otherwise its next byte, which stays to be read, or nothing at its end."""
         with suppress(DosError):
             stream = self.handles[_STANDARD_INPUT]
-            if isinstance(stream, Device) and stream.is_console:
+            if isinstance(stream, CharacterDevice) and stream.is_console:
                 return None
             if stream.access != WRITE:
                 data = stream.read(1)
@@ -117,13 +119,13 @@ class FileServices:
                 return data
         return b""
 
-    def _set_dta(self, registers: Registers) -> None:
+    def _set_dta(self, registers: CallerRegisters) -> None:
         self._dta.segment, self._dta.offset = registers.ds, registers.dx
 
-    def _get_dta(self, registers: Registers) -> None:
+    def _get_dta(self, registers: CallerRegisters) -> None:
         registers.es, registers.bx = self._dta.segment, self._dta.offset
 
-    def _get_extended_error(self, registers: Registers) -> None:
+    def _get_extended_error(self, registers: CallerRegisters) -> None:
         error_class, action, locus = errors.details(self.last_error)
         registers.ax, registers.bx = self.last_error, error_class << 8 | action
         registers.cx = locus << 8 | registers.cx & 0xFF

@@ -12,7 +12,7 @@ SECTOR_BYTES, CLUSTER_SECTORS = 512, 16
 CLUSTER_BYTES = SECTOR_BYTES * CLUSTER_SECTORS
 
 
-class Moment(Protocol):
+class DateTime(Protocol):
     """A date and time, such as a `datetime`."""
 
     def timetuple(self) -> tuple[int, ...]:
@@ -26,7 +26,7 @@ class Stamp(NamedTuple):
     date: int
 
     @classmethod
-    def of(cls, moment: Moment) -> "Stamp":
+    def of(cls, moment: DateTime) -> "Stamp":
         """The stamp of a moment, to two seconds."""
         year, month, day, hour, minute, second = moment.timetuple()[:6]
         return cls(hour << 11 | minute << 5 | second // 2, (year - 1980 & 0x7F) << 9 | month << 5 | day)

@@ -3,7 +3,7 @@
 from vga.fast.runtime import calls, items, numbers, sequences, variables
 from vga.fast.runtime import layout as at
 from vga.fast.runtime.escapes import call_purely, escape, escape_with, leave_python
-from vga.fast.runtime.layout import FAILED, INT, OBJECT, UNHANDLED, Frame, Run, Site
+from vga.fast.runtime.layout import FAILED, INT, OBJECT, UNHANDLED, CallFrame, Invocation, Op
 from vga.fast.runtime.lifetimes import finish
 from vga.fast.runtime.objects import (
     box,
@@ -20,91 +20,91 @@ from vga.fast.runtime.objects import (
 from vga.native.dialect import call_c, compiled, inlined, int64s_at, record_at
 
 
-def operate(frame_at: int, site_at: int, a_tag: int, a: int, b_tag: int, b: int) -> int:
-    frame, site = record_at(Frame, frame_at), record_at(Site, site_at)
-    tag = numbers.operate(frame, site.kind, a_tag, a, b_tag, b)
-    return finish(frame, site, _operate_on_objects(frame, site, a_tag, a, b_tag, b)) if tag == UNHANDLED else tag
+def operate(frame_at: int, op_at: int, a_form: int, a: int, b_form: int, b: int) -> int:
+    frame, op = record_at(CallFrame, frame_at), record_at(Op, op_at)
+    form = numbers.operate(frame, op.kind, a_form, a, b_form, b)
+    return finish(frame, op, _operate_on_objects(frame, op, a_form, a, b_form, b)) if form == UNHANDLED else form
 
 
 @compiled
-def _operate_on_objects(frame: Frame, site: Site, a_tag: int, a: int, b_tag: int, b: int) -> int:
-    world, tag = world_of(frame), UNHANDLED
-    if site.kind == at.TRUTH and a_tag == OBJECT and (a == world.none or holds_its_length(world, type_of(a))):
+def _operate_on_objects(frame: CallFrame, op: Op, a_form: int, a: int, b_form: int, b: int) -> int:
+    world, form = world_of(frame), UNHANDLED
+    if op.kind == at.TRUTH and a_form == OBJECT and (a == world.none or holds_its_length(world, type_of(a))):
         return give(frame, at.BOOL, int(a != world.none and length_of(a) != 0))
-    is_membership = site.kind in (at.IN, at.NOT_IN)  # `operator.contains` takes them the other way round
-    is_look_up = is_membership and b_tag == OBJECT and type_of(b) in (world.dict_type, world.set_type)
-    if is_inert(world, a_tag, a) and (is_look_up or is_inert(world, b_tag, b)):
-        set_operand(frame, int(is_membership), a_tag, a)
-        set_operand(frame, int(not is_membership), b_tag, b)
-        tag = call_purely(frame, site.name, 0, site.count)
-        if site.kind == at.NOT_IN and tag == at.BOOL:
+    is_membership = op.kind in (at.IN, at.NOT_IN)  # `operator.contains` takes them the other way round
+    is_look_up = is_membership and b_form == OBJECT and type_of(b) in (world.dict_type, world.set_type)
+    if is_inert(world, a_form, a) and (is_look_up or is_inert(world, b_form, b)):
+        set_operand(frame, int(is_membership), a_form, a)
+        set_operand(frame, int(not is_membership), b_form, b)
+        form = call_purely(frame, op.name, 0, op.count)
+        if op.kind == at.NOT_IN and form == at.BOOL:
             frame.result ^= 1
-    return escape_with(frame, site, a_tag, a, b_tag, b) if tag == UNHANDLED else tag
+    return escape_with(frame, op, a_form, a, b_form, b) if form == UNHANDLED else form
 
 
-def get_item(frame_at: int, site_at: int, tag: int, thing: int, a_tag: int, a: int, b_tag: int, b: int) -> int:
-    frame, site = record_at(Frame, frame_at), record_at(Site, site_at)
-    result = items.get(frame, site, tag, thing, a_tag, a, b_tag, b)
+def get_item(frame_at: int, op_at: int, form: int, thing: int, a_form: int, a: int, b_form: int, b: int) -> int:
+    frame, op = record_at(CallFrame, frame_at), record_at(Op, op_at)
+    result = items.get(frame, op, form, thing, a_form, a, b_form, b)
     if result == UNHANDLED:
-        result = _escape_with_item(frame, site, 0, tag, thing, a_tag, a, b_tag, b)
-    return finish(frame, site, result)
+        result = _escape_with_item(frame, op, 0, form, thing, a_form, a, b_form, b)
+    return finish(frame, op, result)
 
 
-def set_item(frame_at: int, site_at: int, tag: int, thing: int, a_tag: int, a: int, b_tag: int, b: int) -> int:
-    frame, site = record_at(Frame, frame_at), record_at(Site, site_at)
-    result = items.put(frame, site, tag, thing, a_tag, a, b_tag, b)
+def set_item(frame_at: int, op_at: int, form: int, thing: int, a_form: int, a: int, b_form: int, b: int) -> int:
+    frame, op = record_at(CallFrame, frame_at), record_at(Op, op_at)
+    result = items.put(frame, op, form, thing, a_form, a, b_form, b)
     if result == UNHANDLED:
-        result = _escape_with_item(frame, site, 1, tag, thing, a_tag, a, b_tag, b)
-    return finish(frame, site, result)
+        result = _escape_with_item(frame, op, 1, form, thing, a_form, a, b_form, b)
+    return finish(frame, op, result)
 
 
 @compiled
 def _escape_with_item(
-    frame: Frame, site: Site, first: int, tag: int, thing: int, a_tag: int, a: int, b_tag: int, b: int
+    frame: CallFrame, op: Op, first: int, form: int, thing: int, a_form: int, a: int, b_form: int, b: int
 ) -> int:
-    set_operand(frame, first, tag, thing)
-    set_operand(frame, first + 1, a_tag, a)
-    set_operand(frame, first + 2, b_tag, b)
-    return escape(frame, site, site.count)
+    set_operand(frame, first, form, thing)
+    set_operand(frame, first + 1, a_form, a)
+    set_operand(frame, first + 2, b_form, b)
+    return escape(frame, op, op.count)
 
 
-def call(frame_at: int, site_at: int) -> int:
-    frame, site = record_at(Frame, frame_at), record_at(Site, site_at)
-    tag = calls.call(frame, site)
-    return finish(frame, site, calls.escape_with_call(frame, site) if tag == UNHANDLED else tag)
+def call(frame_at: int, op_at: int) -> int:
+    frame, op = record_at(CallFrame, frame_at), record_at(Op, op_at)
+    form = calls.call(frame, op)
+    return finish(frame, op, calls.escape_with_call(frame, op) if form == UNHANDLED else form)
 
 
-def other(frame_at: int, site_at: int, a_tag: int, a: int, b_tag: int, b: int) -> int:
-    frame, site = record_at(Frame, frame_at), record_at(Site, site_at)
-    kind = site.kind
+def other(frame_at: int, op_at: int, a_form: int, a: int, b_form: int, b: int) -> int:
+    frame, op = record_at(CallFrame, frame_at), record_at(Op, op_at)
+    kind = op.kind
     if kind == at.SET_VARIABLE:
-        tag = variables.set_local(frame, site, a, b_tag, b)
+        form = variables.set_local(frame, op, a, b_form, b)
     elif kind == at.RELEASE:
-        tag = INT
+        form = INT
     elif kind == at.GET_ATTRIBUTE:
-        tag = variables.get_attribute(frame, site, a_tag, a)
+        form = variables.get_attribute(frame, op, a_form, a)
     elif kind in (at.GET_GLOBAL, at.GET_CELL):
-        tag = variables.get_variable(frame, site, a)
+        form = variables.get_variable(frame, op, a)
     elif kind in (at.SET_GLOBAL, at.SET_CELL, at.SET_ATTRIBUTE):
-        tag = variables.put(frame, site, a_tag, a, b_tag, b)
+        form = variables.put(frame, op, a_form, a, b_form, b)
     elif kind == at.NEW_CELL:
-        tag = variables.new_cell(frame, a_tag, a)
+        form = variables.new_cell(frame, a_form, a)
     elif kind == at.NEXT:
-        tag = sequences.next_item(frame, site, a)
+        form = sequences.next_item(frame, op, a)
     elif kind == at.ITERATE:
-        tag = sequences.iterate(frame, site, a_tag, a)
+        form = sequences.iterate(frame, op, a_form, a)
     elif kind == at.UNPACK:
-        tag = sequences.unpack(frame, site, a_tag, a)
+        form = sequences.unpack(frame, op, a_form, a)
     elif kind == at.IN_PYTHON:
-        tag = escape(frame, site, site.count)
+        form = escape(frame, op, op.count)
     else:
-        tag = sequences.make(frame, site)
-    return finish(frame, site, escape_with(frame, site, a_tag, a, b_tag, b) if tag == UNHANDLED else tag)
+        form = sequences.make(frame, op)
+    return finish(frame, op, escape_with(frame, op, a_form, a, b_form, b) if form == UNHANDLED else form)
 
 
 def enter(frame_at: int, values: int) -> int:
     """Run a routine. `values` lists its arguments from the last to the first, and is left with only its result."""
-    frame = record_at(Frame, frame_at)
+    frame = record_at(CallFrame, frame_at)
     world, count = world_of(frame), frame.parameter_count
     leave_python(frame)
     world.escapes += 1
@@ -112,33 +112,33 @@ def enter(frame_at: int, values: int) -> int:
         frame.parameters[2 * number] = share(frame, int64s_at(items_of_list(values))[count - 1 - number])
         frame.parameters[2 * number + 1] = frame.result
     call_c(world.PyList_SetSlice, values, 0, count, 0)
-    tag = call_c(frame.code, frame_at)
-    result = 0 if tag == FAILED else box(world, tag, frame.result)
+    form = call_c(frame.code, frame_at)
+    result = 0 if form == FAILED else box(world, form, frame.result)
     if result:
         call_c(world.PyList_Append, values, result)
         call_c(world.Py_DecRef, result)
-    if record_at(Run, frame.run).collects_garbage:
+    if record_at(Invocation, frame.invocation).collects_garbage:
         call_c(world.PyGC_Enable)
     return INT
 
 
 def release(frame_at: int, temporaries: int, local_objects: int) -> int:
     """Move the references of a frame that is done into two lists, so that Python can drop them."""
-    frame = record_at(Frame, frame_at)
+    frame = record_at(CallFrame, frame_at)
     for step in range(frame.slot_count):  # a list frees its items from the last, and Python a stack from its top
         is_variable = step < frame.variable_count
         number = frame.variable_count - 1 - step if is_variable else step
         _move(frame, frame.slots[number], local_objects if is_variable else temporaries)
         frame.slots[number] = 0
-    for number in range(frame.site_count):
-        site = record_at(Site, frame_at + at.FRAME_SIZE + number * at.SITE_SIZE)
-        _move(frame, site.kept, temporaries)
-        site.kept = 0
+    for number in range(frame.op_count):
+        op = record_at(Op, frame_at + at.FRAME_SIZE + number * at.OP_SIZE)
+        _move(frame, op.kept, temporaries)
+        op.kept = 0
     return INT
 
 
 @inlined
-def _move(frame: Frame, thing: int, destination: int) -> None:
+def _move(frame: CallFrame, thing: int, destination: int) -> None:
     if thing:
         call_c(world_of(frame).PyList_Append, destination, thing)
         call_c(world_of(frame).Py_DecRef, thing)

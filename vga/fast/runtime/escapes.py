@@ -1,7 +1,7 @@
 """The ways from compiled code into Python."""
 
 from vga.fast.runtime import layout as at
-from vga.fast.runtime.layout import FAILED, UNHANDLED, Frame, Run, Site
+from vga.fast.runtime.layout import FAILED, UNHANDLED, CallFrame, Invocation, Op
 from vga.fast.runtime.objects import box_operands, call_and_drop, set_operand, take, world_of
 from vga.native.dialect import address_of, call_c, compiled, inlined, int64s_at, record_at
 
@@ -10,40 +10,40 @@ _USES_WORTH_A_LEASE, _WASTED_LEASES_TO_JUDGE, _USES_TO_DECLINE = 3, 16, 32
 
 
 @compiled
-def enter_python(frame: Frame) -> bool:
+def enter_python(frame: CallFrame) -> bool:
     """Give back the machine and the garbage collector. `leave_python` must follow, even if this fails."""
-    run, world = record_at(Run, frame.run), world_of(frame)
-    if run.collects_garbage:
+    invocation, world = record_at(Invocation, frame.invocation), world_of(frame)
+    if invocation.collects_garbage:
         call_c(world.PyGC_Enable)
-    if not run.lease:
+    if not invocation.lease:
         return True
-    run.wasted_leases = run.wasted_leases + 1 if run.lease_uses < _USES_WORTH_A_LEASE else 0
-    run.uses_to_decline = _USES_TO_DECLINE if run.wasted_leases >= _WASTED_LEASES_TO_JUDGE else 0
-    run.lease, run.lease_uses = 0, 0
-    result = call_c(world.PyObject_CallObject, run.close_lease, 0)
+    invocation.wasted_leases = invocation.wasted_leases + 1 if invocation.lease_uses < _USES_WORTH_A_LEASE else 0
+    invocation.uses_to_decline = _USES_TO_DECLINE if invocation.wasted_leases >= _WASTED_LEASES_TO_JUDGE else 0
+    invocation.lease, invocation.lease_uses = 0, 0
+    result = call_c(world.PyObject_CallObject, invocation.close_lease, 0)
     call_c(world.Py_DecRef, result)
     return result != 0
 
 
 @inlined
-def leave_python(frame: Frame) -> None:
+def leave_python(frame: CallFrame) -> None:
     """Forget all that was remembered: threads, handlers and finalizers may run wherever Python does.
 
     The collector is off in compiled code, where it could run a finalizer at any allocation.
     """
     world = world_of(frame)
     world.epoch += 1
-    record_at(Run, frame.run).collects_garbage = call_c(world.PyGC_Disable) & 1
+    record_at(Invocation, frame.invocation).collects_garbage = call_c(world.PyGC_Disable) & 1
 
 
 @inlined
-def _function_of(frame: Frame, thunk: int) -> int:
-    """A new function. Sites hold only code, so that they keep no module's globals alive."""
+def _function_of(frame: CallFrame, thunk: int) -> int:
+    """A new function. Ops hold only code, so that they keep no module's globals alive."""
     return call_c(world_of(frame).PyFunction_New, thunk, int64s_at(frame.function)[at.FUNCTION_GLOBALS])
 
 
 @compiled
-def call_thunk(frame: Frame, thunk: int, cell_count: int, count: int) -> int:
+def call_thunk(frame: CallFrame, thunk: int, cell_count: int, count: int) -> int:
     """Call it on the frame's first operands, of which some may be its closure, and return a new reference.
 
     The call goes by way of a thunk for each compiled call that is under way, so that Python's stack shows them all.
@@ -58,7 +58,7 @@ def call_thunk(frame: Frame, thunk: int, cell_count: int, count: int) -> int:
             call_c(world.Py_DecRef, closure)
         while function and inner.caller:
             int64s_at(arguments)[at.TUPLE_ITEMS + inner.depth - 1] = function
-            via, inner = record_at(Site, inner.call_site).via, record_at(Frame, inner.caller)
+            via, inner = record_at(Op, inner.call_op).via, record_at(CallFrame, inner.caller)
             function = _function_of(inner, via)
         result = call_c(world.PyObject_CallObject, function, arguments) if function else 0
         call_c(world.Py_DecRef, arguments)
@@ -68,43 +68,43 @@ def call_thunk(frame: Frame, thunk: int, cell_count: int, count: int) -> int:
 
 
 @compiled
-def _escape_to(frame: Frame, thunk: int, cell_count: int, count: int) -> int:
+def _escape_to(frame: CallFrame, thunk: int, cell_count: int, count: int) -> int:
     result = call_thunk(frame, thunk, cell_count, count)
     world_of(frame).escapes += 1
     return take(frame, result)
 
 
 @inlined
-def escape(frame: Frame, site: Site, count: int) -> int:
-    """Have the site's thunk do the operation, on the frame's first operands."""
-    return _escape_to(frame, site.thunk, site.cell_count, count)
+def escape(frame: CallFrame, op: Op, count: int) -> int:
+    """Have the op's thunk do the operation, on the frame's first operands."""
+    return _escape_to(frame, op.thunk, op.cell_count, count)
 
 
 @compiled
-def escape_with(frame: Frame, site: Site, a_tag: int, a: int, b_tag: int, b: int) -> int:
-    """`escape` for an operation with up to two operands. An unused one has the tag NOTHING."""
-    set_operand(frame, 0, a_tag, a)
-    set_operand(frame, 1, b_tag, b)
-    return escape(frame, site, int(a_tag != at.NOTHING) + int(b_tag != at.NOTHING))
+def escape_with(frame: CallFrame, op: Op, a_form: int, a: int, b_form: int, b: int) -> int:
+    """`escape` for an operation with up to two operands. An unused one has the form NOTHING."""
+    set_operand(frame, 0, a_form, a)
+    set_operand(frame, 1, b_form, b)
+    return escape(frame, op, int(a_form != at.NOTHING) + int(b_form != at.NOTHING))
 
 
 @compiled
-def escape_to_call(frame: Frame, site: Site, function: int, tag: int, argument: int, last_argument: int) -> int:
-    """Call a function from the site's line. `last_argument` is an object, or 0 for a call with only one."""
+def escape_to_call(frame: CallFrame, op: Op, function: int, form: int, argument: int, last_argument: int) -> int:
+    """Call a function from the op's line. `last_argument` is an object, or 0 for a call with only one."""
     set_operand(frame, 0, at.OBJECT, function)
-    set_operand(frame, 1, tag, argument)
+    set_operand(frame, 1, form, argument)
     set_operand(frame, 2, at.OBJECT, last_argument)
-    return _escape_to(frame, site.via, 0, 3 if last_argument else 2)
+    return _escape_to(frame, op.via, 0, 3 if last_argument else 2)
 
 
 @compiled
-def take_or_retry(frame: Frame, result: int) -> int:
+def take_or_retry(frame: CallFrame, result: int) -> int:
     """`take` for the result of a C function that can be called again to no harm."""
     return take(frame, result) if result else drop_error(frame)
 
 
 @compiled
-def drop_error(frame: Frame) -> int:
+def drop_error(frame: CallFrame) -> int:
     """A C function's own error is dropped, so that the thunk can raise it again from the right line.
 
     One that has a traceback came from Python code, such as a signal's handler, and goes on. So does Ctrl-C.
@@ -120,7 +120,7 @@ def drop_error(frame: Frame) -> int:
 
 
 @compiled
-def call_purely(frame: Frame, function: int, first: int, end: int) -> int:
+def call_purely(frame: CallFrame, function: int, first: int, end: int) -> int:
     """Call a C function that changes nothing, on some of the operands. That is far quicker than an escape."""
     result = call_and_drop(world_of(frame), function, box_operands(frame, first, end, 0))
     world_of(frame).epoch += 1  # long arithmetic runs signal handlers, and a set may ask its keys for `==`
@@ -128,7 +128,7 @@ def call_purely(frame: Frame, function: int, first: int, end: int) -> int:
 
 
 @compiled
-def ask(frame: Frame, site: Site, question: int, thing: int) -> int:
+def ask(frame: CallFrame, op: Op, question: int, thing: int) -> int:
     """The linker's answer about an object: a new reference, or a number that is never negative; or else FAILED."""
     world, answer = world_of(frame), 0
     arguments = call_c(world.PyTuple_New, 4) if enter_python(frame) else 0
@@ -136,8 +136,8 @@ def ask(frame: Frame, site: Site, question: int, thing: int) -> int:
         items = int64s_at(arguments + 8 * at.TUPLE_ITEMS)
         call_c(world.Py_IncRef, thing)
         items[0], items[1] = call_c(world.PyLong_FromLongLong, question), thing
-        items[2] = call_c(world.PyLong_FromLongLong, address_of(site))
+        items[2] = call_c(world.PyLong_FromLongLong, address_of(op))
         items[3] = call_c(world.PyLong_FromLongLong, address_of(frame))
-        answer = call_and_drop(world, record_at(Run, frame.run).linker, arguments)
+        answer = call_and_drop(world, record_at(Invocation, frame.invocation).linker, arguments)
     leave_python(frame)
     return FAILED if take(frame, answer) == FAILED else frame.result

@@ -2,7 +2,7 @@
 
 from vga.fast.runtime import layout as at
 from vga.fast.runtime.escapes import ask, call_thunk
-from vga.fast.runtime.layout import FAILED, INT, UNHANDLED, Descriptor, Frame, Run, Site
+from vga.fast.runtime.layout import FAILED, INT, UNHANDLED, CallFrame, Descriptor, Invocation, Op
 from vga.fast.runtime.objects import expose_bytes, give, is_integer, set_operand, share, take, world_of
 from vga.machine.bus import SERVICE_TICKS
 from vga.machine.observers import SITE_SHIFT
@@ -15,55 +15,55 @@ _PLAIN_RAM, _VIDEO, _ROM, _MEGABYTE = 0x500, 0xA0000, 0xC0000, 0x100000  # the B
 
 
 @inlined
-def describe(frame: Frame, site: Site, thing: int) -> int:
+def describe(frame: CallFrame, op: Op, thing: int) -> int:
     """The address of an object's descriptor, or FAILED."""
-    first = record_at(Run, frame.run).descriptors
+    first = record_at(Invocation, frame.invocation).descriptors
     for address in range(first, first + at.MOST_DESCRIPTORS * at.DESCRIPTOR_SIZE, at.DESCRIPTOR_SIZE):
         descriptor = record_at(Descriptor, address)
         if descriptor.object == thing:
             if descriptor.generation == descriptor.bus_generation[0]:
                 return address
             break
-    return ask(frame, site, at.DESCRIBE, thing)
+    return ask(frame, op, at.DESCRIBE, thing)
 
 
 @inlined
-def site_number(frame: Frame, site: Site, descriptor: Descriptor) -> int:
+def site_number(frame: CallFrame, op: Op, descriptor: Descriptor) -> int:
     """The locator's number for this place, 0 with no tracer, or FAILED."""
-    if not descriptor.here or site.number_key == frame.path + descriptor.lease:
-        return site.number
-    return _ask_for_site_number(frame, site, descriptor)
+    if not descriptor.here or op.site_path == frame.path + descriptor.lease:
+        return op.site
+    return _ask_for_site_number(frame, op, descriptor)
 
 
 @compiled
-def _ask_for_site_number(frame: Frame, site: Site, descriptor: Descriptor) -> int:
+def _ask_for_site_number(frame: CallFrame, op: Op, descriptor: Descriptor) -> int:
     operands = frame.operands[0], frame.operands[1]
     set_operand(frame, 0, at.OBJECT, descriptor.here)
-    tag = take(frame, call_thunk(frame, site.via, 0, 1))
+    form = take(frame, call_thunk(frame, op.via, 0, 1))
     set_operand(frame, 0, operands[0], operands[1])
-    if tag == FAILED:
+    if form == FAILED:
         return FAILED
-    site.number, site.number_key = frame.result, frame.path + descriptor.lease
-    return site.number
+    op.site, op.site_path = frame.result, frame.path + descriptor.lease
+    return op.site
 
 
 @inlined
-def _open_lease(frame: Frame, site: Site, descriptor: Descriptor) -> int:
+def _open_lease(frame: CallFrame, op: Op, descriptor: Descriptor) -> int:
     """INT once it is open; UNHANDLED while that would not pay; or FAILED."""
-    run = record_at(Run, frame.run)
-    if run.lease != descriptor.lease:
-        if run.uses_to_decline:
-            run.uses_to_decline -= 1
+    invocation = record_at(Invocation, frame.invocation)
+    if invocation.lease != descriptor.lease:
+        if invocation.uses_to_decline:
+            invocation.uses_to_decline -= 1
             return UNHANDLED
-        if ask(frame, site, at.OPEN_LEASE, descriptor.object) == FAILED:
+        if ask(frame, op, at.OPEN_LEASE, descriptor.object) == FAILED:
             return FAILED
-    run.lease_uses += 1
+    invocation.lease_uses += 1
     return INT
 
 
 @compiled
-def load(frame: Frame, site: Site, segment: int, offset: int, size: int) -> int:
-    found = describe(frame, site, segment)
+def load(frame: CallFrame, op: Op, segment: int, offset: int, size: int) -> int:
+    found = describe(frame, op, segment)
     descriptor, offset = record_at(Descriptor, found), offset & 0xFFFF
     if found == FAILED:
         return FAILED
@@ -71,7 +71,7 @@ def load(frame: Frame, site: Site, segment: int, offset: int, size: int) -> int:
     if not descriptor.lease or offset + size > 0x10000:
         return UNHANDLED
     if _VIDEO <= address <= _ROM - size:
-        opened = _open_lease(frame, site, descriptor)
+        opened = _open_lease(frame, op, descriptor)
         if opened != INT:
             return opened
         lease = record_at(LeaseState, descriptor.lease)
@@ -83,25 +83,25 @@ def load(frame: Frame, site: Site, segment: int, offset: int, size: int) -> int:
         for byte in range(size):
             value |= descriptor.cells[address + byte] << 8 * byte
         if size == 1 and _is_all_plain(descriptor):
-            expose_bytes(frame, site, segment, descriptor.cells_address + address - offset, 0x10000)
-            site.loaded_tag = INT
+            expose_bytes(frame, op, segment, descriptor.cells_address + address - offset, 0x10000)
+            op.loaded_form = INT
     else:
         return UNHANDLED
     return give(frame, INT, value)
 
 
 @compiled
-def store(frame: Frame, site: Site, segment: int, offset: int, size: int, value: int) -> int:
-    found = describe(frame, site, segment)
+def store(frame: CallFrame, op: Op, segment: int, offset: int, size: int, value: int) -> int:
+    found = describe(frame, op, segment)
     descriptor, offset = record_at(Descriptor, found), offset & 0xFFFF
-    number = FAILED if found == FAILED else site_number(frame, site, descriptor)
+    number = FAILED if found == FAILED else site_number(frame, op, descriptor)
     if number == FAILED:
         return FAILED
     address = max(descriptor.start, 0) + offset
     if not descriptor.lease or offset + size > 0x10000:
         return UNHANDLED
     if _VIDEO <= address <= _ROM - size:
-        opened = _open_lease(frame, site, descriptor)
+        opened = _open_lease(frame, op, descriptor)
         if opened != INT:
             return opened
         lease = record_at(LeaseState, descriptor.lease)
@@ -115,8 +115,8 @@ def store(frame: Frame, site: Site, segment: int, offset: int, size: int, value:
     tag_bytes(descriptor, address, size, number)
     if size == 1 and not descriptor.here and _is_all_plain(descriptor):
         writable = min(descriptor.writable_size, 0x10000)
-        expose_bytes(frame, site, segment, descriptor.cells_address + address - offset, writable)
-        site.refused_bits = 0
+        expose_bytes(frame, op, segment, descriptor.cells_address + address - offset, writable)
+        op.refused_bits = 0
     return INT
 
 
@@ -134,14 +134,14 @@ def tag_bytes(descriptor: Descriptor, first: int, count: int, number: int) -> No
 
 
 @compiled
-def call_method(frame: Frame, site: Site, method: int, pc: int) -> int:
+def call_method(frame: CallFrame, op: Op, method: int, pc: int) -> int:
     """One of `PC`'s. Its arguments are the operands from the second on."""
-    count, first, second = site.count - 1, frame.operands[3], frame.operands[5]
+    count, first, second = op.count - 1, frame.operands[3], frame.operands[5]
     if (count > 0 and not is_integer(frame.operands[2])) or (count > 1 and not is_integer(frame.operands[4])):
         return UNHANDLED
     if method <= at.INP and not card_access.may_take_port(first & 0xFFFF):
         return UNHANDLED
-    found = describe(frame, site, pc)
+    found = describe(frame, op, pc)
     descriptor = record_at(Descriptor, found)
     if found == FAILED:
         return FAILED
@@ -150,9 +150,9 @@ def call_method(frame: Frame, site: Site, method: int, pc: int) -> int:
     if method >= at.RAND:
         return _random(frame, descriptor, method, count, first)
     if method == at.KBHIT:
-        return _kbhit(frame, site, descriptor) if count == 0 else UNHANDLED
-    number = 0 if method == at.INP else site_number(frame, site, descriptor)
-    opened = FAILED if number == FAILED else _open_lease(frame, site, descriptor)
+        return _kbhit(frame, op, descriptor) if count == 0 else UNHANDLED
+    number = 0 if method == at.INP else site_number(frame, op, descriptor)
+    opened = FAILED if number == FAILED else _open_lease(frame, op, descriptor)
     if opened != INT:
         return opened
     lease, size = record_at(LeaseState, descriptor.lease), 2 if method == at.OUTPW else 1
@@ -165,27 +165,27 @@ def call_method(frame: Frame, site: Site, method: int, pc: int) -> int:
 
 
 @inlined
-def _kbhit(frame: Frame, site: Site, descriptor: Descriptor) -> int:
+def _kbhit(frame: CallFrame, op: Op, descriptor: Descriptor) -> int:
     """Once there is no key, none can come until something escapes."""
     world = world_of(frame)
-    if site.checked_at == world.escapes and site.holder == descriptor.object:
-        opened = _open_lease(frame, site, descriptor)
+    if op.checked_at == world.escapes and op.holder == descriptor.object:
+        opened = _open_lease(frame, op, descriptor)
         if opened == FAILED:
             return FAILED
         if opened == INT and card_access.spend(record_at(LeaseState, descriptor.lease), SERVICE_TICKS):
             return give(frame, at.BOOL, 0)
     pc = descriptor.object
-    tag = take(frame, call_thunk(frame, site.via, 0, 1))  # the operand is the method, which keeps `pc` alive
+    form = take(frame, call_thunk(frame, op.via, 0, 1))  # the operand is the method, which keeps `pc` alive
     world.escapes += 1
-    if tag != at.BOOL or frame.result:
-        return tag
-    has_no_key = ask(frame, site, at.HAS_NO_KEY, pc)
-    site.checked_at, site.holder = world.escapes if has_no_key == 1 else 0, pc
+    if form != at.BOOL or frame.result:
+        return form
+    has_no_key = ask(frame, op, at.HAS_NO_KEY, pc)
+    op.checked_at, op.holder = world.escapes if has_no_key == 1 else 0, pc
     return FAILED if has_no_key == FAILED else give(frame, at.BOOL, 0)
 
 
 @inlined
-def _random(frame: Frame, descriptor: Descriptor, method: int, count: int, limit: int) -> int:
+def _random(frame: CallFrame, descriptor: Descriptor, method: int, count: int, limit: int) -> int:
     seeds = descriptor.seeds
     if method == at.PASCAL_RANDOM and count <= 1:
         seed = seeds[PASCAL_SEED] = (seeds[PASCAL_SEED] * PASCAL_MULTIPLIER + 1) & 0xFFFFFFFF

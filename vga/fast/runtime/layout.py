@@ -1,7 +1,7 @@
 """The values and records that routines, the runtime and the linker share.
 
-A value is two words: a *tag* that says what kind it is, and a payload. A function of the runtime returns the tag, or
-FAILED with Python's exception set, and leaves the payload in `Frame.result`. If that is an object, it is a new
+A value is two words: a *form* that says what kind it is, and a payload. A function of the runtime returns the form, or
+FAILED with Python's exception set, and leaves the payload in `CallFrame.result`. If that is an object, it is a new
 reference. A frame owns its references in *slots*: one for each variable, and then a stack for the parts of expressions.
 """
 
@@ -11,7 +11,7 @@ from typing import Annotated
 
 from vga.native.dialect import BytePointer, Int64Pointer, Pointer, Record, record
 
-# Tags. A float's payload is its bits, and an OBJECT's is its address. numpy's scalars keep their types.
+# Forms. A float's payload is its bits, and an OBJECT's is its address. numpy's scalars keep their types.
 # A NaN stays an OBJECT, because lists and dicts find it by its identity.
 INT, BOOL, FLOAT, OBJECT = range(4)
 NP_BOOL, INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64, UINT64, FLOAT32, FLOAT64 = range(4, 15)
@@ -26,7 +26,7 @@ ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, MODULO, POWER, LEFT_SHIFT, RIGHT_
 EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL, IN, NOT_IN = range(12, 20)
 NEGATE, PLUS, INVERT, ABSOLUTE, TRUTH, NO_OPERATOR = range(20, 26)
 
-# Kinds of site that `entries.other` serves
+# Kinds of op that `entries.other` serves
 GET_GLOBAL, SET_GLOBAL, GET_CELL, SET_CELL, NEW_CELL, GET_ATTRIBUTE, SET_ATTRIBUTE = range(7)
 SET_VARIABLE, MAKE_TUPLE, MAKE_LIST, UNPACK, ITERATE, NEXT, IN_PYTHON, RELEASE = range(7, 15)
 
@@ -98,9 +98,9 @@ class World(Record):
     wide_type: int
     wide_segment_offset: int
     wide_width_offset: int
-    scalar_types: Annotated[Pointer, ctypes.c_int64 * 16]  # numpy's, by tag
-    tag_of_dtype: Annotated[Pointer, ctypes.c_int8 * 256]  # by the dtype's character
-    promotions: Annotated[Pointer, ctypes.c_int8 * 256]  # the tag of a sum, at 16 × one tag + the other
+    scalar_types: Annotated[Pointer, ctypes.c_int64 * 16]  # numpy's, by form
+    form_of_dtype: Annotated[Pointer, ctypes.c_int8 * 256]  # by the dtype's character
+    promotions: Annotated[Pointer, ctypes.c_int8 * 256]  # the form of a sum, at 16 × one form + the other
     Py_IncRef: int
     Py_DecRef: int
     PyErr_Occurred: int
@@ -155,7 +155,7 @@ class Descriptor(Record):
 
 
 @record
-class Run(Record):
+class Invocation(Record):
     """One call of a decorated routine from Python, with all that it calls."""
 
     linker: int  # the function that answers questions
@@ -169,7 +169,7 @@ class Run(Record):
 
 
 @record
-class Site(Record):
+class Op(Record):
     """One operation of a routine, in one frame."""
 
     kind: int  # or operator
@@ -185,14 +185,14 @@ class Site(Record):
     # Cache of the last load. It owns no reference, and is valid while the epoch and the name's stamp add up to `stamp`.
     stamp: int
     holder: int
-    tag: int
+    form: int
     payload: int
-    # The object last indexed, whose bytes the site's own code may reach until the epoch moves on
+    # The object last indexed, whose bytes the op's own code may reach until the epoch moves on
     exposed: int
     exposed_epoch: int
     exposed_address: int
     exposed_size: int
-    loaded_tag: int  # of a byte that is loaded
+    loaded_form: int  # of a byte that is loaded
     refused_bits: int  # that a stored value may not have
     # A reference to a method or a view of the sandbox's own, which would be slow to make for each pixel
     kept: int
@@ -208,38 +208,38 @@ class Site(Record):
     default_count: int
     callee: int  # its frame
     sources: Int64Pointer  # for each of its parameters: an operand's number or FROM_..., and a default's index or name
-    earlier_answers: int  # the address of MOST_ANSWERS sites, for a loop over objects of several classes
+    earlier_answers: int  # the address of MOST_ANSWERS ops, for a loop over objects of several classes
     answers_given: int
     # The locator's number for this place, and the chain of calls that it was for
-    number: int
-    number_key: int
+    site: int
+    site_path: int
 
 
 @record
-class Frame(Record):
-    """A routine's state while it runs at one depth of calls. Its sites follow it in memory."""
+class CallFrame(Record):
+    """A routine's state while it runs at one depth of calls. Its ops follow it in memory."""
 
     result: int
     world: int
-    run: int
+    invocation: int
     code: int
     function: int  # which has the globals and the closure
     slots: Int64Pointer  # each is a reference, or 0
     variable_count: int
     slot_count: int
-    site_count: int
+    op_count: int
     parameter_count: int
     depth: int
     caller: int  # its frame, or 0
-    call_site: int
+    call_op: int
     path: int  # a hash of the chain of calls
     scratch: Annotated[Pointer, ctypes.c_int64 * 3]  # for what C functions give back by address
-    parameters: Annotated[Pointer, ctypes.c_int64 * (2 * MOST_OPERANDS)]  # tag and payload in turn
+    parameters: Annotated[Pointer, ctypes.c_int64 * (2 * MOST_OPERANDS)]  # form and payload in turn
     operands: Annotated[Pointer, ctypes.c_int64 * (2 * MOST_OPERANDS)]
 
 
-SCRATCH = Frame.scratch.offset  # type: ignore[attr-defined]
-FRAME_SIZE, SITE_SIZE, DESCRIPTOR_SIZE = map(ctypes.sizeof, (Frame, Site, Descriptor))
+SCRATCH = CallFrame.scratch.offset  # type: ignore[attr-defined]
+FRAME_SIZE, OP_SIZE, DESCRIPTOR_SIZE = map(ctypes.sizeof, (CallFrame, Op, Descriptor))
 
 # CPython's objects, in words from their start. `world.has_known_layout` holds these to the running interpreter.
 BODY = object.__basicsize__ // 8  # a sequence's length, a float's value, a cell's content, a method's function

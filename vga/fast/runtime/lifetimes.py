@@ -1,62 +1,62 @@
 """Gives up references when Python would, so that files close and finalizers run in the same order.
 
-An object's death may run the program's code, and its address may be in a site's cache. So it dies in an escape, unless
+An object's death may run the program's code, and its address may be in an op's cache. So it dies in an escape, unless
 it is of a type for which neither can be so.
 """
 
 from vga.fast.runtime import layout as at
 from vga.fast.runtime.escapes import escape_to_call
-from vga.fast.runtime.layout import BODY, FAILED, INT, OBJECT, Frame, Site, World
+from vga.fast.runtime.layout import BODY, FAILED, INT, OBJECT, CallFrame, Op, World
 from vga.fast.runtime.objects import give, is_object, is_shared, items_of_list, length_of, type_of, world_of
 from vga.native.dialect import call_c, compiled, inlined, int64s_at
 
 
 @inlined
-def finish(frame: Frame, site: Site, tag: int) -> int:
+def finish(frame: CallFrame, op: Op, form: int) -> int:
     """End an operation: empty the slots of its operands, and put an object that it gave in the first of them."""
     result = frame.result
-    if tag == FAILED:
+    if form == FAILED:
         return FAILED
-    if empty_slots(frame, site, frame, site.first_slot, site.end_slot) == FAILED:
-        call_c(world_of(frame).Py_DecRef, result if is_object(tag) else 0)
+    if empty_slots(frame, op, frame, op.first_slot, op.end_slot) == FAILED:
+        call_c(world_of(frame).Py_DecRef, result if is_object(form) else 0)
         return FAILED
-    if is_object(tag):
-        frame.slots[site.first_slot] = result
-    return give(frame, tag, result)
+    if is_object(form):
+        frame.slots[op.first_slot] = result
+    return give(frame, form, result)
 
 
 @inlined
-def empty_slots(frame: Frame, site: Site, owner: Frame, first: int, end: int) -> int:
+def empty_slots(frame: CallFrame, op: Op, owner: CallFrame, first: int, end: int) -> int:
     """`owner` is the frame itself, or that of a helper which has just returned to it."""
     for number in range(first, end):
         thing = owner.slots[number]
         if thing:
             owner.slots[number] = 0
-            if drop(frame, site, thing) == FAILED:
+            if drop(frame, op, thing) == FAILED:
                 return FAILED
     return INT
 
 
 @inlined
-def drop(frame: Frame, site: Site, thing: int) -> int:
+def drop(frame: CallFrame, op: Op, thing: int) -> int:
     """Give up a reference, which may be null. That may change the frame's operands and result."""
     if thing and not is_shared(thing):
-        return _drop_last_reference(frame, site, thing)
+        return _drop_last_reference(frame, op, thing)
     call_c(world_of(frame).Py_DecRef, thing)
     return INT
 
 
 @compiled
-def _drop_last_reference(frame: Frame, site: Site, thing: int) -> int:
+def _drop_last_reference(frame: CallFrame, op: Op, thing: int) -> int:
     world = world_of(frame)
     holder = 0 if _dies_unnoticed(world, thing) else call_c(world.PyList_New, 1)
     if not holder:
         call_c(world.Py_DecRef, thing)
         return FAILED if call_c(world.PyErr_Occurred) else INT
     int64s_at(items_of_list(holder))[0] = thing
-    tag = escape_to_call(frame, site, world.clear_list, OBJECT, holder, 0)
+    form = escape_to_call(frame, op, world.clear_list, OBJECT, holder, 0)
     call_c(world.Py_DecRef, holder)
-    if tag == FAILED:
+    if form == FAILED:
         return FAILED
     call_c(world.Py_DecRef, world.none)
     return INT
@@ -68,8 +68,8 @@ def is_leaf(world: World, thing: int) -> bool:
     kind = type_of(thing)
     if kind in (world.int_type, world.float_type, world.bool_type, world.str_type, world.complex_type):
         return True
-    for tag in range(at.NP_BOOL, at.NOTHING):
-        if kind == world.scalar_types[tag]:
+    for form in range(at.NP_BOOL, at.NOTHING):
+        if kind == world.scalar_types[form]:
             return True
     return kind in (world.range_type, world.range_iterator_type)
 

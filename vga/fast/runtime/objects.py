@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from vga.fast.runtime import layout as at
-from vga.fast.runtime.layout import BODY, FAILED, Frame, Site, World
+from vga.fast.runtime.layout import BODY, FAILED, CallFrame, Op, World
 from vga.native.dialect import (
     address_of,
     bits_of_float,
@@ -21,7 +21,7 @@ from vga.native.dialect import (
 
 
 @inlined
-def world_of(frame: Frame) -> World:
+def world_of(frame: CallFrame) -> World:
     return record_at(World, frame.world)
 
 
@@ -36,15 +36,15 @@ def length_of(sequence: int) -> int:
 
 
 @inlined
-def give(frame: Frame, tag: int, payload: int) -> int:
+def give(frame: CallFrame, form: int, payload: int) -> int:
     frame.result = payload
-    return tag
+    return form
 
 
 @inlined
-def is_object(tag: int) -> bool:
+def is_object(form: int) -> bool:
     """Whether the payload is an object's address."""
-    return tag == at.OBJECT or tag >= at.ROW
+    return form == at.OBJECT or form >= at.ROW
 
 
 @inlined
@@ -54,31 +54,31 @@ def is_shared(thing: int) -> bool:
 
 
 @inlined
-def is_integer(tag: int) -> bool:
+def is_integer(form: int) -> bool:
     """Whether `operator.index` takes it."""
-    return tag == at.INT or tag == at.BOOL or at.INT8 <= tag <= at.UINT64
+    return form == at.INT or form == at.BOOL or at.INT8 <= form <= at.UINT64
 
 
 @inlined
-def is_float(tag: int) -> bool:
-    return tag == at.FLOAT or tag == at.FLOAT32 or tag == at.FLOAT64
+def is_float(form: int) -> bool:
+    return form == at.FLOAT or form == at.FLOAT32 or form == at.FLOAT64
 
 
 @inlined
-def size_of(tag: int) -> int:
+def size_of(form: int) -> int:
     """In bytes, of one of numpy's scalars."""
-    return 1 if tag == at.NP_BOOL else 4 << (tag - at.FLOAT32) if tag >= at.FLOAT32 else 1 << ((tag - at.INT8) >> 1)
+    return 1 if form == at.NP_BOOL else 4 << (form - at.FLOAT32) if form >= at.FLOAT32 else 1 << ((form - at.INT8) >> 1)
 
 
 @inlined
-def fits(tag: int, value: int) -> bool:
-    """Whether an integer of that tag can hold the value."""
-    if tag < at.INT8 or tag == at.INT64:
+def fits(form: int, value: int) -> bool:
+    """Whether an integer of that form can hold the value."""
+    if form < at.INT8 or form == at.INT64:
         return True
-    if tag == at.UINT64:
+    if form == at.UINT64:
         return value >= 0
-    bits = 8 * size_of(tag)
-    return value >> bits == 0 if (tag - at.INT8) & 1 else -1 <= value >> (bits - 1) <= 0
+    bits = 8 * size_of(form)
+    return value >> bits == 0 if (form - at.INT8) & 1 else -1 <= value >> (bits - 1) <= 0
 
 
 @inlined
@@ -87,10 +87,10 @@ def single(value: float) -> float:
 
 
 @compiled
-def is_inert(world: World, tag: int, thing: int) -> bool:
+def is_inert(world: World, form: int, thing: int) -> bool:
     """Whether operators on it call none of the program's methods, change nothing and give no warning."""
-    if tag != at.OBJECT:
-        return tag in (at.INT, at.FLOAT, at.NOTHING)
+    if form != at.OBJECT:
+        return form in (at.INT, at.FLOAT, at.NOTHING)
     kind = type_of(thing)
     if kind == world.tuple_type and length_of(thing) <= 64:
         for number in range(length_of(thing)):
@@ -109,9 +109,9 @@ def holds_its_length(world: World, kind: int) -> bool:
 
 
 @compiled
-def read_scalar(frame: Frame, tag: int, address: int) -> int:
+def read_scalar(frame: CallFrame, form: int, address: int) -> int:
     """One of numpy's numbers, from memory. It is UNHANDLED if it has to stay an object."""
-    size, memory, bits = size_of(tag), bytes_at(address), 0
+    size, memory, bits = size_of(form), bytes_at(address), 0
     if size == 1:
         bits = memory[0]
     elif size == 8:
@@ -119,26 +119,26 @@ def read_scalar(frame: Frame, tag: int, address: int) -> int:
     else:
         for byte in range(size):
             bits |= memory[byte] << 8 * byte
-    if tag == at.FLOAT32:
+    if form == at.FLOAT32:
         bits = bits_of_float(float(np.uint32(bits).view(np.float32)))
-    elif tag == at.NP_BOOL:
+    elif form == at.NP_BOOL:
         bits = int(bits != 0)
-    elif tag == at.UINT64 and bits < 0:
+    elif form == at.UINT64 and bits < 0:
         return at.UNHANDLED
-    elif tag in (at.INT8, at.INT16, at.INT32) and bits >> (8 * size - 1):
+    elif form in (at.INT8, at.INT16, at.INT32) and bits >> (8 * size - 1):
         bits -= 1 << 8 * size
-    return at.UNHANDLED if tag >= at.FLOAT32 and math.isnan(float_of_bits(bits)) else give(frame, tag, bits)
+    return at.UNHANDLED if form >= at.FLOAT32 and math.isnan(float_of_bits(bits)) else give(frame, form, bits)
 
 
 @inlined
-def expose_bytes(frame: Frame, site: Site, thing: int, address: int, size: int) -> None:
-    """Let the site's own code reach these bytes of an object by index, until the epoch moves on."""
-    site.exposed, site.exposed_epoch = thing, world_of(frame).epoch
-    site.exposed_address, site.exposed_size = address, size
+def expose_bytes(frame: CallFrame, op: Op, thing: int, address: int, size: int) -> None:
+    """Let the op's own code reach these bytes of an object by index, until the epoch moves on."""
+    op.exposed, op.exposed_epoch = thing, world_of(frame).epoch
+    op.exposed_address, op.exposed_size = address, size
 
 
 @compiled
-def unbox(frame: Frame, thing: int) -> int:
+def unbox(frame: CallFrame, thing: int) -> int:
     """The value of an object, with no new reference to it."""
     world, kind = world_of(frame), type_of(thing)
     if kind == world.int_type:
@@ -159,59 +159,59 @@ def unbox(frame: Frame, thing: int) -> int:
     elif thing == world.nothing:
         return at.NOTHING
     elif kind != world.list_type and kind != world.tuple_type and kind != world.str_type:
-        for tag in range(at.NP_BOOL, at.NOTHING):
-            if kind == world.scalar_types[tag] and read_scalar(frame, tag, thing + 8 * BODY) == tag:
-                return tag
+        for form in range(at.NP_BOOL, at.NOTHING):
+            if kind == world.scalar_types[form] and read_scalar(frame, form, thing + 8 * BODY) == form:
+                return form
     return give(frame, at.OBJECT, thing)
 
 
 @inlined
-def share(frame: Frame, thing: int) -> int:
+def share(frame: CallFrame, thing: int) -> int:
     """The value of an object that something else owns, as a result."""
-    tag = unbox(frame, thing)
-    if tag == at.OBJECT:
+    form = unbox(frame, thing)
+    if form == at.OBJECT:
         call_c(world_of(frame).Py_IncRef, thing)
-    return tag
+    return form
 
 
 @compiled
-def take(frame: Frame, thing: int) -> int:
+def take(frame: CallFrame, thing: int) -> int:
     """The value of a new reference, as a result. A null reference is a failure."""
     if not thing:
         return FAILED
-    tag = unbox(frame, thing)
-    if tag != at.OBJECT:
+    form = unbox(frame, thing)
+    if form != at.OBJECT:
         call_c(world_of(frame).Py_DecRef, thing)
-    return tag
+    return form
 
 
 @compiled
-def box(world: World, tag: int, payload: int) -> int:
+def box(world: World, form: int, payload: int) -> int:
     """A new reference to the value as an object; 0 if memory has run out."""
-    if tag == at.NOTHING:
-        tag, payload = at.OBJECT, world.nothing
-    if tag >= at.ROW:
-        row = call_c(world.PySequence_GetItem, payload, tag >> 8 & at.ROW_MASK)
-        if tag & 0xFF == at.ROW or not row:
+    if form == at.NOTHING:
+        form, payload = at.OBJECT, world.nothing
+    if form >= at.ROW:
+        row = call_c(world.PySequence_GetItem, payload, form >> 8 & at.ROW_MASK)
+        if form & 0xFF == at.ROW or not row:
             return row
-        pixel = call_c(world.PySequence_GetItem, row, tag >> at.PIXEL_SHIFT)
+        pixel = call_c(world.PySequence_GetItem, row, form >> at.PIXEL_SHIFT)
         call_c(world.Py_DecRef, row)
         return pixel
-    if tag in (at.OBJECT, at.BOOL):
-        thing = payload if tag == at.OBJECT else world.true if payload else world.false
+    if form in (at.OBJECT, at.BOOL):
+        thing = payload if form == at.OBJECT else world.true if payload else world.false
         call_c(world.Py_IncRef, thing)
         return thing
-    if is_float(tag):
+    if is_float(form):
         number = call_c_with_float(world.PyFloat_FromDouble, float_of_bits(payload))
     else:
         number = call_c(world.PyLong_FromLongLong, payload)
-    if tag < at.NP_BOOL or not number:
+    if form < at.NP_BOOL or not number:
         return number
     arguments = call_c(world.PyTuple_New, 1)
     if not arguments:
         return 0
     int64s_at(arguments)[at.TUPLE_ITEMS] = number
-    return call_and_drop(world, world.scalar_types[tag], arguments)
+    return call_and_drop(world, world.scalar_types[form], arguments)
 
 
 @compiled
@@ -223,7 +223,7 @@ def call_and_drop(world: World, function: int, arguments: int) -> int:
 
 
 @compiled
-def box_operands(frame: Frame, first: int, end: int, gap: int) -> int:
+def box_operands(frame: CallFrame, first: int, end: int, gap: int) -> int:
     """A new tuple of some of the frame's operands, after `gap` items that the caller must fill."""
     world = world_of(frame)
     boxed = call_c(world.PyTuple_New, gap + end - first)
@@ -243,7 +243,7 @@ def items_of_list(thing: int) -> int:
 
 
 @compiled
-def list_operands(frame: Frame, count: int, backwards: bool) -> int:
+def list_operands(frame: CallFrame, count: int, backwards: bool) -> int:
     """A new list of the frame's first operands; 0 if memory has run out."""
     world = world_of(frame)
     made = call_c(world.PyList_New, count)
@@ -257,5 +257,5 @@ def list_operands(frame: Frame, count: int, backwards: bool) -> int:
 
 
 @inlined
-def set_operand(frame: Frame, number: int, tag: int, payload: int) -> None:
-    frame.operands[2 * number], frame.operands[2 * number + 1] = tag, payload
+def set_operand(frame: CallFrame, number: int, form: int, payload: int) -> None:
+    frame.operands[2 * number], frame.operands[2 * number + 1] = form, payload

@@ -3,62 +3,62 @@
 from vga.fast.runtime import layout as at
 from vga.fast.runtime import lifetimes
 from vga.fast.runtime.escapes import ask, escape_to_call
-from vga.fast.runtime.layout import FAILED, NOTHING, OBJECT, UNHANDLED, Frame, Site, World
+from vga.fast.runtime.layout import FAILED, NOTHING, OBJECT, UNHANDLED, CallFrame, Op, World
 from vga.fast.runtime.objects import box_operands, give, length_of, list_operands, share, take, type_of, world_of
 from vga.native.dialect import address_of, call_c, compiled, inlined, int64s_at
 
 
 @compiled
-def make(frame: Frame, site: Site) -> int:
+def make(frame: CallFrame, op: Op) -> int:
     """A tuple or a list of the frame's operands."""
-    if site.kind == at.MAKE_TUPLE:
-        return take(frame, box_operands(frame, 0, site.count, 0))
-    return take(frame, list_operands(frame, site.count, False))
+    if op.kind == at.MAKE_TUPLE:
+        return take(frame, box_operands(frame, 0, op.count, 0))
+    return take(frame, list_operands(frame, op.count, False))
 
 
 @compiled
-def unpack(frame: Frame, site: Site, tag: int, thing: int) -> int:
+def unpack(frame: CallFrame, op: Op, form: int, thing: int) -> int:
     """A tuple of as many items as there are targets."""
     world = world_of(frame)
-    if tag == OBJECT and type_of(thing) == world.list_type and length_of(thing) == site.count:
+    if form == OBJECT and type_of(thing) == world.list_type and length_of(thing) == op.count:
         return take(frame, call_c(world.PyList_AsTuple, thing))
     return UNHANDLED
 
 
 @compiled
-def iterate(frame: Frame, site: Site, tag: int, thing: int) -> int:
+def iterate(frame: CallFrame, op: Op, form: int, thing: int) -> int:
     """The iterator. If it can be stepped with none of the program's code running, the next slot gets its sources.
 
     Holding those keeps them from dying inside the step that finds their end.
     """
     world = world_of(frame)
-    if tag == OBJECT and type_of(thing) in (world.range_type, world.bytes_type, world.bytearray_type):
+    if form == OBJECT and type_of(thing) in (world.range_type, world.bytes_type, world.bytearray_type):
         share(frame, thing)
-        frame.slots[site.first_slot + 1] = thing
+        frame.slots[op.first_slot + 1] = thing
         return take(frame, call_c(world.PyObject_GetIter, thing))
-    if escape_to_call(frame, site, world.iter, tag, thing, 0) == FAILED:
+    if escape_to_call(frame, op, world.iter, form, thing, 0) == FAILED:
         return FAILED
     iterator = frame.result
-    sources = ask(frame, site, at.SOURCES_OF_ITERATOR, iterator)
+    sources = ask(frame, op, at.SOURCES_OF_ITERATOR, iterator)
     if sources == FAILED:
         call_c(world.Py_DecRef, iterator)
         return FAILED
-    frame.slots[site.first_slot + 1] = sources
+    frame.slots[op.first_slot + 1] = sources
     return give(frame, OBJECT, iterator)
 
 
 @compiled
-def next_item(frame: Frame, site: Site, iterator: int) -> int:
-    """NOTHING at the end. The slot below the site's own has the iterator's sources."""
-    world, sources_slot = world_of(frame), site.first_slot - 1
+def next_item(frame: CallFrame, op: Op, iterator: int) -> int:
+    """NOTHING at the end. The slot below the op's own has the iterator's sources."""
+    world, sources_slot = world_of(frame), op.first_slot - 1
     if not frame.slots[sources_slot]:
-        return escape_to_call(frame, site, world.next, OBJECT, iterator, world.nothing)
+        return escape_to_call(frame, op, world.next, OBJECT, iterator, world.nothing)
     item = call_c(world.PyIter_Next, iterator)
     if not item:
-        return _raise_again(frame, site) if call_c(world.PyErr_Occurred) else NOTHING
+        return _raise_again(frame, op) if call_c(world.PyErr_Occurred) else NOTHING
     # These two keep their last tuple, so a later step could free its items. From now on the steps are escapes.
     keeps_items = type_of(iterator) in (world.zip_type, world.enumerate_type) and not _holds_only_leaves(world, item)
-    if keeps_items and lifetimes.empty_slots(frame, site, frame, sources_slot, sources_slot + 1) == FAILED:
+    if keeps_items and lifetimes.empty_slots(frame, op, frame, sources_slot, sources_slot + 1) == FAILED:
         call_c(world.Py_DecRef, item)
         return FAILED
     return take(frame, item)
@@ -77,14 +77,14 @@ def _holds_only_leaves(world: World, items: int) -> bool:
 
 
 @inlined
-def _raise_again(frame: Frame, site: Site) -> int:
-    """Raise the pending exception from the site's line. The step cannot be tried again, as it may have moved on."""
+def _raise_again(frame: CallFrame, op: Op) -> int:
+    """Raise the pending exception from the op's line. The step cannot be tried again, as it may have moved on."""
     world, parts = world_of(frame), address_of(frame) + at.SCRATCH
     call_c(world.PyErr_Fetch, parts, parts + 8, parts + 16)
     call_c(world.PyErr_NormalizeException, parts, parts + 8, parts + 16)
     error = frame.scratch[1]
     call_c(world.Py_DecRef, frame.scratch[0])
     call_c(world.Py_DecRef, frame.scratch[2])
-    escape_to_call(frame, site, world.throw, OBJECT, error, 0)
+    escape_to_call(frame, op, world.throw, OBJECT, error, 0)
     call_c(world.Py_DecRef, error)
     return FAILED

@@ -11,7 +11,7 @@ _RAW_SCREEN_SIZE = 64000
 _RECORD_SIZE = 128  # early BASICs and file transfers pad a file to a multiple of this
 
 
-class Block(NamedTuple):
+class BsaveHeader(NamedTuple):
     """What a BSAVE's header says."""
 
     segment: int
@@ -37,9 +37,9 @@ def matches(data: bytes) -> bool:
     return len(data) % _RECORD_SIZE == 0 and len(tail) <= _RECORD_SIZE and (tail[0] == 0x1A or not any(tail))
 
 
-def block(data: bytes) -> Block:
+def block(data: bytes) -> BsaveHeader:
     """Read the header."""
-    return Block(*unpack("<xHHH", data, 0, "the BSAVE header"))
+    return BsaveHeader(*unpack("<xHHH", data, 0, "the BSAVE header"))
 
 
 def memory(data: bytes) -> bytes:

@@ -12,7 +12,7 @@ EXTENSION, IMAGE, TRAILER = b"!", b",", b";"
 HAS_COLOUR_TABLE = 0x80
 
 
-class Frame(NamedTuple):
+class GifFrame(NamedTuple):
     right: int
     bottom: int
     colour_table: bytes  # its own, or else the file's
@@ -31,7 +31,7 @@ def decode(data: bytes) -> Raster:
     return Raster(pixels, triples(frame.colour_table) if frame.colour_table else None)
 
 
-def first_frame(data: bytes) -> Frame:
+def first_frame(data: bytes) -> GifFrame:
     """Find the first picture, and check that the file is whole."""
     (flags,) = unpack("<B2x", data, 10, "the GIF header")
     global_table = _colour_table(data, 13, flags)
@@ -45,7 +45,7 @@ def first_frame(data: bytes) -> Frame:
             local_table = _colour_table(data, offset + 10, flags)
             start = offset + 10 + len(local_table)
             offset = _end_of_sub_blocks(data, start + 1)
-            first = first or Frame(left + width, top + height, local_table or global_table, data[start:offset])
+            first = first or GifFrame(left + width, top + height, local_table or global_table, data[start:offset])
         elif kind == b"\0" and data[offset + 1 : offset + 2] != b"\0":  # a doubled terminator is harmless
             offset += 1
         else:

@@ -99,7 +99,7 @@ class Counter:
         if self._cycle < row[UNTIL] or self._control & 0x01:
             return
         is_square = self._mode == _SQUARE_WAVE
-        row[at.STEP], row[at.RISES] = self._runs * (1 + is_square), self.rises
+        row[at.STEP], row[at.RISES] = self._is_counting * (1 + is_square), self.rises
         if self._repeats:
             period = self._period
             high_part = (period + 1) // 2 if is_square else period - 1
@@ -123,7 +123,7 @@ class Counter:
                 self.rises += periods
                 continue
             quiet = min(self._pulses_to_event - 1, pulses)
-            if self._runs:
+            if self._is_counting:
                 self._left -= quiet
             pulses -= quiet
             if pulses:
@@ -153,7 +153,7 @@ class Counter:
         return self.output << 7 | self._null_count << 6 | self._control
 
     @property
-    def _runs(self) -> bool:
+    def _is_counting(self) -> bool:
         return self._counting and (self.gate or self._mode in (_ONE_SHOT, _HARDWARE_STROBE))
 
     @property
@@ -169,7 +169,7 @@ class Counter:
     def _pulses_to_event(self) -> int:
         if self._loading or self._strobing:
             return 1
-        if not self._runs:
+        if not self._is_counting:
             return NEVER
         if self._mode == _RATE_GENERATOR and self.output:
             return self._left - 1
@@ -187,7 +187,7 @@ class Counter:
         if self._strobing:
             self._set_output(True)
             if not self._loading:
-                self._left -= self._runs
+                self._left -= self._is_counting
                 return
         if self._loading:
             if self._mode == _ONE_SHOT:

@@ -4,7 +4,7 @@ Not modelled: level triggering, the 8080's mode, and any wiring but the slave on
 """
 
 from vga.machine.clock import Clock
-from vga.machine.ports import Device, Ports
+from vga.machine.ports import PortDevice, Ports
 from vga.ticks import NEVER
 
 TIMER_IRQ, KEYBOARD_IRQ, CASCADE_IRQ, RTC_IRQ, MOUSE_IRQ = 0, 1, 2, 8, 12
@@ -134,7 +134,7 @@ class Pic:
         self.acknowledged = [0] * 16  # how often each IRQ has been
         self._was_poll = False
         self.reset()
-        ports.connect((0x20, 0x21, 0xA0, 0xA1), Device(self._read, self._write, self._steady_until))
+        ports.connect((0x20, 0x21, 0xA0, 0xA1), PortDevice(self._read, self._write, self._steady_until))
 
     def reset(self) -> None:
         """As the BIOS leaves them. Requests stay."""

@@ -2,7 +2,7 @@
 
 from vga.machine.chips.pic import RTC_IRQ, Pic
 from vga.machine.clock import Alarm, Clock
-from vga.machine.ports import Device, Ports
+from vga.machine.ports import PortDevice, Ports
 from vga.ticks import MICROSECOND, NEVER, TICKS_PER_SECOND
 
 SECONDS, SECONDS_ALARM, MINUTES, MINUTES_ALARM, HOURS, HOURS_ALARM, WEEKDAY, DAY, MONTH, YEAR = range(10)
@@ -35,7 +35,7 @@ class RealTimeClock:
         self._index = STATUS_D
         self._origin = 0  # a tick on which a second began
         self._seen = 0  # the tick that the registers are right for
-        ports.connect((_INDEX, _DATA), Device(self._read_port, self._write_port, self._steady_until))
+        ports.connect((_INDEX, _DATA), PortDevice(self._read_port, self._write_port, self._steady_until))
         clock.connect(Alarm.REAL_TIME_CLOCK, self._catch_up)
 
     def read(self, index: int) -> int:
@@ -53,7 +53,7 @@ class RealTimeClock:
         """Status C and D cannot be written, nor can bit 7 of status A or of the seconds."""
         self._catch_up()
         if index == STATUS_A:
-            if not self._runs:  # the first update comes half a second after the divider is let go
+            if not self._is_counting:  # the first update comes half a second after the divider is let go
                 self._origin = self._seen - TICKS_PER_SECOND // 2
             value &= 0x7F
         elif index == SECONDS:
@@ -65,18 +65,18 @@ class RealTimeClock:
         self._signal()
 
     @property
-    def _runs(self) -> bool:
+    def _is_counting(self) -> bool:
         return self._cells[STATUS_A] & 0x70 == 0x20  # that dividers meant for other crystals stop it is a guess
 
     @property
     def _updates(self) -> bool:
-        return self._runs and not self._cells[STATUS_B] & SET
+        return self._is_counting and not self._cells[STATUS_B] & SET
 
     @property
     def _period(self) -> int:
         """In cycles of the crystal, or 0 for none."""
         rate = self._cells[STATUS_A] & 0x0F
-        return 1 << (rate + 6 if rate < 3 else rate - 1) if rate and self._runs else 0
+        return 1 << (rate + 6 if rate < 3 else rate - 1) if rate and self._is_counting else 0
 
     def _next(self, cycles: int) -> int:
         """The tick on which the period of that length now under way will end."""

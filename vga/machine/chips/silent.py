@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from vga.machine.ports import Device, Ports
+from vga.machine.ports import PortDevice, Ports
 
 _NEVER_BUSY = {0x22C: 0x7F, 0x331: 0xBF}  # programs wait on these status bits with no time limit
-_EMPTY_SLOT = Device(lambda port: _NEVER_BUSY.get(port, 0xFF), lambda port, value: None)
+_EMPTY_SLOT = PortDevice(lambda port: _NEVER_BUSY.get(port, 0xFF), lambda port, value: None)
 _EMPTY_SLOTS = (
     *range(0x00, 0x10),  # DMA, for sampled sound
     *range(0x80, 0x90),  # POST code and DMA pages
@@ -42,7 +42,7 @@ def connect_probed_ports(ports: Ports, on_sound: Callable[[], None]) -> None:
         return _EMPTY_SLOT.read(port)
 
     ports.connect(_PROBED, _EMPTY_SLOT)
-    ports.connect(_SOUND, Device(read_sound, lambda port, value: on_sound()))
+    ports.connect(_SOUND, PortDevice(read_sound, lambda port, value: on_sound()))
 
 
 def connect_silent_ports(ports: Ports) -> None:

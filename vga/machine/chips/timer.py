@@ -6,7 +6,7 @@ from vga.machine.chips.counter import Counter
 from vga.machine.chips.pic import TIMER_IRQ, Pic
 from vga.machine.chips.timer_table import PORT_61H, ROW_SIZE, TABLE_SIZE, TIMER_HZ
 from vga.machine.clock import Alarm, Clock
-from vga.machine.ports import Device, Ports
+from vga.machine.ports import PortDevice, Ports
 from vga.ticks import NEVER, TICKS_PER_SECOND
 
 _CONTROL, _SYSTEM_CONTROL = 0x43, 0x61
@@ -27,8 +27,8 @@ class Timer:
     def __init__(self, clock: Clock, ports: Ports, pic: Pic) -> None:
         self._clock, self._pic = clock, pic
         self.table = array("q", [0] * TABLE_SIZE)  # see `timer_table`
-        ports.connect(range(0x40, 0x44), Device(self._read, self._write, lambda port, mask: 0))
-        ports.connect((_SYSTEM_CONTROL,), Device(self._read_61h, self._write_61h, self._steady_until))
+        ports.connect(range(0x40, 0x44), PortDevice(self._read, self._write, lambda port, mask: 0))
+        ports.connect((_SYSTEM_CONTROL,), PortDevice(self._read_61h, self._write_61h, self._steady_until))
         clock.connect(Alarm.TIMER, self._follow_channel_0)
         self.reset()
 

@@ -8,7 +8,7 @@ from vga.machine.clock import Alarm, Clock
 from vga.machine.keyboard.keyboard_link import BYTE_TICKS, Code, KeyboardLink
 from vga.machine.keyboard.mouse_link import MouseLink
 from vga.machine.keyboard.scan_codes import BREAK, SET_2_BREAK, translated
-from vga.machine.ports import Device, Ports
+from vga.machine.ports import PortDevice, Ports
 from vga.ticks import NEVER
 
 _DATA_PORT, _COMMAND_PORT = 0x60, 0x64
@@ -25,7 +25,7 @@ _OUTPUT_PORT_AT_POWER_ON = 0xCD  # both cables idle, and A20 off, as DOS has it 
 _INPUT_PORT = 0xBF  # not locked, colour display, no test jumper. Boards differ in the low bits: these are a guess.
 
 
-class Command(IntEnum):
+class ControllerCommand(IntEnum):
     """What a program sends to port 64h. The auxiliary device is a PS/2 mouse."""
 
     READ_RAM = 0x20  # plus an address up to 1Fh; the command byte is at 0
@@ -52,11 +52,11 @@ class Command(IntEnum):
 
 
 _FIXED_ANSWERS: dict[int, int] = {
-    Command.TEST_PASSWORD: 0xF1,  # none is set
-    Command.TEST_AUXILIARY_INTERFACE: 0x00,  # no fault
-    Command.SELF_TEST: 0x55,
-    Command.TEST_KEYBOARD_INTERFACE: 0x00,
-    Command.READ_INPUT_PORT: _INPUT_PORT,
+    ControllerCommand.TEST_PASSWORD: 0xF1,  # none is set
+    ControllerCommand.TEST_AUXILIARY_INTERFACE: 0x00,  # no fault
+    ControllerCommand.SELF_TEST: 0x55,
+    ControllerCommand.TEST_KEYBOARD_INTERFACE: 0x00,
+    ControllerCommand.READ_INPUT_PORT: _INPUT_PORT,
 }
 
 
@@ -77,7 +77,7 @@ class KeyboardController:
         self._answers: deque[tuple[int, int]] = deque()  # (byte, status bits); they go before the keyboard's bytes
         self._command: int | None = None  # the last write, if it was to port 64h
         self._next_code_at = 0
-        ports.connect((_DATA_PORT, _COMMAND_PORT), Device(self._read, self._write))
+        ports.connect((_DATA_PORT, _COMMAND_PORT), PortDevice(self._read, self._write))
         clock.connect(Alarm.KEYBOARD, self._fill_output)
 
     @property
@@ -163,9 +163,9 @@ class KeyboardController:
         if port == _DATA_PORT:
             return self.take()
         status = self._unread | self._ram[0] & _SYSTEM_FLAG | (0 if self._command is None else _LAST_WAS_COMMAND)
-        if self._command == Command.POLL_INPUT_PORT_LOW:
+        if self._command == ControllerCommand.POLL_INPUT_PORT_LOW:
             return status | _INPUT_PORT << 4 & 0xF0
-        if self._command == Command.POLL_INPUT_PORT_HIGH:
+        if self._command == ControllerCommand.POLL_INPUT_PORT_HIGH:
             return status | _INPUT_PORT & 0xF0
         return status | _NOT_LOCKED | self._output_status
 
@@ -186,33 +186,33 @@ class KeyboardController:
     def _obey(self, command: int) -> None:
         if command in _FIXED_ANSWERS:
             self._answer(_FIXED_ANSWERS[command])
-        elif command & 0xE0 == Command.READ_RAM:
+        elif command & 0xE0 == ControllerCommand.READ_RAM:
             self._answer(self._ram[command & 0x1F])
-        elif command == Command.DISABLE_KEYBOARD:
+        elif command == ControllerCommand.DISABLE_KEYBOARD:
             self._ram[0] |= _KEYBOARD_DISABLED
-        elif command == Command.ENABLE_KEYBOARD:
+        elif command == ControllerCommand.ENABLE_KEYBOARD:
             self._ram[0] &= ~_KEYBOARD_DISABLED
-        elif command == Command.DISABLE_AUXILIARY:
+        elif command == ControllerCommand.DISABLE_AUXILIARY:
             self._ram[0] |= _AUXILIARY_DISABLED
-        elif command == Command.ENABLE_AUXILIARY:
+        elif command == ControllerCommand.ENABLE_AUXILIARY:
             self._ram[0] &= ~_AUXILIARY_DISABLED
-        elif command == Command.READ_OUTPUT_PORT:
+        elif command == ControllerCommand.READ_OUTPUT_PORT:
             self._answer(self._output_port)
-        elif command in (Command.DISABLE_A20, Command.ENABLE_A20):
+        elif command in (ControllerCommand.DISABLE_A20, ControllerCommand.ENABLE_A20):
             self._output_port = self._output_port & ~_A20 | command & _A20
-        elif command == Command.READ_TEST_INPUTS:  # the two clock lines, each held low to disable its device
+        elif command == ControllerCommand.READ_TEST_INPUTS:  # the two clock lines, each held low to disable its device
             self._answer((not self._ram[0] & _KEYBOARD_DISABLED) | (not self._ram[0] & _AUXILIARY_DISABLED) << 1)
 
     def _take_data(self, command: int | None, value: int) -> None:
-        if command is not None and command & 0xE0 == Command.WRITE_RAM:
+        if command is not None and command & 0xE0 == ControllerCommand.WRITE_RAM:
             self._ram[command & 0x1F] = value
-        elif command == Command.WRITE_OUTPUT_PORT:
+        elif command == ControllerCommand.WRITE_OUTPUT_PORT:
             self._output_port = value & ~_INTERRUPT_LINES | _NOT_IN_RESET
-        elif command == Command.WRITE_KEYBOARD_BUFFER:
+        elif command == ControllerCommand.WRITE_KEYBOARD_BUFFER:
             self._answer(value)
-        elif command == Command.WRITE_AUXILIARY_BUFFER:
+        elif command == ControllerCommand.WRITE_AUXILIARY_BUFFER:
             self._answer(value, _FROM_AUXILIARY)
-        elif command == Command.WRITE_AUXILIARY:
+        elif command == ControllerCommand.WRITE_AUXILIARY:
             self._ram[0] &= ~_AUXILIARY_DISABLED  # that this frees the clock line, as for the keyboard, is a guess
             for byte in self._mouse.receive(value):
                 self._answer(byte, _FROM_AUXILIARY)

@@ -17,7 +17,7 @@ _SELF_TEST_TICKS = 300 * MILLISECOND  # the least of IBM's 300 to 500
 _IDENTITY = 0xAB, 0x83
 
 
-class Command(IntEnum):
+class KeyboardCommand(IntEnum):
     """What a program sends to the keyboard through port 60h."""
 
     SET_LEDS = 0xED
@@ -92,7 +92,7 @@ class KeyboardLink:
     def receive(self, byte: int) -> None:
         """Take a command or its argument. A command in place of an argument cancels the one before."""
         command, self._awaiting = self._awaiting, None
-        if command is None or byte >= Command.SET_LEDS:
+        if command is None or byte >= KeyboardCommand.SET_LEDS:
             self._obey(byte)
         else:
             self._take_argument(command, byte)
@@ -101,24 +101,29 @@ class KeyboardLink:
         return self.has_room is not None and not self.has_room()
 
     def _obey(self, command: int) -> None:
-        if command in (Command.SET_LEDS, Command.SCAN_CODE_SET, Command.SET_TYPEMATIC, *_SET_ONE_KEY):
+        if command in (
+            KeyboardCommand.SET_LEDS,
+            KeyboardCommand.SCAN_CODE_SET,
+            KeyboardCommand.SET_TYPEMATIC,
+            *_SET_ONE_KEY,
+        ):
             self._awaiting = command
             self._reply(ACKNOWLEDGE)
-        elif command == Command.ECHO:
-            self._reply(Command.ECHO.value)
-        elif command == Command.IDENTIFY:
+        elif command == KeyboardCommand.ECHO:
+            self._reply(KeyboardCommand.ECHO.value)
+        elif command == KeyboardCommand.IDENTIFY:
             self._reply(ACKNOWLEDGE, *_IDENTITY)
-        elif command in (Command.ENABLE, Command.DEFAULT_DISABLE, Command.SET_DEFAULT):
+        elif command in (KeyboardCommand.ENABLE, KeyboardCommand.DEFAULT_DISABLE, KeyboardCommand.SET_DEFAULT):
             self._forget_keys()
-            self.scanning = command != Command.DEFAULT_DISABLE
-            if command != Command.ENABLE:
+            self.scanning = command != KeyboardCommand.DEFAULT_DISABLE
+            if command != KeyboardCommand.ENABLE:
                 self.typematic = DEFAULT_TYPEMATIC
             self._reply(ACKNOWLEDGE)
         elif command in _SET_ALL_KEYS:
             self._reply(ACKNOWLEDGE)
-        elif command == Command.RESEND:
+        elif command == KeyboardCommand.RESEND:
             self._replies.appendleft(Code(self._last_sent))
-        elif command == Command.RESET:
+        elif command == KeyboardCommand.RESET:
             self._forget_keys()
             self.leds, self.typematic, self.scan_code_set, self.scanning = 0, DEFAULT_TYPEMATIC, 2, True
             self._replies = deque([Code(ACKNOWLEDGE, pause_ticks=_SELF_TEST_TICKS), Code(_SELF_TEST_PASSED)])
@@ -126,14 +131,14 @@ class KeyboardLink:
             self._reply(RESEND)
 
     def _take_argument(self, command: int, argument: int) -> None:
-        self._reply(RESEND if command == Command.SCAN_CODE_SET and argument > 2 else ACKNOWLEDGE)
-        if command == Command.SET_LEDS:
+        self._reply(RESEND if command == KeyboardCommand.SCAN_CODE_SET and argument > 2 else ACKNOWLEDGE)
+        if command == KeyboardCommand.SET_LEDS:
             self.leds = argument & 7
-        elif command == Command.SET_TYPEMATIC:
+        elif command == KeyboardCommand.SET_TYPEMATIC:
             self.typematic = argument & 0x7F
-        elif command == Command.SCAN_CODE_SET and argument == 0:
+        elif command == KeyboardCommand.SCAN_CODE_SET and argument == 0:
             self._reply(self.scan_code_set)
-        elif command == Command.SCAN_CODE_SET and argument <= 2:
+        elif command == KeyboardCommand.SCAN_CODE_SET and argument <= 2:
             self.scan_code_set = argument
 
     def _reply(self, *reply: int) -> None:

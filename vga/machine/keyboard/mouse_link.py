@@ -8,7 +8,7 @@ _SELF_TEST_PASSED, _IDENTITY = 0xAA, 0x00
 _NO_MOTION = 0x08, 0, 0  # a packet: the buttons, with a bit that is always set, and the distances across and up
 
 
-class Command(IntEnum):
+class MouseCommand(IntEnum):
     """What a program sends to port 60h after D4h to port 64h."""
 
     SCALING_1_TO_1 = 0xE6
@@ -42,17 +42,17 @@ class MouseLink:
     def receive(self, byte: int) -> tuple[int, ...]:
         """Take a command or its argument, and return the bytes of the reply."""
         command, self._awaiting = self._awaiting, None
-        if self._echoes and byte not in (Command.RESET_WRAP_MODE, Command.RESET):
+        if self._echoes and byte not in (MouseCommand.RESET_WRAP_MODE, MouseCommand.RESET):
             return (byte,)
-        if byte == Command.RESEND:
+        if byte == MouseCommand.RESEND:
             self._awaiting = command
             return self._last_packet
         data: tuple[int, ...] = ()
-        if command == Command.SET_RESOLUTION and byte != Command.RESET:
+        if command == MouseCommand.SET_RESOLUTION and byte != MouseCommand.RESET:
             self._resolution = byte & 3
-        elif command == Command.SET_SAMPLE_RATE and byte != Command.RESET:
+        elif command == MouseCommand.SET_SAMPLE_RATE and byte != MouseCommand.RESET:
             self._sample_rate = byte
-        elif byte in tuple(Command):
+        elif byte in tuple(MouseCommand):
             data = self._obey(byte)
         else:
             return (RESEND,)
@@ -62,25 +62,25 @@ class MouseLink:
     def _obey(self, command: int) -> tuple[int, ...]:
         """Returns what follows the acknowledgement."""
         match command:
-            case Command.SCALING_1_TO_1 | Command.SCALING_2_TO_1:
-                self._scales = command == Command.SCALING_2_TO_1
-            case Command.SET_RESOLUTION | Command.SET_SAMPLE_RATE:
+            case MouseCommand.SCALING_1_TO_1 | MouseCommand.SCALING_2_TO_1:
+                self._scales = command == MouseCommand.SCALING_2_TO_1
+            case MouseCommand.SET_RESOLUTION | MouseCommand.SET_SAMPLE_RATE:
                 self._awaiting = command
-            case Command.STREAM_MODE | Command.REMOTE_MODE:
-                self._remote = command == Command.REMOTE_MODE
-            case Command.WRAP_MODE | Command.RESET_WRAP_MODE:
-                self._echoes = command == Command.WRAP_MODE
-            case Command.ENABLE | Command.DISABLE:
-                self._enabled = command == Command.ENABLE
-            case Command.SET_DEFAULT:
+            case MouseCommand.STREAM_MODE | MouseCommand.REMOTE_MODE:
+                self._remote = command == MouseCommand.REMOTE_MODE
+            case MouseCommand.WRAP_MODE | MouseCommand.RESET_WRAP_MODE:
+                self._echoes = command == MouseCommand.WRAP_MODE
+            case MouseCommand.ENABLE | MouseCommand.DISABLE:
+                self._enabled = command == MouseCommand.ENABLE
+            case MouseCommand.SET_DEFAULT:
                 self._set_defaults()
-            case Command.STATUS_REQUEST:
+            case MouseCommand.STATUS_REQUEST:
                 return self._remote << 6 | self._enabled << 5 | self._scales << 4, self._resolution, self._sample_rate
-            case Command.READ_DATA:
+            case MouseCommand.READ_DATA:
                 return _NO_MOTION
-            case Command.IDENTIFY:
+            case MouseCommand.IDENTIFY:
                 return (_IDENTITY,)
-            case Command.RESET:
+            case MouseCommand.RESET:
                 self._set_defaults()
                 self._echoes = False
                 return _SELF_TEST_PASSED, _IDENTITY

@@ -36,7 +36,7 @@ class Region(Protocol):
 
 
 class AddressSpace:
-    """RAM, the BIOS data area, the card's window and ROM. `cells` holds all but the card's bytes."""
+    """RAM, the BIOS data area, the card's aperture and ROM. `cells` holds all but the card's bytes."""
 
     def __init__(self, bus: Bus, video: VideoRam) -> None:
         self.cells = bytearray(MEGABYTE)

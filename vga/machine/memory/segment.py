@@ -101,7 +101,7 @@ class Segment(ABC):
         """
         byte = bytes((whole(value, "a stored value") & 0xFF,))
         size = max(0, self._size - (whole(offset, "an offset") & 0xFFFF)) if count is None else _count(count)
-        for region, address, first, end in self._runs(offset, size):
+        for region, address, first, end in self._spans(offset, size):
             region.write(address, byte * (end - first))
 
     def copy(self, to: SupportsIndex, source: SupportsIndex, count: SupportsIndex) -> None:
@@ -111,9 +111,9 @@ class Segment(ABC):
         Raises ValueError for a negative count.
         """
         distance = whole(source, "an offset") - whole(to, "an offset")
-        for region, address, first, end in self._runs(to, _count(count)):
+        for region, address, first, end in self._spans(to, _count(count)):
             start = whole(to, "an offset") + first + distance
-            for source_region, source_address, skip, stop in self._runs(start, end - first):
+            for source_region, source_address, skip, stop in self._spans(start, end - first):
                 if source_region is region:
                     region.copy(address + skip, source_address, stop - skip)
                 else:
@@ -123,15 +123,15 @@ class Segment(ABC):
                         region.store(address + skip + step, value, tags)
 
     def _read_with_tags(self, offset: SupportsIndex, count: int) -> tuple[bytes, Tags | None]:
-        runs = [(region, address, end - first) for region, address, first, end in self._runs(offset, count)]
-        data = b"".join([region.read(address, size) for region, address, size in runs])
-        tags = [part for region, address, size in runs if (part := region.tags(address, size)) is not None]
-        if not tags or len(tags) < len(runs):
+        spans = [(region, address, end - first) for region, address, first, end in self._spans(offset, count)]
+        data = b"".join([region.read(address, size) for region, address, size in spans])
+        tags = [part for region, address, size in spans if (part := region.tags(address, size)) is not None]
+        if not tags or len(tags) < len(spans):
             return data, None
         return data, tags[0] if len(tags) == 1 else np.concatenate(tags)
 
     def _write_with_tags(self, offset: SupportsIndex, content: bytes, tags: Tags | None) -> None:
-        for region, address, first, end in self._runs(offset, len(content)):
+        for region, address, first, end in self._spans(offset, len(content)):
             region.write(address, content[first:end], None if tags is None else tags[first:end])
 
     def _content_of(self, data: Data) -> tuple[bytes, Tags | None]:
@@ -140,19 +140,19 @@ class Segment(ABC):
             return data._read_with_tags(0, data._size)
         return as_bytes(data), tags_on(data, self._bus)
 
-    def _runs(self, offset: SupportsIndex, count: int) -> list[tuple[Region, int, int, int]]:
+    def _spans(self, offset: SupportsIndex, count: int) -> list[tuple[Region, int, int, int]]:
         """Split `count` bytes at the wrap and between regions, into (region, address, first, end).
 
         `first` and `end` count from the start of the bytes.
         """
-        start, done, runs = whole(offset, "an offset"), 0, []
+        start, done, spans = whole(offset, "an offset"), 0, []
         while done < count:
             here = (start + done) & 0xFFFF
             region, address, ahead = self._place(here)
             end = min(count, done + ahead, done + SEGMENT_SIZE - here)
-            runs.append((region, address, done, end))
+            spans.append((region, address, done, end))
             done = end
-        return runs
+        return spans
 
     def _offsets(self, bounds: slice) -> range:
         start = 0 if bounds.start is None else whole(bounds.start, "an offset")

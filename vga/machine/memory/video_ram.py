@@ -1,6 +1,6 @@
 """A0000h-BFFFFh: the planes as the CPU reaches them, with each byte taking its time.
 
-A run is the bytes of one bulk access, and lies within one 32 or 64 KiB block. It gives the same result as a loop over
+A bulk access lies within one 32 or 64 KiB block. It gives the same result as a loop over
 its bytes, but is split into parts only where an alarm or the beam could tell the difference.
 """
 
@@ -73,7 +73,7 @@ class VideoRam:
 
         if self._card.route.ignores_data:
             self._check_for_smear(address, data)
-        self._run(address, len(data), write_part, None)
+        self._write_in_parts(address, len(data), write_part, None)
 
     def copy(self, to: int, source: int, count: int) -> None:
         def copy_part(route: Route, offset: int, done: int, size: int) -> None:
@@ -83,7 +83,7 @@ class VideoRam:
             else:
                 self._copy_at_once(route, offset, source_offset, size)
 
-        self._run(to, count, copy_part, source)
+        self._write_in_parts(to, count, copy_part, source)
 
     def _check_for_smear(self, address: int, data: bytes) -> None:
         """Report a bulk write whose data the card ignores, storing the latches instead.
@@ -102,14 +102,16 @@ class VideoRam:
             if not tracer or tracer.begin_direct_stores():
                 self._bus.direct.open(self._scanner.next_fetch_at(), self._clock.deadline, traced=bool(tracer))
 
-    def _run(self, address: int, count: int, move: Callable[[Route, int, int, int], None], source: int | None) -> None:
-        """Write a run in parts, or with `source` copy it. `move(route, offset, done, size)` does one part.
+    def _write_in_parts(
+        self, address: int, count: int, move: Callable[[Route, int, int, int], None], source: int | None
+    ) -> None:
+        """Write bytes in parts, or with `source` copy it. `move(route, offset, done, size)` does one part.
 
         Between parts, an interrupt handler may change the route.
         """
         bus, clock, scanner = self._bus, self._clock, self._scanner
         ticks = bus.byte_ticks if source is None else 2 * bus.byte_ticks
-        run, done = None, 0
+        record, done = None, 0
         while done < count:
             size, each, copied = clock.fit(ticks, count - done), ticks, None
             if not size:  # an alarm falls within this byte's time, which is therefore spent first
@@ -118,36 +120,36 @@ class VideoRam:
                 size, each = 1, 0
             route = self._card.route
             if (offset := self._offset_to_write(route, address + done)) is not None:
-                size = scanner.before_run(clock.deadline - clock.left, each, route, offset, size)
+                size = scanner.before_bulk_write(clock.deadline - clock.left, each, route, offset, size)
                 if bus.checker and not bus.in_bios:
-                    run = self._with_part(run, offset, size, count - done)
+                    record = self._with_part(record, offset, size, count - done)
                 if copied is None:
                     move(route, offset, done, size)
                 else:
                     self._store_copied(route, offset, copied)
             clock.left -= size * each
             done += size
-        if run and run.may_tear and bus.checker:
-            bus.checker.run_written(run)
+        if record and record.may_tear and bus.checker:
+            bus.checker.bulk_written(record)
         if bus.tracer:
             bus.tracer.access_done()
 
-    def _with_part(self, run: BulkWrite | None, offset: int, size: int, remaining: int) -> BulkWrite | None:
+    def _with_part(self, record: BulkWrite | None, offset: int, size: int, remaining: int) -> BulkWrite | None:
         """Add a part to the record from which tearing is judged.
 
         A write that is done in one part, wholly ahead of the beam or wholly behind it, cannot tear and gets no record.
         """
         scanner = self._scanner
         shown = scanner.has_shown(offset, size)
-        if run is None:
+        if record is None:
             if size == remaining and not (shown and scanner.will_show(offset, size)):
                 return None
-            run = BulkWrite(
+            record = BulkWrite(
                 self._clock.now, offset & ~3, self._memory.words[offset & ~3 : offset + remaining].copy(), []
             )
-        run.parts.append(BulkWritePart(offset, scanner.number, scanner.fetched))
-        run.may_tear = run.may_tear or shown or run.parts[0].picture != scanner.number
-        return run
+        record.parts.append(BulkWritePart(offset, scanner.number, scanner.fetched))
+        record.may_tear = record.may_tear or shown or record.parts[0].picture != scanner.number
+        return record
 
     def _offset_to_write(self, route: Route, address: int) -> int | None:
         offset = route.offset_of(address)
@@ -163,7 +165,7 @@ class VideoRam:
         self._memory.store(route, offset, value)
 
     def _copy_from_nowhere(self, route: Route, offset: int, size: int) -> None:
-        """The source is outside the card's window, where each byte reads as FFh."""
+        """The source is outside the card's aperture, where each byte reads as FFh."""
         if self._bus.tracer:
             self._bus.tracer.video_writing(route, offset, b"\xff" * size, None)
         self._memory.write(route, offset, b"\xff" * size)

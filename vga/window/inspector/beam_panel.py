@@ -4,8 +4,8 @@ import numpy as np
 
 from vga.debug.panels.beam import BeamReport, Kind, Mark
 from vga.window import painter as theme
-from vga.window.inspector.panel import MARGIN, Canvas, Panel
-from vga.window.monitor import View
+from vga.window.inspector.panel import MARGIN, Panel, PanelPainter
+from vga.window.monitor import OnShow
 from vga.window.painter import CELL, LINE, Box
 
 _COLOURS = {
@@ -28,10 +28,10 @@ class BeamPanel(Panel):
         self._untraced = untraced  # what is said of a picture with no trace
         self._cursor: int | None = None
 
-    def move(self, across: int, down: int, view: View) -> None:
+    def move(self, across: int, down: int, view: OnShow) -> None:
         self._cursor = 0 if self._cursor is None else self._cursor + across + 10 * down
 
-    def draw(self, canvas: Canvas, view: View) -> None:
+    def draw(self, canvas: PanelPainter, view: OnShow) -> None:
         report = BeamReport(view.picture)
         box = (
             MARGIN + _AXIS,
@@ -70,7 +70,7 @@ class BeamPanel(Panel):
             hint = "Point at a mark to see what wrote it." if report.marks else "Nothing was written in this frame."
             canvas.text(MARGIN, y, hint if view.picture.trace else self._untraced, theme.FAINT)
 
-    def _draw_frame(self, canvas: Canvas, view: View, report: BeamReport, box: Box) -> None:
+    def _draw_frame(self, canvas: PanelPainter, view: OnShow, report: BeamReport, box: Box) -> None:
         (left, top, width, height), timing = box, report.timing
         line_height = height / timing.total_lines
         shown = (left, top, width * timing.display_ticks / timing.line_ticks, line_height * timing.displayed_lines)
@@ -88,7 +88,7 @@ class BeamPanel(Panel):
             canvas.text(MARGIN, top + line * line_height - 6, f"{line:3}", theme.FAINT)
             canvas.fill((left - 4, top + line * line_height, 4, 1), theme.FAINT)
 
-    def _draw_key(self, canvas: Canvas, y: float) -> float:
+    def _draw_key(self, canvas: PanelPainter, y: float) -> float:
         for number, (kind, colour) in enumerate(_COLOURS.items()):
             x, upper = MARGIN + (0, 224, 440)[number % 3], y + number // 3 * LINE
             canvas.fill((x, upper + 3, 10, 10), colour)

@@ -1,8 +1,8 @@
 """What the checks have noticed."""
 
 from vga.window import painter as theme
-from vga.window.inspector.panel import MARGIN, Canvas, Panel
-from vga.window.monitor import View
+from vga.window.inspector.panel import MARGIN, Panel, PanelPainter
+from vga.window.monitor import OnShow
 from vga.window.painter import CELL, LINE
 
 
@@ -12,10 +12,10 @@ class ChecksPanel(Panel):
     def __init__(self) -> None:
         self._first = 0
 
-    def move(self, across: int, down: int, view: View) -> None:
+    def move(self, across: int, down: int, view: OnShow) -> None:
         self._first = max(0, min(self._first + across + down, len(view.moment.findings) - 1))
 
-    def draw(self, canvas: Canvas, view: View) -> None:
+    def draw(self, canvas: PanelPainter, view: OnShow) -> None:
         findings, y = view.moment.findings, canvas.top
         if not findings:
             canvas.text(MARGIN, y, "No findings.", theme.CODE)

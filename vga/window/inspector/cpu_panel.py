@@ -5,11 +5,11 @@ from functools import partial
 from vga.debug.breakpoints.kinds import Breakpoint
 from vga.debug.cpu_state import CpuState
 from vga.debug.disassembly import Listed, can_disassemble
-from vga.debug.panels.cpu import CpuReport, Place, register_rows
+from vga.debug.panels.cpu import CpuReport, FarAddress, register_rows
 from vga.window import painter as theme
 from vga.window.commands import Command
-from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Canvas, Panel
-from vga.window.monitor import View
+from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Panel, PanelPainter
+from vga.window.monitor import OnShow
 from vga.window.painter import CELL, LINE, shortened
 
 _ADDRESS, _BYTES, _TEXT = (MARGIN + columns * CELL for columns in (3, 14, 29))
@@ -27,9 +27,9 @@ class CpuPanel(Panel):
         self._shown: tuple[int, CpuState] | None = None  # the tick and the registers that were last drawn
         self._earlier: CpuState | None = None  # those drawn before them
         self._level: int | None = None  # the call that was chosen
-        self._cursor: Place | None = None  # the line that the listing was moved to
+        self._cursor: FarAddress | None = None  # the line that the listing was moved to
 
-    def move(self, across: int, down: int, view: View) -> None:
+    def move(self, across: int, down: int, view: OnShow) -> None:
         """Up and down go by instructions, and left and right by calls."""
         report = self._report(view)
         if across:
@@ -38,12 +38,12 @@ class CpuPanel(Panel):
         centre = self._centre(report)
         listing = report.listing(centre)
         lines = listing.after(centre.ip, down + 1)[-1:] if down > 0 else listing.before(centre.ip, -down)
-        self._cursor = Place(centre.cs, lines[0].ip) if lines else centre
+        self._cursor = FarAddress(centre.cs, lines[0].ip) if lines else centre
 
-    def turn(self, pages: int, view: View) -> None:
+    def turn(self, pages: int, view: OnShow) -> None:
         self.move(0, _WHEEL_LINES * pages, view)
 
-    def draw(self, canvas: Canvas, view: View) -> None:
+    def draw(self, canvas: PanelPainter, view: OnShow) -> None:
         report = self._report(view)
         y = self._draw_registers(canvas, report)
         canvas.text(MARGIN, y + 4, report.summary, theme.ACCENT)
@@ -54,7 +54,7 @@ class CpuPanel(Panel):
         self._draw_code(canvas, report, y + BUTTON_HEIGHT + 6, calls_top - 4)
         self._draw_calls(canvas, report, calls_top)
 
-    def _report(self, view: View) -> CpuReport:
+    def _report(self, view: OnShow) -> CpuReport:
         """Once the machine has moved, the listing follows it again."""
         report = CpuReport(view.moment)
         if (now := (view.moment.tick, report.cpu)) != self._shown:
@@ -70,10 +70,10 @@ class CpuPanel(Panel):
             return min(self._level, len(report.places) - 1)
         return 0 if report.execution.is_about_to_run else report.own_level
 
-    def _centre(self, report: CpuReport) -> Place:
+    def _centre(self, report: CpuReport) -> FarAddress:
         return self._cursor or report.places[self._chosen_level(report)]
 
-    def _draw_registers(self, canvas: Canvas, report: CpuReport) -> float:
+    def _draw_registers(self, canvas: PanelPainter, report: CpuReport) -> float:
         y = canvas.top
         for row, earlier in zip(register_rows(report.cpu), register_rows(self._earlier or report.cpu), strict=True):
             x = float(MARGIN)
@@ -86,7 +86,7 @@ class CpuPanel(Panel):
         canvas.fill((MARGIN, y + LINE + 4, canvas.width - 2 * MARGIN, 1), theme.EDGE)
         return y + LINE + 10
 
-    def _draw_code(self, canvas: Canvas, report: CpuReport, y: float, bottom: float) -> None:
+    def _draw_code(self, canvas: PanelPainter, report: CpuReport, y: float, bottom: float) -> None:
         centre, rows = self._centre(report), max(1, int((bottom - y) // LINE))
         self.breakpoint = report.breakpoint_at(centre, self._breakpoints)
         if not can_disassemble():
@@ -95,9 +95,9 @@ class CpuPanel(Panel):
         listing = report.listing(centre)
         lines = listing.before(centre.ip, rows // 3)
         for number, line in enumerate(lines + listing.after(centre.ip, rows - len(lines))):
-            self._draw_line(canvas, report, Place(centre.cs, line.ip), line, y + number * LINE)
+            self._draw_line(canvas, report, FarAddress(centre.cs, line.ip), line, y + number * LINE)
 
-    def _draw_line(self, canvas: Canvas, report: CpuReport, place: Place, line: Listed, y: float) -> None:
+    def _draw_line(self, canvas: PanelPainter, report: CpuReport, place: FarAddress, line: Listed, y: float) -> None:
         box, point = (
             (MARGIN - 4, y - 1, canvas.width - 2 * MARGIN + 8, LINE),
             report.breakpoint_at(place, self._breakpoints),
@@ -117,7 +117,7 @@ class CpuPanel(Panel):
         canvas.text(_BYTES, y, shortened(line.code.hex().upper(), _BYTES_COLUMNS), theme.FAINT)
         canvas.text(_TEXT, y, line.text, theme.CODE if is_chosen else theme.TEXT)
 
-    def _draw_calls(self, canvas: Canvas, report: CpuReport, y: float) -> None:
+    def _draw_calls(self, canvas: PanelPainter, report: CpuReport, y: float) -> None:
         canvas.fill((MARGIN, y, canvas.width - 2 * MARGIN, 1), theme.EDGE)
         chosen, y = self._chosen_level(report), y + 6
         first = max(0, chosen - _CALL_ROWS + 1)

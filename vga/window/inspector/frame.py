@@ -14,10 +14,10 @@ from vga.window.inspector.beam_panel import BeamPanel
 from vga.window.inspector.checks_panel import ChecksPanel
 from vga.window.inspector.memory_panel import MemoryPanel
 from vga.window.inspector.palette_panel import PalettePanel
-from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Action, Canvas, Panel
+from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Action, Panel, PanelPainter
 from vga.window.inspector.pixel_panel import PixelPanel
 from vga.window.inspector.registers_panel import RegistersPanel
-from vga.window.monitor import Monitor, View
+from vga.window.monitor import Monitor, OnShow
 from vga.window.painter import CELL, LINE, Box, scale_for
 
 SIZE = (640, 660)  # at the least, in the painter's units
@@ -51,7 +51,7 @@ class InspectorFrame(ABC):
         self._scale = scale_for(window.get_width() / 2, window.get_height(), SIZE)
         return round(SIZE[0] * self._scale)
 
-    def refresh(self, window: pygame.Surface, view: View, paused: bool) -> None:
+    def refresh(self, window: pygame.Surface, view: OnShow, paused: bool) -> None:
         """Repaint the panel if that is due. Call it before drawing the picture, as it decides `lit_entry`."""
         size, began = (self.width_in(window), window.get_height()), time.perf_counter()
         self._left = max(1, window.get_width() - size[0])
@@ -72,7 +72,7 @@ class InspectorFrame(ABC):
         on_picture = position and self._monitor.rect.collidepoint(position)
         self._pixel.hovered = self._monitor.pixel_at(position) if position and on_picture else None
 
-    def click(self, button: int, view: View, paused: bool) -> Command | None:
+    def click(self, button: int, view: OnShow, paused: bool) -> Command | None:
         """Click at the place last hovered. Returns the command, if that is a transport button."""
         self._due = 0
         if button in _WHEEL:
@@ -94,7 +94,7 @@ class InspectorFrame(ABC):
                     return result if isinstance(result := action(), Command) else None
         return None
 
-    def chord(self, key: str, shift: bool, view: View, paused: bool) -> None:
+    def chord(self, key: str, shift: bool, view: OnShow, paused: bool) -> None:
         """Act on Ctrl with one of `CHORDS`."""
         self._due = 0
         if key in ARROWS:
@@ -122,10 +122,10 @@ class InspectorFrame(ABC):
     def _clear_breakpoints(self) -> None: ...
 
     @abstractmethod
-    def _paint_footer(self, canvas: Canvas, top: float, view: View, paused: bool) -> None: ...
+    def _paint_footer(self, canvas: PanelPainter, top: float, view: OnShow, paused: bool) -> None: ...
 
-    def _paint(self, view: View, paused: bool) -> None:
-        canvas = Canvas(self._image, self._scale, self._pointer)
+    def _paint(self, view: OnShow, paused: bool) -> None:
+        canvas = PanelPainter(self._image, self._scale, self._pointer)
         self._image.fill(theme.BACKGROUND)
         canvas.top, canvas.bottom = _TABS + MARGIN, canvas.height - _FOOTER - 4
         self.panel.draw(canvas, view)
@@ -137,7 +137,7 @@ class InspectorFrame(ABC):
         canvas.fill((0, 0, 1, canvas.height), theme.EDGE)
         self._targets = canvas.targets
 
-    def _paint_tabs(self, canvas: Canvas, findings: int) -> None:
+    def _paint_tabs(self, canvas: PanelPainter, findings: int) -> None:
         canvas.fill((0, 0, canvas.width, _TABS), theme.RAISED)
         width = canvas.width / len(self._panels)
         for number, panel in enumerate(self._panels):

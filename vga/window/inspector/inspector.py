@@ -13,9 +13,9 @@ from vga.window.inspector.beam_panel import BeamPanel
 from vga.window.inspector.cpu_panel import CpuPanel
 from vga.window.inspector.frame import InspectorFrame
 from vga.window.inspector.palette_panel import PalettePanel
-from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Canvas
+from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, PanelPainter
 from vga.window.inspector.pixel_panel import PixelPanel
-from vga.window.monitor import Monitor, View
+from vga.window.monitor import Monitor, OnShow
 from vga.window.painter import CELL, LINE
 
 _STEPS = {"Back": Command.BACK, "Frame F8": Command.FRAME, "Line F7": Command.LINE, "Write F6": Command.WRITE}
@@ -46,7 +46,7 @@ class Inspector(InspectorFrame):
     def _clear_breakpoints(self) -> None:
         self._session.breakpoints.clear()
 
-    def _paint_footer(self, canvas: Canvas, top: float, view: View, paused: bool) -> None:
+    def _paint_footer(self, canvas: PanelPainter, top: float, view: OnShow, paused: bool) -> None:
         session = self._session
         x = canvas.button(MARGIN, top + 8, " Run F5 " if paused else "Pause F5", lambda: Command.PAUSE, chosen=paused)
         for label in _STEPS:

@@ -7,8 +7,8 @@ import numpy as np
 from vga.arrays import Bytes
 from vga.debug.panels.memory import Mask, MemoryView, memory_view, view_names
 from vga.window import painter as theme
-from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Canvas, Panel
-from vga.window.monitor import View
+from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Panel, PanelPainter
+from vga.window.monitor import OnShow
 from vga.window.painter import LINE, Box
 
 _GAP, _DETAILS, _MOST_COLUMNS, _BUFFER_BUTTONS = 8, 4 * LINE + 8, 8, 4
@@ -22,15 +22,15 @@ class MemoryPanel(Panel):
         self.chosen = "Pages"
         self._cursor: tuple[int, int] | None = None
 
-    def turn(self, pages: int, view: View) -> None:
+    def turn(self, pages: int, view: OnShow) -> None:
         names = view_names(view.moment)
         self._choose(names[(names.index(self.chosen) + pages) % len(names)] if self.chosen in names else "Pages")
 
-    def move(self, across: int, down: int, view: View) -> None:
+    def move(self, across: int, down: int, view: OnShow) -> None:
         x, y = self._cursor or (0, 0)
         self._cursor = x + across, y + down
 
-    def draw(self, canvas: Canvas, view: View) -> None:
+    def draw(self, canvas: PanelPainter, view: OnShow) -> None:
         names = view_names(view.moment)
         chosen = self.chosen if self.chosen in names else "Pages"
         self._draw_buttons(canvas, names, chosen)
@@ -60,7 +60,7 @@ class MemoryPanel(Panel):
     def _choose(self, name: str) -> None:
         self.chosen, self._cursor = name, None
 
-    def _draw_buttons(self, canvas: Canvas, names: list[str], chosen: str) -> None:
+    def _draw_buttons(self, canvas: PanelPainter, names: list[str], chosen: str) -> None:
         buffers = names[5:]
         first = max(0, buffers.index(chosen) - _BUFFER_BUTTONS + 2) if chosen in buffers else 0
         x, kind = float(MARGIN), ""
@@ -71,7 +71,7 @@ class MemoryPanel(Panel):
             )
             kind = name.split()[0]
 
-    def _draw_details(self, canvas: Canvas, memory: MemoryView, spot: tuple[int, int] | None, y: float) -> None:
+    def _draw_details(self, canvas: PanelPainter, memory: MemoryView, spot: tuple[int, int] | None, y: float) -> None:
         x = float(MARGIN)
         if memory.displayed is not None:
             canvas.outline((x, y + 3, 14, 10), theme.ACCENT)
@@ -114,7 +114,7 @@ def _coloured(memory: MemoryView, first: int, end: int, step: int) -> Bytes:
     return rgb
 
 
-def _outline(canvas: Canvas, box: Box, mask: Mask, top: float, bottom: float) -> None:
+def _outline(canvas: PanelPainter, box: Box, mask: Mask, top: float, bottom: float) -> None:
     """Around the true part of the mask's rows from `top` to `bottom`, which go from 0 to 1."""
     part = np.pad(mask[int(top * len(mask)) : max(int(top * len(mask)) + 1, round(bottom * len(mask)))], 1)
     across, down = box[2] / mask.shape[1], box[3] / (len(part) - 2)

@@ -4,8 +4,8 @@ from vga.arrays import rgb8_from_rgb6
 from vga.debug.breakpoints.kinds import OnDac
 from vga.debug.panels.palette import entry_blame, palette_report
 from vga.window import painter as theme
-from vga.window.inspector.panel import MARGIN, Canvas, Panel
-from vga.window.monitor import View
+from vga.window.inspector.panel import MARGIN, Panel, PanelPainter
+from vga.window.monitor import OnShow
 from vga.window.painter import CELL, LINE
 
 _LABEL = 3 * CELL
@@ -19,10 +19,10 @@ class PalettePanel(Panel):
         self.entry: int | None = None  # under the pointer or the keyboard's cursor
         self._cursor = cursor
 
-    def move(self, across: int, down: int, view: View) -> None:
+    def move(self, across: int, down: int, view: OnShow) -> None:
         self._cursor = 0 if self._cursor is None else (self._cursor + across + 16 * down) % 256
 
-    def draw(self, canvas: Canvas, view: View) -> None:
+    def draw(self, canvas: PanelPainter, view: OnShow) -> None:
         report = palette_report(view.moment, view.picture)
         left, top = MARGIN + _LABEL, canvas.top + LINE
         width, height = (canvas.width - left - MARGIN) // 16, min(28, (canvas.bottom - top - _DETAILS - 8) // 16)

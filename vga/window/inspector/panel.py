@@ -9,7 +9,7 @@ import pygame
 from vga.debug.breakpoints.kinds import Breakpoint
 from vga.debug.tracing.authors import Blame, CallSite
 from vga.window import painter as theme
-from vga.window.monitor import View
+from vga.window.monitor import OnShow
 from vga.window.painter import CELL, LINE, Box, Colour, Painter
 
 MARGIN = 12
@@ -17,7 +17,7 @@ BUTTON_HEIGHT = 24
 Action = Callable[[], Any]
 
 
-class Canvas(Painter):
+class PanelPainter(Painter):
     """A painter that knows where the pointer is, and remembers what can be clicked."""
 
     def __init__(self, surface: pygame.Surface, scale: float, pointer: tuple[float, float] | None) -> None:
@@ -66,13 +66,13 @@ class Panel(ABC):
     breakpoint: Breakpoint | None = None  # on whatever was under the pointer or the keyboard's cursor, when last drawn
 
     @abstractmethod
-    def draw(self, canvas: Canvas, view: View) -> None:
+    def draw(self, canvas: PanelPainter, view: OnShow) -> None:
         """Draw between the canvas's `top` and `bottom`."""
 
     @abstractmethod
-    def move(self, across: int, down: int, view: View) -> None:
+    def move(self, across: int, down: int, view: OnShow) -> None:
         """Move the keyboard's cursor, for Ctrl and an arrow."""
 
-    def turn(self, pages: int, view: View) -> None:
+    def turn(self, pages: int, view: OnShow) -> None:
         """Go to another page, for the wheel or Ctrl+Tab."""
         self.move(0, pages, view)

@@ -7,8 +7,8 @@ from vga.debug.moment import TracedPicture
 from vga.debug.panels.pixel import PixelReport, magnified, pixel_report
 from vga.session.session import Session
 from vga.window import painter as theme
-from vga.window.inspector.panel import MARGIN, Canvas, Panel
-from vga.window.monitor import View
+from vga.window.inspector.panel import MARGIN, Panel, PanelPainter
+from vga.window.monitor import OnShow
 from vga.window.painter import CELL, LINE
 
 _RADIUS, _ZOOM = 5, 14
@@ -26,24 +26,24 @@ class PixelPanel(Panel):
         self.pinned: PixelReport | None = None
         self._pinned_frame = 0
 
-    def pin(self, x: int, y: int, view: View) -> None:
+    def pin(self, x: int, y: int, view: OnShow) -> None:
         """Choose the pixel whose blame is shown, and keep its report as it is now."""
         width, height = view.picture.scan.size
         x, y = min(max(x, 0), width - 1), min(max(y, 0), height - 1)
         self.pinned, self._pinned_frame = self._report(view, x, y), view.moment.frame
 
-    def renew(self, view: View) -> None:
+    def renew(self, view: OnShow) -> None:
         """Report on the chosen pixel as it is in this view."""
         if self.pinned:
             self.pin(*self.pinned[:2], view)
 
-    def move(self, across: int, down: int, view: View) -> None:
+    def move(self, across: int, down: int, view: OnShow) -> None:
         width, height = view.picture.scan.size
         x, y = (self.pinned.x + across, self.pinned.y + down) if self.pinned else (width // 2, height // 2)
         self.pin(x, y, view)
         self.hovered = None
 
-    def draw(self, canvas: Canvas, view: View) -> None:
+    def draw(self, canvas: PanelPainter, view: OnShow) -> None:
         width, height = view.picture.scan.size
         x, y = self._subject() or (width // 2, height // 2)
         x, y = min(x, width - 1), min(y, height - 1)
@@ -57,15 +57,15 @@ class PixelPanel(Panel):
         """The pixel that is magnified and described."""
         return self.hovered or (self.pinned[:2] if self.pinned else None)
 
-    def _locate(self, view: View, x: int, y: int) -> tuple[TracedPicture, int]:
+    def _locate(self, view: OnShow, x: int, y: int) -> tuple[TracedPicture, int]:
         """The picture that a pixel is read from, and its row there."""
         return view.picture_at(y), y
 
-    def _report(self, view: View, x: int, y: int) -> PixelReport:
+    def _report(self, view: OnShow, x: int, y: int) -> PixelReport:
         picture, row = self._locate(view, x, y)
         return pixel_report(view.moment, picture, x, row)._replace(y=y)
 
-    def _draw_facts(self, canvas: Canvas, view: View, x: int, y: int) -> None:
+    def _draw_facts(self, canvas: PanelPainter, view: OnShow, x: int, y: int) -> None:
         (picture, row), top = self._locate(view, x, y), canvas.top
         report, around = self._report(view, x, y), magnified(picture, x, row, _RADIUS)
         canvas.image((MARGIN, top, _SIDE, _SIDE), around)
@@ -85,7 +85,7 @@ class PixelPanel(Panel):
             canvas.text(_SIDE + 3 * MARGIN, top + 6 + 25 * row, label, theme.FAINT)
             canvas.text(_SIDE + 3 * MARGIN + 11 * CELL, top + 6 + 25 * row, value)
 
-    def _draw_blame(self, canvas: Canvas, y: float) -> None:
+    def _draw_blame(self, canvas: PanelPainter, y: float) -> None:
         report, tracing = self.pinned, self._session is None or self._session.controls.tracing
         if report:
             canvas.text(
@@ -131,6 +131,6 @@ class PixelPanel(Panel):
             y = canvas.source(y + 8, copy, "then copied at ")
         canvas.author(y + 8, blame.dac, "colour set")
 
-    def _note(self, canvas: Canvas, y: float, text: str) -> float:
+    def _note(self, canvas: PanelPainter, y: float, text: str) -> float:
         canvas.text(MARGIN + 2 * CELL, y, text, theme.FAINT)
         return y + LINE

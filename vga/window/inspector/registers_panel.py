@@ -5,8 +5,8 @@ from functools import partial
 
 from vga.debug.panels.registers import mode_summary, register_rows
 from vga.window import painter as theme
-from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Canvas, Panel
-from vga.window.monitor import View
+from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Panel, PanelPainter
+from vga.window.monitor import OnShow
 from vga.window.painter import CELL, LINE
 
 _PAGES = {
@@ -23,10 +23,10 @@ class RegistersPanel(Panel):
     def __init__(self) -> None:
         self._page = 0
 
-    def move(self, across: int, down: int, view: View) -> None:
+    def move(self, across: int, down: int, view: OnShow) -> None:
         self._choose((self._page + across + down) % len(_PAGES))
 
-    def draw(self, canvas: Canvas, view: View) -> None:
+    def draw(self, canvas: PanelPainter, view: OnShow) -> None:
         registers, x = register_rows(view.moment), float(MARGIN)
         resolution, geometry = mode_summary(view.moment)
         canvas.text(

@@ -5,8 +5,8 @@ import pygame
 from vga.compare.difference import Side
 from vga.compare.result import Comparison
 from vga.window import painter as theme
-from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Action, Canvas
-from vga.window.monitor import Monitor, View
+from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Action, PanelPainter
+from vga.window.monitor import Monitor, OnShow
 from vga.window.painter import CELL, LINE, Box
 from vga.window.scaling import fitted
 from vga.window.sides.selection import Selection
@@ -43,7 +43,7 @@ class Board:
     def button_at(self, position: tuple[int, int]) -> Action | None:
         return next((action for rect, action in self._buttons if rect.collidepoint(position)), None)
 
-    def draw(self, canvas: Canvas, buttons: list[Button], lit_entry: int | None) -> None:
+    def draw(self, canvas: PanelPainter, buttons: list[Button], lit_entry: int | None) -> None:
         canvas.surface.fill(theme.BACKGROUND)
         top = canvas.paragraph(MARGIN, MARGIN, self._verdict, self._verdict_colour)
         top = canvas.paragraph(MARGIN, top, self._summary) + MARGIN
@@ -71,13 +71,13 @@ class Board:
         self._cards = [canvas.rect((MARGIN + number * across, top + number * down, width, _CARD)) for number in (0, 1)]
         for number, card in enumerate(self._cards):
             if (visible := card.clip(canvas.surface.get_rect())).height:
-                self._draw_card(Canvas(canvas.surface.subsurface(visible), canvas.scale, None), number)
+                self._draw_card(PanelPainter(canvas.surface.subsurface(visible), canvas.scale, None), number)
 
     @property
     def _shown(self) -> list[int]:
         return [self._selection.number] if self.is_flipping else [0, 1]
 
-    def _draw_buttons(self, canvas: Canvas, buttons: list[Button]) -> float:
+    def _draw_buttons(self, canvas: PanelPainter, buttons: list[Button]) -> float:
         """Along the bottom, in as many rows as they need. Returns the y of their top."""
         rows: list[list[Button]] = [[]]
         for button in buttons:
@@ -92,7 +92,7 @@ class Board:
         self._buttons = [(canvas.rect(box), action) for box, action in canvas.targets]
         return top
 
-    def _draw_picture(self, canvas: Canvas, number: int, box: Box, lit_entry: int | None) -> None:
+    def _draw_picture(self, canvas: PanelPainter, number: int, box: Box, lit_entry: int | None) -> None:
         selection, monitor = self._selection, self.monitors[number]
         side, rect = selection.sides[number], fitted((4, 3), canvas.rect(box))
         if not canvas.surface.get_rect().contains(rect):  # the window is too small for more than the words
@@ -100,12 +100,12 @@ class Board:
         is_chosen, edge = number == selection.number, round(3 * canvas.scale)
         canvas.surface.fill(theme.ACCENT if is_chosen else theme.RAISED, rect.inflate(2 * edge, 2 * edge))
         differing = selection.masks[number] if self.shows_difference else None
-        monitor.draw(canvas.surface.subsurface(rect), View(side.moment), lit_entry, differing=differing)
+        monitor.draw(canvas.surface.subsurface(rect), OnShow(side.moment), lit_entry, differing=differing)
         monitor.rect.move_ip(rect.topleft)  # clicks come in the window's coordinates
         if pixel := selection.pixel_in(side):
             monitor.mark(canvas.surface, *pixel, theme.CHANGED)
 
-    def _draw_card(self, canvas: Canvas, number: int) -> None:
+    def _draw_card(self, canvas: PanelPainter, number: int) -> None:
         selection = self._selection
         side, is_chosen = selection.sides[number], number == selection.number
         canvas.surface.fill(theme.STRIPE)
@@ -115,7 +115,7 @@ class Board:
         canvas.text(MARGIN, 4, label, theme.BACKGROUND if is_chosen else theme.TEXT)
         self._draw_pixel(canvas, side, BUTTON_HEIGHT + 6)
 
-    def _draw_pixel(self, canvas: Canvas, side: Side, y: float) -> None:
+    def _draw_pixel(self, canvas: PanelPainter, side: Side, y: float) -> None:
         selection = self._selection
         if not (selection.place and (pixel := selection.pixel_in(side))):
             canvas.text(MARGIN, y, "It has no pixel there." if selection.place else "No pixel is chosen.", theme.FAINT)

@@ -10,9 +10,9 @@ from vga.window.inspector.beam_panel import BeamPanel
 from vga.window.inspector.cpu_panel import CpuPanel
 from vga.window.inspector.frame import InspectorFrame
 from vga.window.inspector.palette_panel import PalettePanel
-from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Canvas
+from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, PanelPainter
 from vga.window.inspector.pixel_panel import PixelPanel
-from vga.window.monitor import Monitor, View
+from vga.window.monitor import Monitor, OnShow
 from vga.window.painter import CELL, LINE
 from vga.window.sides.selection import Selection
 
@@ -26,17 +26,17 @@ class _SelectedPixelPanel(PixelPanel):
         super().__init__(None, toggle)
         self._selection = selection
 
-    def pin(self, x: int, y: int, view: View) -> None:
+    def pin(self, x: int, y: int, view: OnShow) -> None:
         super().pin(x, y, view)
         if self.pinned:
             self._selection.select(self.pinned.x, self.pinned.y)
 
-    def renew(self, view: View) -> None:
+    def renew(self, view: OnShow) -> None:
         self.pinned = None
         if pixel := self._selection.pixel_in(self._selection.side):
             self.pin(*pixel, view)
 
-    def draw(self, canvas: Canvas, view: View) -> None:
+    def draw(self, canvas: PanelPainter, view: OnShow) -> None:
         if self._selection.place and not self.pinned:
             width, height = view.picture.scan.size
             words = f"The {self._selection.side.name}'s picture is {width}×{height}, and has no pixel there."
@@ -48,7 +48,7 @@ class _SelectedPixelPanel(PixelPanel):
         """The pointer may lie on a picture by chance as the window opens, so it only counts with nothing selected."""
         return self.pinned[:2] if self.pinned else self.hovered
 
-    def _locate(self, view: View, x: int, y: int) -> tuple[TracedPicture, int]:
+    def _locate(self, view: OnShow, x: int, y: int) -> tuple[TracedPicture, int]:
         return self._selection.located(self._selection.side, self._selection.line_of(x, y))
 
 
@@ -64,8 +64,8 @@ class SideInspector(InspectorFrame):
         self.choose_side(selection.number)
 
     @property
-    def view(self) -> View:
-        return View(self._selection.side.moment)
+    def view(self) -> OnShow:
+        return OnShow(self._selection.side.moment)
 
     def choose_side(self, number: int) -> None:
         self._selection.number, self._monitor = number, self._monitors[number]
@@ -84,7 +84,7 @@ class SideInspector(InspectorFrame):
     def _clear_breakpoints(self) -> None:
         self._say(_NO_BREAKPOINTS)
 
-    def _paint_footer(self, canvas: Canvas, top: float, view: View, paused: bool) -> None:
+    def _paint_footer(self, canvas: PanelPainter, top: float, view: OnShow, paused: bool) -> None:
         x = canvas.text(MARGIN, top + 12, "Inspecting the", theme.FAINT) + CELL
         for number, side in enumerate(self._selection.sides):
             x = canvas.button(x, top + 8, side.name, partial(self.choose_side, number), side is self._selection.side)

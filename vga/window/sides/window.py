@@ -12,7 +12,7 @@ from vga.window.commands import Command, command_for, is_chord
 from vga.window.host_keys import pc_key
 from vga.window.host_window import HostWindow, default_scale
 from vga.window.inspector.frame import ARROWS, CHORDS, LEAST_WINDOW, SIZE
-from vga.window.inspector.panel import Action, Canvas
+from vga.window.inspector.panel import Action, PanelPainter
 from vga.window.painter import scale_for
 from vga.window.sides.board import Board, Button
 from vga.window.sides.inspector import SideInspector
@@ -66,7 +66,7 @@ class SidesWindow:
         scale = inspector_width / SIZE[0]
         left = surface.subsurface(0, 0, max(1, surface.get_width() - inspector_width), surface.get_height())
         pointer = self._pointer and (self._pointer[0] / scale, self._pointer[1] / scale)
-        self.board.draw(Canvas(left, scale, pointer), self._buttons(), inspector.lit_entry)
+        self.board.draw(PanelPainter(left, scale, pointer), self._buttons(), inspector.lit_entry)
         inspector.draw_panel(surface)
         self.host_window.show()
         pixel = selection.pixel_in(selection.side)

@@ -4,11 +4,11 @@ from vga.native.dialect import compiled, inlined
 from vga.x86.families import ADC, ADD, AND, CMP, OR, SBB, SUB, TEST, XOR
 from vga.x86.flags import set_sign_zero_parity
 from vga.x86.operands import get_register, read_source, read_target, set_register, write_target
-from vga.x86.state import AX, Instruction, State, mask
+from vga.x86.state import AX, CpuRecord, Instruction, mask
 
 
 @inlined
-def add(cpu: State, a: int, b: int, carry: int, bits: int) -> int:
+def add(cpu: CpuRecord, a: int, b: int, carry: int, bits: int) -> int:
     result = a + b + carry
     cpu.carry, cpu.adjust = result >> bits, (a ^ b ^ result) >> 4 & 1
     cpu.overflow = ((a ^ result) & (b ^ result)) >> bits - 1 & 1
@@ -16,7 +16,7 @@ def add(cpu: State, a: int, b: int, carry: int, bits: int) -> int:
 
 
 @inlined
-def subtract(cpu: State, a: int, b: int, borrow: int, bits: int) -> int:
+def subtract(cpu: CpuRecord, a: int, b: int, borrow: int, bits: int) -> int:
     result = a - b - borrow
     cpu.carry, cpu.adjust = int(result < 0), (a ^ b ^ result) >> 4 & 1
     cpu.overflow = ((a ^ b) & (a ^ result)) >> bits - 1 & 1
@@ -24,13 +24,13 @@ def subtract(cpu: State, a: int, b: int, borrow: int, bits: int) -> int:
 
 
 @inlined
-def logical(cpu: State, result: int, bits: int) -> int:
+def logical(cpu: CpuRecord, result: int, bits: int) -> int:
     cpu.carry = cpu.adjust = cpu.overflow = 0
     return set_sign_zero_parity(cpu, result, bits)
 
 
 @inlined
-def arithmetic(cpu: State, instruction: Instruction) -> None:
+def arithmetic(cpu: CpuRecord, instruction: Instruction) -> None:
     """ADD, OR, ADC, SBB, AND, SUB, XOR, CMP and TEST."""
     operation, bits = instruction.variant, instruction.bits
     a, b = read_target(cpu, instruction), read_source(cpu, instruction)
@@ -47,7 +47,7 @@ def arithmetic(cpu: State, instruction: Instruction) -> None:
 
 
 @inlined
-def increment(cpu: State, instruction: Instruction) -> None:
+def increment(cpu: CpuRecord, instruction: Instruction) -> None:
     """INC and DEC, which leave the carry alone."""
     value, bits, carry = read_target(cpu, instruction), instruction.bits, cpu.carry
     result = subtract(cpu, value, 1, 0, bits) if instruction.variant else add(cpu, value, 1, 0, bits)
@@ -56,14 +56,14 @@ def increment(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def negate(cpu: State, instruction: Instruction) -> None:
+def negate(cpu: CpuRecord, instruction: Instruction) -> None:
     """NOT and NEG."""
     value = read_target(cpu, instruction)
     write_target(cpu, instruction, subtract(cpu, 0, value, 0, instruction.bits) if instruction.variant else ~value)
 
 
 @compiled
-def exchange_add(cpu: State, instruction: Instruction) -> None:
+def exchange_add(cpu: CpuRecord, instruction: Instruction) -> None:
     """XADD."""
     bits, old = instruction.bits, read_target(cpu, instruction)
     write_target(cpu, instruction, add(cpu, old, get_register(cpu, instruction.source, bits), 0, bits))
@@ -72,7 +72,7 @@ def exchange_add(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def compare_exchange(cpu: State, instruction: Instruction) -> None:
+def compare_exchange(cpu: CpuRecord, instruction: Instruction) -> None:
     """CMPXCHG, which writes its target whether or not it changes it."""
     bits, old = instruction.bits, read_target(cpu, instruction)
     differs = subtract(cpu, get_register(cpu, AX, bits), old, 0, bits) != 0

@@ -5,11 +5,11 @@ from vga.x86.flags import set_sign_zero_parity
 from vga.x86.instructions.arithmetic import add, logical
 from vga.x86.interrupts import DIVIDE_ERROR, fault
 from vga.x86.operands import get_register, set_register
-from vga.x86.state import AX, Instruction, State
+from vga.x86.state import AX, CpuRecord, Instruction
 
 
 @compiled
-def decimal_adjust(cpu: State, instruction: Instruction) -> None:
+def decimal_adjust(cpu: CpuRecord, instruction: Instruction) -> None:
     """DAA and DAS."""
     al, direction = get_register(cpu, AX, 8), 1 - 2 * instruction.variant
     cpu.adjust |= int(al & 0x0F > 9)
@@ -20,7 +20,7 @@ def decimal_adjust(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def ascii_adjust(cpu: State, instruction: Instruction) -> None:
+def ascii_adjust(cpu: CpuRecord, instruction: Instruction) -> None:
     """AAA and AAS."""
     ax, direction = get_register(cpu, AX, 16), 1 - 2 * instruction.variant
     cpu.carry = cpu.adjust = cpu.adjust | int(ax & 0x0F > 9)
@@ -30,7 +30,7 @@ def ascii_adjust(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def ascii_multiply(cpu: State, instruction: Instruction) -> None:
+def ascii_multiply(cpu: CpuRecord, instruction: Instruction) -> None:
     """AAM, in any base."""
     if instruction.immediate == 0:
         fault(cpu, DIVIDE_ERROR)
@@ -40,7 +40,7 @@ def ascii_multiply(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def ascii_divide(cpu: State, instruction: Instruction) -> None:
+def ascii_divide(cpu: CpuRecord, instruction: Instruction) -> None:
     """AAD, in any base."""
     ax = get_register(cpu, AX, 16)
     set_register(cpu, AX, add(cpu, ax & 0xFF, (ax >> 8) * instruction.immediate & 0xFF, 0, 8), 16)

@@ -5,11 +5,11 @@ from vga.x86.families import BT, BTR, BTS
 from vga.x86.flags import condition_holds, set_zero
 from vga.x86.memory import linear, load, store
 from vga.x86.operands import effective_address, get_register, read_source, set_register, write_target
-from vga.x86.state import IMMEDIATE, MEMORY, Instruction, State, mask, signed
+from vga.x86.state import IMMEDIATE, MEMORY, CpuRecord, Instruction, mask, signed
 
 
 @compiled
-def bit_test(cpu: State, instruction: Instruction) -> None:
+def bit_test(cpu: CpuRecord, instruction: Instruction) -> None:
     """BT, BTS, BTR and BTC. A bit's number in a register is signed, and reaches beyond a memory operand."""
     operation, bits, in_memory = instruction.variant, instruction.bits, instruction.target == MEMORY
     if instruction.source == IMMEDIATE:
@@ -30,7 +30,7 @@ def bit_test(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def bit_scan(cpu: State, instruction: Instruction) -> None:
+def bit_scan(cpu: CpuRecord, instruction: Instruction) -> None:
     """BSF and BSR. With no bit set, the target stays as it was."""
     value = read_source(cpu, instruction)
     set_zero(cpu, int(value == 0))
@@ -42,6 +42,6 @@ def bit_scan(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def set_if(cpu: State, instruction: Instruction) -> None:
+def set_if(cpu: CpuRecord, instruction: Instruction) -> None:
     """SETcc."""
     write_target(cpu, instruction, int(condition_holds(cpu, instruction.variant)))

@@ -9,18 +9,18 @@ from vga.x86.memory import load, move_stack_pointer, pop, push
 from vga.x86.observers.calls import note_call, note_return, stack_slot
 from vga.x86.operands import get_register, operand_address, read_target, second_address, set_register
 from vga.x86.requests import END_KEYBOARD_INTERRUPT, ask
-from vga.x86.state import CS, CX, IMMEDIATE, Instruction, State, signed
+from vga.x86.state import CS, CX, IMMEDIATE, CpuRecord, Instruction, signed
 
 
 @inlined
-def jump_if(cpu: State, instruction: Instruction) -> None:
+def jump_if(cpu: CpuRecord, instruction: Instruction) -> None:
     """Jcc."""
     if condition_holds(cpu, instruction.variant):
         cpu.ip = cpu.ip + instruction.immediate & 0xFFFF
 
 
 @inlined
-def loop(cpu: State, instruction: Instruction) -> None:
+def loop(cpu: CpuRecord, instruction: Instruction) -> None:
     """LOOP, LOOPE, LOOPNE and JCXZ. The address size chooses between CX and ECX."""
     operation, count = instruction.variant, get_register(cpu, CX, instruction.address_bits)
     if operation == JCXZ:
@@ -33,13 +33,13 @@ def loop(cpu: State, instruction: Instruction) -> None:
 
 
 @inlined
-def near_destination(cpu: State, instruction: Instruction) -> int:
+def near_destination(cpu: CpuRecord, instruction: Instruction) -> int:
     """Where a near JMP or CALL goes: an immediate is relative."""
     return read_target(cpu, instruction) + (cpu.ip if instruction.target == IMMEDIATE else 0) & 0xFFFF
 
 
 @compiled
-def call(cpu: State, instruction: Instruction) -> None:
+def call(cpu: CpuRecord, instruction: Instruction) -> None:
     """Near CALL."""
     destination = near_destination(cpu, instruction)
     push(cpu, cpu.ip, instruction.bits)
@@ -48,7 +48,7 @@ def call(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def return_near(cpu: State, instruction: Instruction) -> None:
+def return_near(cpu: CpuRecord, instruction: Instruction) -> None:
     """RET."""
     note_return(cpu)
     cpu.ip = pop(cpu, instruction.bits) & 0xFFFF
@@ -56,7 +56,7 @@ def return_near(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def jump_far(cpu: State, instruction: Instruction) -> None:
+def jump_far(cpu: CpuRecord, instruction: Instruction) -> None:
     """Far JMP and CALL."""
     segment, offset = instruction.second_immediate, instruction.immediate
     if instruction.target != IMMEDIATE:
@@ -69,7 +69,7 @@ def jump_far(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def return_far(cpu: State, instruction: Instruction) -> None:
+def return_far(cpu: CpuRecord, instruction: Instruction) -> None:
     """RETF and IRET."""
     bits, ends_keyboard_interrupt = instruction.bits, stack_slot(cpu) == cpu.keyboard_slot
     note_return(cpu)
@@ -84,7 +84,7 @@ def return_far(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def software_interrupt(cpu: State, instruction: Instruction) -> None:
+def software_interrupt(cpu: CpuRecord, instruction: Instruction) -> None:
     """INT n, INT 3, INTO and the undocumented INT 1."""
     kind = instruction.variant
     vector = (
@@ -95,7 +95,7 @@ def software_interrupt(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def bound(cpu: State, instruction: Instruction) -> None:
+def bound(cpu: CpuRecord, instruction: Instruction) -> None:
     """BOUND."""
     bits = instruction.bits
     lowest = signed(load(cpu, operand_address(cpu, instruction), bits), bits)

@@ -6,14 +6,14 @@ from vga.x86.instructions.system import EMULATION, TASK_SWITCHED
 from vga.x86.interrupts import INVALID_OPCODE, NO_COPROCESSOR
 from vga.x86.memory import load, store
 from vga.x86.operands import operand_address, set_register
-from vga.x86.state import AX, MEMORY, Instruction, State
+from vga.x86.state import AX, MEMORY, CpuRecord, Instruction
 
 NO_FAULT = -1
 
 
 def execute_x87(state: int) -> int:
     """Opcodes D8h-DFh. Returns a fault's vector, or NO_FAULT. Every operand is a whole number of words."""
-    cpu = record_at(State, state)
+    cpu = record_at(CpuRecord, state)
     instruction, operand = record_at(Instruction, cpu.instruction), cpu.fpu.operand
     opcode, modrm, wide = instruction.opcode, instruction.modrm, instruction.bits == 32
     cpu.probe_left = 0

@@ -14,23 +14,23 @@ from vga.x86.operands import (
     write,
     write_target,
 )
-from vga.x86.state import AX, BX, DX, MEMORY, SS, Instruction, State, mask, signed
+from vga.x86.state import AX, BX, DX, MEMORY, SS, CpuRecord, Instruction, mask, signed
 
 
 @inlined
-def move(cpu: State, instruction: Instruction) -> None:
+def move(cpu: CpuRecord, instruction: Instruction) -> None:
     """MOV."""
     write_target(cpu, instruction, read_source(cpu, instruction))
 
 
 @inlined
-def load_address(cpu: State, instruction: Instruction) -> None:
+def load_address(cpu: CpuRecord, instruction: Instruction) -> None:
     """LEA."""
     set_register(cpu, instruction.target, effective_address(cpu, instruction), instruction.bits)
 
 
 @inlined
-def extend(cpu: State, instruction: Instruction) -> None:
+def extend(cpu: CpuRecord, instruction: Instruction) -> None:
     """MOVZX and MOVSX."""
     source_bits = instruction.variant & ~1
     value = read(cpu, instruction, instruction.source, source_bits)
@@ -39,7 +39,7 @@ def extend(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def exchange(cpu: State, instruction: Instruction) -> None:
+def exchange(cpu: CpuRecord, instruction: Instruction) -> None:
     """XCHG. The register comes last, as it may be a part of the address."""
     value = read_target(cpu, instruction)
     write_target(cpu, instruction, get_register(cpu, instruction.source, instruction.bits))
@@ -47,7 +47,7 @@ def exchange(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def swap_bytes(cpu: State, instruction: Instruction) -> None:
+def swap_bytes(cpu: CpuRecord, instruction: Instruction) -> None:
     """BSWAP. On a word, which the manual leaves undefined, it gives 0."""
     value = get_register(cpu, instruction.target, instruction.bits)
     swapped = (value & 0xFF) << 24 | (value & 0xFF00) << 8 | value >> 8 & 0xFF00 | value >> 24
@@ -55,7 +55,7 @@ def swap_bytes(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def convert(cpu: State, instruction: Instruction) -> None:
+def convert(cpu: CpuRecord, instruction: Instruction) -> None:
     """CBW and CWDE; CWD and CDQ."""
     bits, eax = instruction.bits, cpu.registers[AX]
     if instruction.variant:
@@ -65,14 +65,14 @@ def convert(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def translate(cpu: State, instruction: Instruction) -> None:
+def translate(cpu: CpuRecord, instruction: Instruction) -> None:
     """XLAT."""
     offset = cpu.registers[BX] + get_register(cpu, AX, 8) & mask(instruction.address_bits)
     set_register(cpu, AX, load(cpu, linear(cpu, instruction.segment, offset), 8), 8)
 
 
 @inlined
-def set_segment(cpu: State, segment: int, value: int) -> None:
+def set_segment(cpu: CpuRecord, segment: int, value: int) -> None:
     """After MOV or POP to SS, interrupts wait for one instruction, which can load SP."""
     cpu.segments[segment] = value & 0xFFFF
     if segment == SS:
@@ -81,7 +81,7 @@ def set_segment(cpu: State, segment: int, value: int) -> None:
 
 
 @compiled
-def move_segment(cpu: State, instruction: Instruction) -> None:
+def move_segment(cpu: CpuRecord, instruction: Instruction) -> None:
     """MOV from and to a segment register."""
     segment, operand = instruction.modrm >> 3 & 7, instruction.target
     if instruction.variant:
@@ -91,14 +91,14 @@ def move_segment(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def read_far_pointer(cpu: State, instruction: Instruction) -> tuple[int, int]:
+def read_far_pointer(cpu: CpuRecord, instruction: Instruction) -> tuple[int, int]:
     """The memory operand's segment and offset."""
     offset = load(cpu, operand_address(cpu, instruction), instruction.bits)
     return load(cpu, second_address(cpu, instruction), 16), offset
 
 
 @compiled
-def load_far_pointer(cpu: State, instruction: Instruction) -> None:
+def load_far_pointer(cpu: CpuRecord, instruction: Instruction) -> None:
     """LDS, LES, LFS, LGS and LSS."""
     cpu.segments[instruction.variant], offset = read_far_pointer(cpu, instruction)
     set_register(cpu, instruction.target, offset, instruction.bits)

@@ -4,7 +4,7 @@ from vga.native.dialect import compiled, inlined
 from vga.x86.flags import set_sign_zero_parity
 from vga.x86.interrupts import DIVIDE_ERROR, fault
 from vga.x86.operands import get_register, read_source, read_target, set_register
-from vga.x86.state import AX, DX, HIGH_BYTE, Instruction, State, mask, signed
+from vga.x86.state import AX, DX, HIGH_BYTE, CpuRecord, Instruction, mask, signed
 
 
 @inlined
@@ -14,7 +14,7 @@ def _upper_register(bits: int) -> int:
 
 
 @compiled
-def multiply(cpu: State, instruction: Instruction) -> None:
+def multiply(cpu: CpuRecord, instruction: Instruction) -> None:
     """MUL, and IMUL with one operand. SF, ZF and PF are undefined: that MUL sets them from the low half is a guess."""
     bits, half = instruction.bits, instruction.bits >> 1
     a, b = get_register(cpu, AX, bits), read_target(cpu, instruction)
@@ -33,7 +33,7 @@ def multiply(cpu: State, instruction: Instruction) -> None:
 
 
 @inlined
-def multiply_low(cpu: State, instruction: Instruction) -> None:
+def multiply_low(cpu: CpuRecord, instruction: Instruction) -> None:
     """IMUL with two or three operands."""
     bits = instruction.bits
     factor = instruction.immediate if instruction.variant else cpu.registers[instruction.target]
@@ -43,7 +43,7 @@ def multiply_low(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def divide(cpu: State, instruction: Instruction) -> None:
+def divide(cpu: CpuRecord, instruction: Instruction) -> None:
     """DIV and IDIV. The flags are undefined, but programs take a CPU that changes none for a Cyrix, so AF is set."""
     bits, half, divisor = instruction.bits, instruction.bits >> 1, read_target(cpu, instruction)
     low, high = get_register(cpu, AX, bits), get_register(cpu, _upper_register(bits), bits)

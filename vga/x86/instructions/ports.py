@@ -9,16 +9,16 @@ from vga.x86.memory import load, store
 from vga.x86.observers.sites import site_if_tracing
 from vga.x86.operands import get_register
 from vga.x86.requests import READ_PORT, WRITE_PORT, ask
-from vga.x86.state import DI, DX, ES, IMMEDIATE, SI, Instruction, State, lease_of, mask
+from vga.x86.state import DI, DX, ES, IMMEDIATE, SI, CpuRecord, Instruction, lease_of, mask
 
 
 @inlined
-def port_of(cpu: State, instruction: Instruction) -> int:
+def port_of(cpu: CpuRecord, instruction: Instruction) -> int:
     return instruction.immediate if instruction.source == IMMEDIATE else get_register(cpu, DX, 16)
 
 
 @compiled
-def read_port(cpu: State, port: int, bits: int) -> int:
+def read_port(cpu: CpuRecord, port: int, bits: int) -> int:
     lease = lease_of(cpu)
     value = card_access.read_port(lease, port) if bits == 8 else card_access.DECLINED
     if value != card_access.DECLINED:
@@ -32,7 +32,7 @@ def read_port(cpu: State, port: int, bits: int) -> int:
 
 
 @compiled
-def write_port(cpu: State, port: int, value: int, bits: int) -> None:
+def write_port(cpu: CpuRecord, port: int, value: int, bits: int) -> None:
     cpu.probe_left, width = 0, min(bits, 16)
     for done in range(0, bits, 16):
         at, part = port + (done >> 3) & 0xFFFF, value >> done & mask(width)
@@ -41,7 +41,7 @@ def write_port(cpu: State, port: int, value: int, bits: int) -> None:
 
 
 @inlined
-def port_string(cpu: State, instruction: Instruction) -> None:
+def port_string(cpu: CpuRecord, instruction: Instruction) -> None:
     """One element of INS or OUTS. IP is left at the instruction while there are more."""
     if not has_element(cpu, instruction):
         return

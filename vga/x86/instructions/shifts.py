@@ -7,22 +7,22 @@ from vga.native.dialect import compiled, inlined
 from vga.x86.families import RCL, ROL, ROR, SAR, SHL, SHR
 from vga.x86.flags import set_sign_zero_parity
 from vga.x86.operands import get_register, read_target, write_target
-from vga.x86.state import CX, IMMEDIATE, Instruction, State, mask, signed
+from vga.x86.state import CX, IMMEDIATE, CpuRecord, Instruction, mask, signed
 
 
 @inlined
-def _count(cpu: State, instruction: Instruction, operand: int) -> int:
+def _count(cpu: CpuRecord, instruction: Instruction, operand: int) -> int:
     return (instruction.immediate if operand == IMMEDIATE else cpu.registers[CX]) & 31
 
 
 @inlined
-def _set_carry_and_overflow(cpu: State, carry: int, result: int, bits: int, leftwards: bool) -> None:
+def _set_carry_and_overflow(cpu: CpuRecord, carry: int, result: int, bits: int, leftwards: bool) -> None:
     cpu.carry = carry
     cpu.overflow = (result >> bits - 1 ^ (carry if leftwards else result >> bits - 2)) & 1
 
 
 @inlined
-def shift(cpu: State, instruction: Instruction) -> None:
+def shift(cpu: CpuRecord, instruction: Instruction) -> None:
     """SHL, SAL, SHR, SAR and the rotates."""
     operation, bits = instruction.variant, instruction.bits
     value, count = read_target(cpu, instruction), _count(cpu, instruction, instruction.source)
@@ -46,7 +46,7 @@ def _rotated_left(value: int, count: int, bits: int) -> int:
 
 
 @compiled
-def _rotate(cpu: State, operation: int, value: int, count: int, bits: int) -> int:
+def _rotate(cpu: CpuRecord, operation: int, value: int, count: int, bits: int) -> int:
     leftwards = operation == ROL or operation == RCL
     if operation == ROL or operation == ROR:
         result = _rotated_left(value, (count if leftwards else -count) & bits - 1, bits)
@@ -60,7 +60,7 @@ def _rotate(cpu: State, operation: int, value: int, count: int, bits: int) -> in
 
 
 @compiled
-def double_shift(cpu: State, instruction: Instruction) -> None:
+def double_shift(cpu: CpuRecord, instruction: Instruction) -> None:
     """SHLD and SHRD. Past 16 bits a word's result is undefined: that the source comes in again is a guess."""
     bits, value, count = instruction.bits, read_target(cpu, instruction), _count(cpu, instruction, instruction.third)
     if count == 0:

@@ -5,11 +5,11 @@ from vga.x86.families import CLC, CLI, CMC, LAHF, POPF, PUSHF, SAHF, STC, STD, S
 from vga.x86.flags import DIRECTION, INTERRUPT, read_flags, write_flags
 from vga.x86.memory import linear, load, move_stack_pointer, pop, push
 from vga.x86.operands import get_register, set_register
-from vga.x86.state import AX, BP, HIGH_BYTE, SP, SS, Instruction, State
+from vga.x86.state import AX, BP, HIGH_BYTE, SP, SS, CpuRecord, Instruction
 
 
 @compiled
-def push_all(cpu: State, instruction: Instruction) -> None:
+def push_all(cpu: CpuRecord, instruction: Instruction) -> None:
     """PUSHA."""
     esp = cpu.registers[SP]
     for register in range(8):
@@ -17,7 +17,7 @@ def push_all(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def pop_all(cpu: State, instruction: Instruction) -> None:
+def pop_all(cpu: CpuRecord, instruction: Instruction) -> None:
     """POPA."""
     for register in range(7, -1, -1):
         value = pop(cpu, instruction.bits)
@@ -26,7 +26,7 @@ def pop_all(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def enter(cpu: State, instruction: Instruction) -> None:
+def enter(cpu: CpuRecord, instruction: Instruction) -> None:
     """ENTER."""
     bits, level = instruction.bits, instruction.second_immediate & 31
     push(cpu, cpu.registers[BP], bits)
@@ -40,14 +40,14 @@ def enter(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def leave(cpu: State, instruction: Instruction) -> None:
+def leave(cpu: CpuRecord, instruction: Instruction) -> None:
     """LEAVE."""
     set_register(cpu, SP, cpu.registers[BP], 16)
     set_register(cpu, BP, pop(cpu, instruction.bits), instruction.bits)
 
 
 @compiled
-def move_flags(cpu: State, instruction: Instruction) -> None:
+def move_flags(cpu: CpuRecord, instruction: Instruction) -> None:
     """PUSHF, POPF, SAHF, LAHF and the undocumented SALC."""
     operation = instruction.variant
     if operation == PUSHF:
@@ -63,7 +63,7 @@ def move_flags(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def change_flag(cpu: State, instruction: Instruction) -> None:
+def change_flag(cpu: CpuRecord, instruction: Instruction) -> None:
     """CLC, STC, CMC, CLI, STI, CLD and STD. After an STI that enables them, interrupts wait for one instruction."""
     operation = instruction.variant
     if operation == CMC:

@@ -7,13 +7,13 @@ from vga.x86.instructions.arithmetic import subtract
 from vga.x86.memory import NOT_COPIED, linear, load, store, store_copy
 from vga.x86.operands import get_register, set_register
 from vga.x86.requests import BEGIN_BULK_WRITE, END_BULK_WRITE, ask
-from vga.x86.state import AX, CX, DI, ES, MOST_BULK_PARTS, SI, Instruction, State, lease_of
+from vga.x86.state import AX, CX, DI, ES, MOST_BULK_PARTS, SI, CpuRecord, Instruction, lease_of
 
 _SMALLEST_BULK_WRITE = 1024  # bytes; a shorter one is a row or two, and is not worth two calls of Python
 
 
 @inlined
-def next_element(cpu: State, instruction: Instruction, segment: int, register: int) -> int:
+def next_element(cpu: CpuRecord, instruction: Instruction, segment: int, register: int) -> int:
     """The linear address that SI or DI points at. The register moves on."""
     offset, size = get_register(cpu, register, instruction.address_bits), instruction.bits >> 3
     step = -size if cpu.control_flags & DIRECTION else size
@@ -22,12 +22,12 @@ def next_element(cpu: State, instruction: Instruction, segment: int, register: i
 
 
 @inlined
-def has_element(cpu: State, instruction: Instruction) -> bool:
+def has_element(cpu: CpuRecord, instruction: Instruction) -> bool:
     return instruction.repeat == 0 or get_register(cpu, CX, instruction.address_bits) != 0
 
 
 @inlined
-def count_element(cpu: State, instruction: Instruction) -> bool:
+def count_element(cpu: CpuRecord, instruction: Instruction) -> bool:
     """Under a repeat prefix: count an element as done, and say whether another follows."""
     count, operation = get_register(cpu, CX, instruction.address_bits) - 1, instruction.variant
     set_register(cpu, CX, count, instruction.address_bits)
@@ -37,7 +37,7 @@ def count_element(cpu: State, instruction: Instruction) -> bool:
 
 
 @compiled
-def string(cpu: State, instruction: Instruction) -> None:
+def string(cpu: CpuRecord, instruction: Instruction) -> None:
     """MOVS, STOS, LODS, CMPS and SCAS. If `run` has something to see to, IP is left at the instruction."""
     if not has_element(cpu, instruction):
         return
@@ -56,7 +56,7 @@ def string(cpu: State, instruction: Instruction) -> None:
 
 
 @inlined
-def _do_element(cpu: State, instruction: Instruction) -> None:
+def _do_element(cpu: CpuRecord, instruction: Instruction) -> None:
     operation, bits, source = instruction.variant, instruction.bits, NOT_COPIED
     value = get_register(cpu, AX, bits)
     if operation != STOS and operation != SCAS:
@@ -77,7 +77,7 @@ def _do_element(cpu: State, instruction: Instruction) -> None:
 
 
 @inlined
-def _begin_bulk_write(cpu: State, instruction: Instruction) -> None:
+def _begin_bulk_write(cpu: CpuRecord, instruction: Instruction) -> None:
     """Have a long upward write to the card watched for tearing: see `bulk_writes`."""
     lease, size = lease_of(cpu), instruction.bits >> 3
     offset = get_register(cpu, DI, instruction.address_bits)
@@ -89,7 +89,7 @@ def _begin_bulk_write(cpu: State, instruction: Instruction) -> None:
 
 
 @inlined
-def _note_bulk_part(cpu: State, address: int) -> None:
+def _note_bulk_part(cpu: CpuRecord, address: int) -> None:
     lease = lease_of(cpu)
     offset = address - lease.base & 0xFFFF
     if lease.shown_low <= offset <= lease.shown_high:
@@ -101,6 +101,6 @@ def _note_bulk_part(cpu: State, address: int) -> None:
 
 
 @inlined
-def end_bulk_write(cpu: State) -> None:
+def end_bulk_write(cpu: CpuRecord) -> None:
     if cpu.in_bulk_write:
         ask(cpu, END_BULK_WRITE, 0, 0, 0, 0)

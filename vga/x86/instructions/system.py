@@ -5,19 +5,19 @@ from vga.x86.families import CLTS, SMSW
 from vga.x86.interrupts import INVALID_OPCODE, fault
 from vga.x86.memory import linear, load, store
 from vga.x86.operands import operand_address, read_target, write_target
-from vga.x86.state import ADDRESS_MASK, CS, PROTECTED_MODE, ROM_START, RUNNING, TRAPPED, Instruction, State
+from vga.x86.state import ADDRESS_MASK, CS, PROTECTED_MODE, ROM_START, RUNNING, TRAPPED, CpuRecord, Instruction
 
 PROTECTION_ENABLE, EMULATION, TASK_SWITCHED, EXTENSION_TYPE = 0x01, 0x04, 0x08, 0x10  # of CR0
 
 
 @inlined
-def _stop(cpu: State, reason: int) -> None:
+def _stop(cpu: CpuRecord, reason: int) -> None:
     if cpu.stop == RUNNING:
         cpu.stop, cpu.attention = reason, 1
 
 
 @inlined
-def _set_cr0(cpu: State, value: int) -> None:
+def _set_cr0(cpu: CpuRecord, value: int) -> None:
     if value & PROTECTION_ENABLE:
         cpu.ip = cpu.place & 0xFFFF
         _stop(cpu, PROTECTED_MODE)
@@ -26,7 +26,7 @@ def _set_cr0(cpu: State, value: int) -> None:
 
 
 @compiled
-def move_system(cpu: State, instruction: Instruction) -> None:
+def move_system(cpu: CpuRecord, instruction: Instruction) -> None:
     """MOV from and to the control, debug and test registers."""
     number = (instruction.variant & ~1) + (instruction.modrm >> 3 & 7)
     if not instruction.variant & 1:
@@ -38,7 +38,7 @@ def move_system(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def status_word(cpu: State, instruction: Instruction) -> None:
+def status_word(cpu: CpuRecord, instruction: Instruction) -> None:
     """SMSW, LMSW and CLTS."""
     cr0 = cpu.system_registers[0]
     if instruction.variant == SMSW:
@@ -50,7 +50,7 @@ def status_word(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def descriptor_table(cpu: State, instruction: Instruction) -> None:
+def descriptor_table(cpu: CpuRecord, instruction: Instruction) -> None:
     """SGDT, SIDT, LGDT and LIDT."""
     table, address = instruction.variant & 1, operand_address(cpu, instruction)
     if instruction.variant & 2:
@@ -62,7 +62,7 @@ def descriptor_table(cpu: State, instruction: Instruction) -> None:
 
 
 @compiled
-def trap(cpu: State, instruction: Instruction) -> None:
+def trap(cpu: CpuRecord, instruction: Instruction) -> None:
     """0F FF and a number. From ROM it makes `run` return, and from anywhere else it is invalid, as on the chip."""
     if linear(cpu, CS, cpu.place & 0xFFFF) & ADDRESS_MASK >= ROM_START:
         cpu.trap_number = instruction.immediate

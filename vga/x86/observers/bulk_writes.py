@@ -11,13 +11,13 @@ from vga.machine.memory.address_space import VIDEO
 from vga.machine.observers import BulkWrite, BulkWritePart
 from vga.native.dialect import pointer_to
 from vga.x86.memory import NOT_COPIED
-from vga.x86.state import MOST_BULK_PARTS, State
+from vga.x86.state import MOST_BULK_PARTS, CpuRecord
 
 
 class BulkWrites:
     """Builds the record of the write under way."""
 
-    def __init__(self, machine: Machine, state: State) -> None:
+    def __init__(self, machine: Machine, state: CpuRecord) -> None:
         self._bus, self._card, self._state = machine.bus, machine.card, state
         self._parts = array("q", bytes(8 * MOST_BULK_PARTS))
         state.bulk_parts = pointer_to(self._parts)
@@ -48,4 +48,4 @@ class BulkWrites:
         if write and write.parts and self._bus.checker:
             write.may_tear = bool(self._state.bulk_was_shown) or write.parts[0].picture != write.parts[-1].picture
             if write.may_tear:
-                self._bus.checker.run_written(write)
+                self._bus.checker.bulk_written(write)

@@ -5,22 +5,22 @@ next used at or above that place, and a RET that only serves as a jump drops not
 """
 
 from vga.native.dialect import compiled, inlined, record_at
-from vga.x86.state import CALL_SIZE, MOST_CALLS, SP, SS, Call, Instruction, State
+from vga.x86.state import CALL_SIZE, MOST_CALLS, SP, SS, Call, CpuRecord, Instruction
 
 
 @inlined
-def call_at(cpu: State, level: int) -> Call:
+def call_at(cpu: CpuRecord, level: int) -> Call:
     """The outermost is at level 0."""
     return record_at(Call, cpu.calls + level * CALL_SIZE)
 
 
 @inlined
-def stack_slot(cpu: State) -> int:
+def stack_slot(cpu: CpuRecord) -> int:
     return cpu.segments[SS] << 16 | cpu.registers[SP] & 0xFFFF
 
 
 @inlined
-def depth_above(cpu: State, slot: int) -> int:
+def depth_above(cpu: CpuRecord, slot: int) -> int:
     """The depth without the innermost calls whose return addresses lie on this slot's stack, and no higher than it."""
     depth = cpu.depth
     while depth and slot & ~0xFFFF <= call_at(cpu, depth - 1).slot <= slot:
@@ -29,7 +29,7 @@ def depth_above(cpu: State, slot: int) -> int:
 
 
 @compiled
-def note_call(cpu: State) -> None:
+def note_call(cpu: CpuRecord) -> None:
     """The instruction under way has just pushed a return address."""
     slot = stack_slot(cpu)
     cpu.depth = depth = depth_above(cpu, slot)
@@ -44,7 +44,7 @@ def note_call(cpu: State) -> None:
 
 
 @inlined
-def note_return(cpu: State) -> None:
+def note_return(cpu: CpuRecord) -> None:
     """A return address is about to be popped."""
     slot, level = stack_slot(cpu), cpu.depth - 1
     while level >= 0 and call_at(cpu, level).slot != slot:

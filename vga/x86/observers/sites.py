@@ -6,9 +6,9 @@ They are numbered in compiled code, since a loop that rewrites itself makes new 
 from vga.native.dialect import address_of, compiled, inlined, record_at
 from vga.native.entries import call_entry
 from vga.x86.observers.calls import call_at, depth_above, stack_slot
-from vga.x86.state import ROM_START, SITE, Instruction, State, lease_of
+from vga.x86.state import ROM_START, SITE, CpuRecord, Instruction, lease_of
 
-PLACE, CALLER, CODE_LOW, CODE_HIGH, LENGTH, VERSIONS = range(6)  # a row of `State.sites`
+PLACE, CALLER, CODE_LOW, CODE_HIGH, LENGTH, VERSIONS = range(6)  # a row of `CpuRecord.sites`
 SITE_FIELDS = 6
 MOST_SITES, INDEX_SIZE = 1 << 18, 1 << 19
 NOWHERE = 1  # the site that serves once there is room for no other
@@ -18,7 +18,7 @@ _MOST_WITH_CALLERS = MOST_SITES * 3 // 4  # recursion can make any number; past 
 
 
 @inlined
-def site_if_tracing(cpu: State) -> int:
+def site_if_tracing(cpu: CpuRecord) -> int:
     return call_entry(cpu.entries[SITE], address_of(cpu)) if lease_of(cpu).tracing else 0
 
 
@@ -29,7 +29,7 @@ def _is_in_rom(place: int) -> bool:
 
 def current_site(state: int) -> int:
     """The site of the instruction under way or, if that is in ROM, of the program's last call."""
-    cpu = record_at(State, state)
+    cpu = record_at(CpuRecord, state)
     depth = depth_above(cpu, stack_slot(cpu) - 1)
     caller = call_at(cpu, depth - 1).site if depth else 0
     if depth and not caller:
@@ -46,7 +46,7 @@ def current_site(state: int) -> int:
 
 
 @compiled
-def _number_calls(cpu: State, depth: int) -> int:
+def _number_calls(cpu: CpuRecord, depth: int) -> int:
     """Returns the innermost call's site. A call from ROM takes its own caller's."""
     site = 0
     for level in range(depth):
@@ -59,7 +59,7 @@ def _number_calls(cpu: State, depth: int) -> int:
 
 
 @compiled
-def _number(cpu: State, place: int, caller: int, low: int, high: int, length: int) -> int:
+def _number(cpu: CpuRecord, place: int, caller: int, low: int, high: int, length: int) -> int:
     site = cpu.site_index[_find(cpu, place, caller, low, high, length)]
     if not site and cpu.site_count >= _MOST_WITH_CALLERS:
         site, caller = cpu.site_index[_find(cpu, place, 0, low, high, length)], 0
@@ -74,7 +74,7 @@ def _number(cpu: State, place: int, caller: int, low: int, high: int, length: in
 
 
 @compiled
-def _find(cpu: State, place: int, caller: int, low: int, high: int, length: int) -> int:
+def _find(cpu: CpuRecord, place: int, caller: int, low: int, high: int, length: int) -> int:
     """Where the site is in the hash table `site_index`, or where it would go."""
     code = low ^ high
     mixed = place ^ caller * 40503
@@ -90,7 +90,7 @@ def _find(cpu: State, place: int, caller: int, low: int, high: int, length: int)
 
 
 @compiled
-def _find_or_add(cpu: State, place: int, caller: int, low: int, high: int, length: int) -> int:
+def _find_or_add(cpu: CpuRecord, place: int, caller: int, low: int, high: int, length: int) -> int:
     at = _find(cpu, place, caller, low, high, length)
     if not cpu.site_index[at]:
         if cpu.site_count == MOST_SITES:

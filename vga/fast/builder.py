@@ -1,4 +1,4 @@
-"""A routine's machine code as it is being written: its sites, and the calls that they make to the runtime."""
+"""A routine's machine code as it is being written: its ops, and the calls that they make to the runtime."""
 
 import ctypes
 import sys
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vga.fast.runtime import layout as at
-from vga.fast.runtime.layout import Frame, Site, World
+from vga.fast.runtime.layout import CallFrame, Op, World
 from vga.fast.thunks import Thunks
 from vga.fast.world import load_runtime
 from vga.native.emitter import Emitter, Label, Word
@@ -21,7 +21,7 @@ _name_stamps: defaultdict[str, Any] = defaultdict(ctypes.c_int64 * 5)
 
 
 class Value(NamedTuple):
-    tag: Word
+    form: Word
     payload: Word
 
 
@@ -47,8 +47,8 @@ def offset(record: type, field: str) -> int:
     return int(getattr(record, field).offset)
 
 
-class Sites:
-    """A site is known by its offset from the start of the frame.
+class Builder:
+    """An op is known by its offset from the start of the frame.
 
     The slots above the variables' are a stack. Each expression takes the next slot for its value, and the operation
     that uses the value empties that slot again, just as Python's own stack goes up and down.
@@ -61,18 +61,18 @@ class Sites:
         self.expects_numpy = any(
             thing is np or type(thing) is np.ndarray for thing in list(function.__globals__.values())
         )
-        self.records: list[Site] = []
+        self.records: list[Op] = []
         self.keywords: dict[int, tuple[str | None, ...]] = {}  # of each call's arguments
-        self.constants: list[object] = []  # all that the code or the sites point at
+        self.constants: list[object] = []  # all that the code or the ops point at
         self.base = self.top = variable_count  # the present operation's first slot, and the first free one
         self.slot_count = variable_count
-        self._slots = self.emit.load(self.frame, offset(Frame, "slots"))
+        self._slots = self.emit.load(self.frame, offset(CallFrame, "slots"))
         self._world = ctypes.addressof(self.runtime.world)
         self._failure = self.emit.label()
 
     @contextmanager
     def operation(self, operands: int = 0, results: int = 1) -> Iterator[None]:
-        """Sites added meanwhile consume the top `operands` slots and any that are taken above them."""
+        """Ops added meanwhile consume the top `operands` slots and any that are taken above them."""
         outer, self.base = self.base, self.top - operands
         yield
         self.top, self.base = self.base + results, outer
@@ -84,28 +84,28 @@ class Sites:
         via = self.thunks.of_text("(function, *arguments): return function(*arguments)", self.line)
         name = sys.intern(name) if isinstance(name, str) else name
         self.constants += [code, via, name]
-        self.records.append(site := Site(kind, count, self.base, self.top, id(code), cells, id(via), id(name)))
+        self.records.append(op := Op(kind, count, self.base, self.top, id(code), cells, id(via), id(name)))
         if isinstance(name, str):
-            site.name_stamp = _stamp_of(kind, name)
-        return at.FRAME_SIZE + (len(self.records) - 1) * at.SITE_SIZE
+            op.name_stamp = _stamp_of(kind, name)
+        return at.FRAME_SIZE + (len(self.records) - 1) * at.OP_SIZE
 
     def constant(self, thing: object) -> Value:
         self.constants.append(thing)
         return Value(at.OBJECT, id(thing))
 
-    def run(self, entry: int, site: int, *values: Value) -> Held:
+    def call_runtime(self, entry: int, op: int, *values: Value) -> Held:
         """Call one of the runtime's entries, and leave the routine if it fails."""
         emit = self.emit
-        tag = emit.call(entry, self.frame, emit.operate("add", self.frame, site), *(word for v in values for word in v))
-        emit.unless(emit.compare(tag, ">=", 0), self._failure)
-        return self.result((tag, emit.load(self.frame, offset(Frame, "result"))))
+        form = emit.call(entry, self.frame, emit.operate("add", self.frame, op), *(word for v in values for word in v))
+        emit.unless(emit.compare(form, ">=", 0), self._failure)
+        return self.result((form, emit.load(self.frame, offset(CallFrame, "result"))))
 
-    def other(self, site: int, a: Value = NO_VALUE, b: Value = NO_VALUE) -> Held:
-        return self.run(self.runtime.other, site, a, b)
+    def other(self, op: int, a: Value = NO_VALUE, b: Value = NO_VALUE) -> Held:
+        return self.call_runtime(self.runtime.other, op, a, b)
 
     def set_operands(self, values: Sequence[Value]) -> None:
         for number, word in enumerate(word for value in values for word in value):
-            self.emit.store(self.frame, offset(Frame, "operands") + 8 * number, word)
+            self.emit.store(self.frame, offset(CallFrame, "operands") + 8 * number, word)
 
     def in_python(self, thunk: str | CodeType, operands: Sequence[Value] = (), cells: int = 0) -> Held:
         """An operation that always escapes. Its first `cells` operands are the thunk's closure."""
@@ -113,27 +113,27 @@ class Sites:
         return self.other(self.add(at.IN_PYTHON, thunk, len(operands), cells=cells))
 
     def cached(self, kind: int, name: str, thunk: str, holder: Value = NO_VALUE, is_only_indexed: bool = False) -> Held:
-        """Load a global, a cell or an attribute, unless the site's last value still holds."""
-        emit, site = self.emit, self.add(kind, thunk, name=name)
+        """Load a global, a cell or an attribute, unless the op's last value still holds."""
+        emit, op = self.emit, self.add(kind, thunk, name=name)
         self.records[-1].is_only_indexed = is_only_indexed
 
         def from_cache(elsewhere: Label) -> Value:
             stores = emit.load(ctypes.addressof(_stamp_of(kind, name)))
-            holds = emit.compare(self.field(site, "stamp"), "==", emit.operate("add", self.epoch(), stores))
+            holds = emit.compare(self.field(op, "stamp"), "==", emit.operate("add", self.epoch(), stores))
             if holder is not NO_VALUE:
-                is_same = emit.compare(self.field(site, "holder"), "==", holder.payload)
-                holds = emit.both(holds, emit.compare(holder.tag, "==", at.OBJECT), is_same)
+                is_same = emit.compare(self.field(op, "holder"), "==", holder.payload)
+                holds = emit.both(holds, emit.compare(holder.form, "==", at.OBJECT), is_same)
             emit.unless(holds, elsewhere)
             self.consume_in_line(holder, elsewhere)
-            return self.hold(Value(self.field(site, "tag"), self.field(site, "payload")))
+            return self.hold(Value(self.field(op, "form"), self.field(op, "payload")))
 
-        return self.result(emit.first_that_applies([from_cache], lambda: self.other(site, holder)))
+        return self.result(emit.first_that_applies([from_cache], lambda: self.other(op, holder)))
 
     def epoch(self) -> Word:
         return self.emit.load(self._world, offset(World, "epoch"))
 
-    def field(self, site: int, name: str) -> Word:
-        return self.emit.load(self.frame, site + offset(Site, name))
+    def field(self, op: int, name: str) -> Word:
+        return self.emit.load(self.frame, op + offset(Op, name))
 
     def slot(self, number: int) -> Word:
         return self.emit.load(self._slots, 8 * number)
@@ -151,10 +151,10 @@ class Sites:
         """Make a value the present operation's result. Its first slot must be empty, or hold that very value."""
         if isinstance(value, Held) and value.slot == self.base:
             return value
-        if not isinstance(value.tag, int) or value.tag == at.OBJECT:
+        if not isinstance(value.form, int) or value.form == at.OBJECT:
             emit = self.emit
             is_object, done = emit.label(), emit.label()
-            emit.branch(emit.compare(value.tag, "==", at.OBJECT), is_object, done)
+            emit.branch(emit.compare(value.form, "==", at.OBJECT), is_object, done)
             emit.place(is_object)
             self._count_reference(value.payload, "add")
             self.set_slot(self.base, value.payload)
@@ -178,9 +178,9 @@ class Sites:
 
     def release_slot(self, number: int) -> None:
         def in_the_runtime() -> None:
-            site = self.add(at.RELEASE)
+            op = self.add(at.RELEASE)
             self.records[-1].first_slot, self.records[-1].end_slot = number, number + 1
-            self.other(site)
+            self.other(op)
 
         self.emit.quick_or(self.emit.compare(self.slot(number), "==", 0), (), in_the_runtime)
 
@@ -195,8 +195,8 @@ class Sites:
 
     def leave(self, value: Value) -> None:
         """The caller takes a reference to the result, and then empties the slots."""
-        self.emit.store(self.frame, offset(Frame, "result"), value.payload)
-        self.emit.leave(value.tag)
+        self.emit.store(self.frame, offset(CallFrame, "result"), value.payload)
+        self.emit.leave(value.form)
 
     def finish(self) -> int:
         """The address of the code."""
