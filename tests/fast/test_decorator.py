@@ -98,11 +98,13 @@ def test_a_name_that_hides_a_built_in_is_obeyed():
     assert routine(str, lambda _: "x", min) == ("2.5", 1, "x")
 
 
-def test_the_signature_and_the_docstring_stay():
+@pytest.mark.parametrize("switch", ["strict", "0"])
+def test_the_signature_and_the_docstring_stay(monkeypatch, switch):
     def routine(a, /, b=2, *rest, c, d=4, **more):
         """Words."""
         return a, b, rest, c, d, more
 
+    monkeypatch.setenv("VGA_FAST", switch)
     fast = vga.fast(routine)
     assert (inspect.signature(fast), fast.__doc__) == (inspect.signature(routine), "Words.")
     assert fast(1, c=3) == (1, 2, (), 3, 4, {})

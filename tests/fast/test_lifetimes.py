@@ -221,26 +221,39 @@ def test_a_finalizer_is_seen_when_enumerate_lets_go_of_its_last_item():
             seen.append(state.has_died)
         return seen
 
-    levels, state = [Level(), 1, 2], Level()
+    levels, state = [0, 1, Level(), 3], Level()
     state.has_died = False
-    weakref.finalize(levels[0], setattr, state, "has_died", True)
-    assert routine(levels) == [False, True, True]
+    weakref.finalize(levels[2], setattr, state, "has_died", True)
+    assert routine(levels) == [False, False, False, True]
 
 
 def test_the_collector_runs_only_where_the_routine_will_notice():
+    """A list's item is read each time, and an attribute may be cached."""
+
+    def finalize():
+        marks[0] = state.has_died = True
+
     @vga.fast
-    def routine():
+    def routine(cycles):
+        rows = []
+        while True:
+            rows.append([])
+            if len(rows) == 5:
+                cycles[0] = None
+            marked, has_died = marks[0], state.has_died
+            if marked or has_died:
+                return marked, has_died, gc.isenabled()
+
+    def garbage():
         cycle = Level()
         cycle.itself = cycle
-        weakref.finalize(cycle, setattr, state, "has_died", True)
-        cycle, rows = None, []
-        while state.has_died == flags["has_died"] == False:  # noqa: E712
-            rows.append([])
-        return state.has_died, gc.isenabled()
+        weakref.finalize(cycle, finalize)
+        return [cycle]
 
-    state = Level()
-    state.has_died, flags = False, vars(state)
-    assert routine() == (True, True)
+    for _ in range(2):  # compiling would make the first cycle old, and so slow to be collected
+        marks, state = [False], Level()
+        state.has_died = False
+        assert routine(garbage()) == (True, True, True)
     assert gc.isenabled()
     gc.disable()
     try:

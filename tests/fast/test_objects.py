@@ -190,7 +190,15 @@ def test_a_slot_under_another_name_is_not_remembered():
     assert routine(point) == [0, 1, 2]
 
 
-@pytest.mark.parametrize("look", [lambda table: table[1], lambda table: 1 in table])
+def look_up(table):
+    return table[1]
+
+
+def look_for(table):
+    return 1 in table
+
+
+@pytest.mark.parametrize("look", [look_up, look_for])
 def test_a_keys_equality_may_change_a_variable(look):
     class Key:
         looks = 0

@@ -1,6 +1,7 @@
 """The BIOS data area at 0040:0000, and the interrupt table's two font pointers."""
 
-from vga.machine.memory.address_space import DATA_AREA
+from vga.arrays import Cells
+from vga.machine.memory.memory_map import DATA_AREA
 
 
 def with_bit(value: int, bit: int, on: int) -> int:
@@ -53,7 +54,7 @@ class DataArea:
     keyboard_status = Field(0x96)
     led_flags = Field(0x97)
 
-    def __init__(self, cells: bytearray) -> None:
+    def __init__(self, cells: Cells) -> None:
         self.cells = cells
 
     @property

@@ -115,7 +115,7 @@ class Story:
         return replace(
             now,
             units=Units.holding(now.units.registers(), now.units.dac.rgb6, now.units.memory.words),
-            cells=copy(now.cells),
+            cells=bytearray(now.cells),
             picture=TracedPicture(scan, trace, self.runner.authors),
             buffers={number: buffer.copy() for number, buffer in now.buffers.items()},
             findings=list(now.findings),

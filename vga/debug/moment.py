@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from vga import codepage
-from vga.arrays import Bytes, Indices, Tags
+from vga.arrays import Bytes, Cells, Indices, Tags
 from vga.bios.data_area import DataArea
 from vga.card.memory import PLANE_SIZE
 from vga.card.registers import Registers
@@ -21,6 +21,7 @@ from vga.debug.tracing.video_tags import byte_tags, layout_of, slots_at
 from vga.debug.vram import VRAM_SIZE, Vram
 from vga.formats.raster import Still
 from vga.machine.memory.address_space import peek
+from vga.machine.memory.memory_map import A000
 
 if TYPE_CHECKING:
     from vga.debug.tracing.tracer import FrameTrace, Tracer
@@ -85,7 +86,7 @@ class Moment:
     scanline: int
     finished: bool
     units: Units
-    cells: bytearray  # the first megabyte
+    cells: Cells
     picture: TracedPicture  # the last whole one
     buffers: dict[int, Bytes]  # by order of allocation
     findings: list[Finding]
@@ -110,7 +111,7 @@ class Moment:
     def vram(self) -> Vram:
         """The 64000 bytes that the CPU would read at A000:0000, with their blame."""
         route, crtc = self.units.route(), self.units.crtc
-        tags = self.video_tags if route.offset_of(0xA0000) == 0 else None
+        tags = self.video_tags if route.offset_of(A000) == 0 else None
         vram = Vram(self.peek(0xA000, 0, VRAM_SIZE))
         vram.frame, vram.authors = self.frame, self.picture.authors
         vram.tags = None if tags is None else byte_tags(tags, layout_of(self.units), route, 0, VRAM_SIZE)

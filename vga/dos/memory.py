@@ -1,13 +1,12 @@
-"""The first megabyte, as DOS reads and writes it."""
+"""Memory, as DOS reads and writes it."""
 
 from vga.machine.machine import Machine
-from vga.machine.memory.address_space import MEGABYTE
 
 
 class DosMemory:
     """Accesses go through the machine, so they reach the card, and are traced.
 
-    A run of bytes does not wrap at its segment's end, as DOS normalises the pointers that it is given.
+    A transfer does not wrap at its segment's end, as DOS normalises the pointers that it is given.
     """
 
     def __init__(self, machine: Machine) -> None:
@@ -39,8 +38,8 @@ class DosMemory:
 
     def word(self, segment: int, offset: int) -> int:
         """Read with no time spent, for DOS's own structures, which are never in video memory."""
-        cells, address = self._space.cells, 16 * segment + offset
-        return cells[address % MEGABYTE] | cells[(address + 1) % MEGABYTE] << 8
+        cells, linear = self._space.cells, self._space.map.linear
+        return cells[linear(segment, offset)] | cells[linear(segment, offset + 1)] << 8
 
     def set_word(self, segment: int, offset: int, value: int) -> None:
         self.write(segment, offset, (value & 0xFFFF).to_bytes(2, "little"))

@@ -7,6 +7,7 @@ as long as the answer stays the same.
 import struct
 from collections.abc import Iterable
 
+from vga.arrays import Cells
 from vga.bios.data_area import DataArea
 from vga.machine.memory.vector_table import IRET
 
@@ -90,7 +91,7 @@ _WHOLE_ANSWERS = {
 class RomCode:
     """Puts the code into the ROM, and points the vectors at it. Each vector in `trapped` traps with its own number."""
 
-    def __init__(self, cells: bytearray, trapped: Iterable[int]) -> None:
+    def __init__(self, cells: Cells, trapped: Iterable[int]) -> None:
         self._cells, self._rom = cells, memoryview(cells)[16 * SEGMENT :]
         self._free = _CODE
         self.admit = self._add("FB 90")  # sti, nop: lets interrupts in, and runs on into `resume`

@@ -7,9 +7,10 @@ from typing import Any
 
 from vga.fast.runtime.layout import MOST_DESCRIPTORS, Descriptor
 from vga.machine.machine import Machine
-from vga.machine.memory.address_space import VIDEO
 from vga.machine.memory.block import Block
 from vga.machine.memory.far_segment import FarSegment
+from vga.machine.memory.memory_map import RAM
+from vga.machine.memory.segment import SEGMENT_SIZE
 from vga.native.dialect import pointer_to
 from vga.native.lease import Lease
 from vga.port.array_view import TracedView
@@ -56,11 +57,16 @@ class Descriptors:
         if isinstance(thing, PC):
             descriptor.seeds = pointer_to(thing._generators.seeds)
         elif isinstance(thing, FarSegment):
-            descriptor.start = 16 * thing.paragraph
-            kept += _point_at(descriptor, machine, machine.space.ram, VIDEO.start * (descriptor.start < VIDEO.start))
+            space, descriptor.start = machine.space, 16 * thing.paragraph
+            region, _, room = space.place(descriptor.start)
+            descriptor.pages, descriptor.address_mask = pointer_to(space.pages), space.map.address_mask
+            descriptor.is_all_ram = region is space.ram and room >= SEGMENT_SIZE
+            if is_ram := space.map.kind_at(descriptor.start) == RAM:
+                space.ram.note_change(descriptor.start, SEGMENT_SIZE)  # history looks only when the generation changes
+            kept += _point_at(descriptor, machine, space.ram, space.ram.size * is_ram)
         else:
             block = thing.ram if isinstance(thing, Buffer) else thing.owner[1]
-            descriptor.start = -1
+            descriptor.is_all_ram = True
             kept += _point_at(descriptor, machine, block, block.size)
         return ctypes.addressof(descriptor)
 
@@ -92,5 +98,4 @@ def _point_at(descriptor: Descriptor, machine: Machine, block: Block, writable_s
         descriptor.tags, descriptor.as_tagged = map(pointer_to, ledger)
     if ledger or not tracer:
         descriptor.writable_size = writable_size
-        block.written = block.written or bool(writable_size)  # history looks only when the generation changes
     return [ledger]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from vga.arrays import Cells
 from vga.machine.bus import Bus
 from vga.machine.chips.pic import KEYBOARD_IRQ, Pic
 from vga.machine.memory.vector_table import Handler, VectorTable
@@ -11,7 +12,7 @@ from vga.machine.memory.vector_table import Handler, VectorTable
 class Interrupts:
     """Takes requests from the interrupt controllers, and calls the handlers in `vectors`."""
 
-    def __init__(self, bus: Bus, pic: Pic, cells: bytearray) -> None:
+    def __init__(self, bus: Bus, pic: Pic, cells: Cells) -> None:
         self._bus, self._pic = bus, pic
         self.vectors = VectorTable(cells)
         self.on_keyboard_served: Handler | None = None

@@ -13,6 +13,7 @@ from vga.machine.interrupts import Interrupts
 from vga.machine.keyboard.keyboard import Keyboard
 from vga.machine.memory.address_space import AddressSpace
 from vga.machine.memory.far_segment import A000Segment, FarSegment
+from vga.machine.memory.memory_map import MEMORY_MAP, MemoryMap
 from vga.machine.memory.ram import Ram
 from vga.machine.memory.video_ram import VideoRam
 from vga.machine.observers import WriteObserver
@@ -22,13 +23,13 @@ from vga.machine.ports import Ports
 class Machine:
     """The PC's hardware, with no BIOS and no program."""
 
-    def __init__(self, bus_name: str) -> None:
+    def __init__(self, bus_name: str, memory_map: MemoryMap = MEMORY_MAP) -> None:
         self.bus = Bus(bus_name)
         self.clock = self.bus.clock
         self.ports = Ports(self.bus)
         self.display = Display(self.bus, self.ports)
         self.card = self.display.card
-        self.space = AddressSpace(self.bus, VideoRam(self.bus, self.card))
+        self.space = AddressSpace(self.bus, VideoRam(self.bus, self.card), memory_map)
         self.pic = Pic(self.clock, self.ports)
         self.interrupts = Interrupts(self.bus, self.pic, self.space.cells)
         self.timer = Timer(self.clock, self.ports, self.pic)

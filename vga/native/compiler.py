@@ -92,7 +92,7 @@ def callable_at(address: int, arguments: int) -> Callable[..., int]:
 
 def _own_sources() -> list[Path]:
     package = Path(__file__).parent
-    constants = ("ticks.py", "machine/observers.py", "machine/chips/timer_table.py")
+    constants = ("ticks.py", "machine/observers.py", "machine/memory/memory_map.py", "machine/chips/timer_table.py")
     return [*package.glob("*.py"), *(package.parent / name for name in constants)]
 
 

@@ -60,7 +60,7 @@ class Runner:
         if history_megabytes:
             from vga.debug.history import history
 
-            self.history = history.History(machine.space.ram, history_megabytes)
+            self.history = history.History(machine.space, history_megabytes)
         self.frame = -1  # until the first retrace
         self.frame_tick = 0  # when it was counted
         self.hit: Hit | None = None

@@ -1,5 +1,6 @@
-"""Memory that needs care: the card, ROM, addresses that wrap, and RAM while its writes are traced or journaled."""
+"""Memory that needs care: the card, addresses that wrap, and stores that are traced, journaled or a page's first."""
 
+from vga.machine.memory.memory_map import CARD, CHANGED, IN_CELLS, PAGE_BITS, RAM, ROM
 from vga.native import card_access
 from vga.native.card_access import DECLINED, NOT_A_COPY, WIDE
 from vga.native.dialect import inlined, record_at
@@ -7,16 +8,17 @@ from vga.x86.memory import NOT_COPIED
 from vga.x86.observers.sites import site_if_tracing
 from vga.x86.polling import journal_store
 from vga.x86.requests import READ_VIDEO, WRITE_MEMORY, ask
-from vga.x86.state import ADDRESS_MASK, ROM_START, VIDEO_START, CpuRecord, lease_of
+from vga.x86.state import CpuRecord, lease_of, page_flags
 
 
 def load_with_care(state: int, address: int, size: int) -> int:
     """`size` bytes, lowest first."""
     cpu, value = record_at(CpuRecord, state), 0
     for step in range(size):
-        at = address + step & ADDRESS_MASK
-        byte = cpu.cells[at]
-        if VIDEO_START <= at < ROM_START:
+        at = address + step & cpu.address_mask
+        if page_flags(cpu, at, 1) & IN_CELLS:
+            byte = cpu.cells[at]
+        else:
             cpu.probe_left = 0
             byte = card_access.load(lease_of(cpu), at)
             if byte == DECLINED:
@@ -30,7 +32,8 @@ def store_with_care(state: int, address: int, value: int, size: int, source: int
     cpu = record_at(CpuRecord, state)
     site = site_if_tracing(cpu)
     for step in range(size):
-        at, origin = address + step & ADDRESS_MASK, NOT_COPIED if source == NOT_COPIED else source + step & ADDRESS_MASK
+        at = address + step & cpu.address_mask
+        origin = NOT_COPIED if source == NOT_COPIED else source + step & cpu.address_mask
         if not _store_byte(cpu, at, value >> 8 * step & 0xFF, origin, site, size > 1):
             ask(cpu, WRITE_MEMORY, at, value >> 8 * step, size - step, origin)
             break
@@ -39,12 +42,13 @@ def store_with_care(state: int, address: int, value: int, size: int, source: int
 
 @inlined
 def _store_byte(cpu: CpuRecord, address: int, value: int, source: int, site: int, is_wide: bool) -> bool:
-    if address >= ROM_START:
+    flags = page_flags(cpu, address, 1)
+    if flags & ROM:
         return True
     lease, copied = lease_of(cpu), WIDE if is_wide else NOT_A_COPY
     if site and source != NOT_COPIED:
-        copied = card_access.video_tag(lease, source) if VIDEO_START <= source < ROM_START else cpu.ram_tags[source]
-    if address >= VIDEO_START:
+        copied = cpu.ram_tags[source] if page_flags(cpu, source, 1) & IN_CELLS else card_access.video_tag(lease, source)
+    if flags == CARD:
         cpu.probe_left = 0
         return card_access.store(lease, address, value, site, copied)
     if site:
@@ -54,5 +58,5 @@ def _store_byte(cpu: CpuRecord, address: int, value: int, source: int, site: int
         cpu.ram_tags[address], cpu.ram_as_tagged[address] = tag, value
     if cpu.probe_left:
         journal_store(cpu, address)
-    cpu.cells[address] = value
+    cpu.cells[address], cpu.pages[address >> PAGE_BITS] = value, RAM | CHANGED
     return True

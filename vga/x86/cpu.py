@@ -74,7 +74,7 @@ class Cpu(NamedRegisters):
         self._calls = np.zeros(parts.MOST_CALLS * parts.CALL_SIZE // 8, np.int64)
         self._sites = np.zeros((sites.MOST_SITES, sites.SITE_FIELDS), np.int64)
         self._site_index = np.zeros(sites.INDEX_SIZE, np.int32)
-        self._is_breakpoint = np.zeros(parts.ADDRESS_MASK + 1, np.uint8)
+        self._is_breakpoint = np.zeros(parts.BREAKPOINT_HASH_MASK + 1, np.uint8)
         state.cache = state.instruction = self._cache.ctypes.data
         state.calls, state.site_count = self._calls.ctypes.data, sites.NOWHERE + 1
         state.sites, state.site_index = pointer_to(self._sites), pointer_to(self._site_index)
@@ -128,9 +128,9 @@ class Cpu(NamedRegisters):
 
     def break_at(self, addresses: Iterable[int], callback: Callable[[], None] | None) -> None:
         """Be called back before each instruction at any of these linear addresses, in place of those given earlier."""
-        self._is_breakpoint[list(self._breakpoints)] = 0
-        self._breakpoints = frozenset(address & parts.ADDRESS_MASK for address in addresses)
-        self._is_breakpoint[list(self._breakpoints)] = 1
+        self._is_breakpoint[[address & parts.BREAKPOINT_HASH_MASK for address in self._breakpoints]] = 0
+        self._breakpoints = frozenset(address & self._state.address_mask for address in addresses)
+        self._is_breakpoint[[address & parts.BREAKPOINT_HASH_MASK for address in self._breakpoints]] = 1
         self._on_breakpoint, self._state.has_breakpoints = callback, bool(self._breakpoints)
         self._connect_debugger()
 
@@ -141,7 +141,7 @@ class Cpu(NamedRegisters):
 
     def _call_debugger(self) -> None:
         """What a callback asks for applies from the next instruction on."""
-        is_at_breakpoint = (16 * self.cs + self.ip) & parts.ADDRESS_MASK in self._breakpoints
+        is_at_breakpoint = (16 * self.cs + self.ip) & self._state.address_mask in self._breakpoints
         callbacks = self._on_breakpoint if is_at_breakpoint else None, self._on_next_instruction
         self.before_next_instruction(None)
         for callback in filter(None, callbacks):

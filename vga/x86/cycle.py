@@ -10,7 +10,7 @@ from vga.x86.memory import linear
 from vga.x86.observers.calls import stack_slot
 from vga.x86.polling import begin_probe, choose_store_path, continue_probe, schedule_probe
 from vga.x86.requests import ACKNOWLEDGE_INTERRUPT, CALL_DEBUGGER, RING_ALARMS, ask
-from vga.x86.state import ADDRESS_MASK, CS, RUNNING, STEPPED, CpuRecord, Instruction, lease_of
+from vga.x86.state import BREAKPOINT_HASH_MASK, CS, RUNNING, STEPPED, CpuRecord, Instruction, lease_of
 
 FROM_KEYBOARD = 0x100  # added to the vector that answers ACKNOWLEDGE_INTERRUPT
 
@@ -60,7 +60,8 @@ def _attend(cpu: CpuRecord) -> bool:
         if answer & FROM_KEYBOARD:
             cpu.keyboard_slot = stack_slot(cpu)
     if not cpu.repeating:
-        if cpu.calls_back_next or (cpu.has_breakpoints and cpu.breakpoints[linear(cpu, CS, cpu.ip) & ADDRESS_MASK]):
+        may_break = cpu.has_breakpoints and cpu.breakpoints[linear(cpu, CS, cpu.ip) & BREAKPOINT_HASH_MASK]
+        if cpu.calls_back_next or may_break:
             _fetch(cpu)
             ask(cpu, CALL_DEBUGGER, 0, 0, 0, 0)
         if cpu.steps_left > 0:

@@ -1,10 +1,10 @@
 """Fetches the bytes at CS:IP, and decodes them unless the cache already has them."""
 
+from vga.machine.memory.memory_map import IN_CELLS
 from vga.native.dialect import address_of, bytes_at, compiled, inlined, int64s_at, record_at
 from vga.x86.families import INVALID
 from vga.x86.requests import PEEK_CODE, ask
 from vga.x86.state import (
-    ADDRESS_MASK,
     AX,
     BP,
     BX,
@@ -19,14 +19,13 @@ from vga.x86.state import (
     INSTRUCTION_SIZE,
     MEMORY,
     NO_REGISTER,
-    ROM_START,
     SI,
     SP,
     SS,
-    VIDEO_START,
     CpuRecord,
     Instruction,
     mask,
+    page_flags,
     signed,
 )
 
@@ -51,7 +50,7 @@ def fetch(cpu: CpuRecord) -> Instruction:
     instruction = record_at(Instruction, cpu.cache + (address & CACHED_INSTRUCTIONS - 1) * INSTRUCTION_SIZE)
     cpu.instruction, cpu.place = address_of(instruction), cs << 16 | ip
     code = int64s_at(cpu.cells_address + address)
-    if ip > 0xFFF0 or address > VIDEO_START - 16:
+    if ip > 0xFFF0 or not page_flags(cpu, address, 16) & IN_CELLS:
         code = int64s_at(_gather_code(cpu))
     low, high = code[0], code[1]
     is_known = low | instruction.filler_low == instruction.code_low
@@ -63,13 +62,11 @@ def fetch(cpu: CpuRecord) -> Instruction:
 
 @compiled
 def _gather_code(cpu: CpuRecord) -> int:
-    """The host's address of 16 bytes of code that may be in ROM or in the card, or may wrap."""
+    """The host's address of 16 bytes of code that may be in the card, or may wrap."""
     base, ip = cpu.segments[CS] << 4, cpu.ip
-    if ip <= 0xFFF0 and ROM_START <= base + ip <= 0xFFFF0:
-        return cpu.cells_address + base + ip
     for step in range(16):
-        address = base + (ip + step & 0xFFFF) & ADDRESS_MASK
-        if VIDEO_START <= address < ROM_START:
+        address = base + (ip + step & 0xFFFF) & cpu.address_mask
+        if not page_flags(cpu, address, 1) & IN_CELLS:
             ask(cpu, PEEK_CODE, 0, 0, 0, 0)
             break
         cpu.fetched[step] = cpu.cells[address]

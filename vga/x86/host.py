@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from vga.arrays import Tags
+from vga.arrays import Tags, untouched_bytes
 from vga.machine.chips.pic import KEYBOARD_IRQ
 from vga.machine.machine import Machine
 from vga.machine.memory.address_space import peek
+from vga.machine.memory.memory_map import RAM
 from vga.machine.pauses import Pause
 from vga.native.dialect import address_of, pointer_to
 from vga.native.lease import Lease
@@ -18,7 +19,7 @@ from vga.x86.flags import INTERRUPT
 from vga.x86.memory import NOT_COPIED
 from vga.x86.observers.bulk_writes import BulkWrites
 from vga.x86.polling import choose_store_path
-from vga.x86.state import ADDRESS_MASK, CS, ROM_START, RUNNING, VIDEO_START, CpuRecord
+from vga.x86.state import CS, RUNNING, CpuRecord
 
 
 def _c_address(function: object) -> int:
@@ -30,15 +31,16 @@ class Host:
 
     def __init__(self, machine: Machine, state: CpuRecord) -> None:
         self._machine, self._state, self._lease = machine, state, Lease.of(machine)
-        self._bus, self._ram, self._video = machine.bus, machine.space.ram, machine.space.place(VIDEO_START)[0]
+        self._bus, self._ram, self._video = machine.bus, machine.space.ram, machine.space.video
         self._bulk_writes = BulkWrites(machine, state)
         self._generation = -1
         self._ram_tags: Tags | None = None
         self._watched: list[range] = []
-        self._is_watched = np.zeros(VIDEO_START, np.uint8)
+        self._is_watched = np.frombuffer(untouched_bytes(len(machine.space.cells)), np.uint8)
         state.ram_watched = pointer_to(self._is_watched)
         self._request = memoryview(state.request).cast("B").cast("q")  # type: ignore[arg-type]
         state.lease, state.cells = address_of(self._lease.state), pointer_to(machine.space.cells)
+        state.pages, state.address_mask = pointer_to(machine.space.pages), machine.space.map.address_mask
         state.cells_address = _c_address(state.cells)
         state.fetched_address = _c_address(state.fetched)
         state.call_function = _c_address(ctypes.pythonapi.PyObject_CallNoArgs)
@@ -55,13 +57,11 @@ class Host:
             return work(*arguments) or 0
         finally:
             self._lease.close()
-            self._ram.written = True
 
     def __call__(self) -> None:
         """Answer the request in the CPU's record."""
         __tracebackhide__ = True
         self._lease.close()
-        self._ram.written = True
         state = self._state
         if state.in_bulk_write:
             self._bulk_writes.take_parts()
@@ -85,9 +85,10 @@ class Host:
             self._ram_tags = tags
             self._state.ram_tags, self._state.ram_as_tagged = pointer_to(tags), pointer_to(as_tagged)
         if watched != self._watched:
-            self._watched, self._is_watched[:] = watched, 0
-            for addresses in watched:
-                self._is_watched[addresses.start : addresses.stop] = 1
+            for is_watched, ranges in enumerate((self._watched, watched)):
+                for addresses in ranges:
+                    self._is_watched[addresses.start : addresses.stop] = is_watched
+            self._watched = watched
 
     def _ring_alarms(self, *_: int) -> None:
         self._bus.clock.ring()
@@ -100,12 +101,12 @@ class Host:
         data = (value & (1 << 8 * size) - 1).to_bytes(size, "little")
         tags = self._tags_at(source, size) if source != NOT_COPIED and self._bus.tracer else None
         while data:
-            _, address, room = self._machine.space.place(address)
+            region, address, room = self._machine.space.place(address)
             part, part_tags = data[:room], None if tags is None else tags[:room]
-            if address < VIDEO_START:
-                self._ram.write(address, part, part_tags)
-            elif address < ROM_START:
+            if region is self._video:
                 self._write_video(address, part, part_tags)
+            elif self._machine.space.map.kind_at(address) == RAM:  # the BIOS's data is plain RAM to the CPU
+                self._ram.write(address, part, part_tags)
             address, data, tags = address + room, data[room:], None if tags is None else tags[room:]
 
     def _write_video(self, address: int, data: bytes, tags: Tags | None) -> None:
@@ -121,8 +122,8 @@ class Host:
     def _tags_at(self, source: int, size: int) -> Tags:
         tags = np.zeros(size, np.int64)
         for step in range(size):
-            address = source + step & ADDRESS_MASK
-            found = (self._video if VIDEO_START <= address < ROM_START else self._ram).tags(address, 1)
+            region, address, _ = self._machine.space.place(source + step)
+            found = (region if region is self._video else self._ram).tags(address, 1)
             tags[step] = 0 if found is None else found[0]
         return tags
 

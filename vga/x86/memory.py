@@ -1,16 +1,16 @@
-"""Loads and stores by linear address, and the stack. Plain RAM is reached here, and all else through `bus`."""
+"""Loads and stores by linear address, and the stack. RAM and ROM are reached here, and all else through `bus`."""
 
+from vga.machine.memory.memory_map import IN_CELLS
 from vga.native.dialect import address_of, compiled, inlined
 from vga.native.entries import call_entry
-from vga.x86.state import LOAD, SP, SS, STORE, VIDEO_START, CpuRecord
+from vga.x86.state import LOAD, SP, SS, STORE, CpuRecord, page_flags
 
-PLAIN_END = VIDEO_START - 3  # an operand of any size that begins below this is in RAM
 NOT_COPIED = -1
 
 
 @inlined
 def load(cpu: CpuRecord, address: int, bits: int) -> int:
-    if address >= PLAIN_END:
+    if not page_flags(cpu, address, bits >> 3) & IN_CELLS:
         return call_entry(cpu.entries[LOAD], address_of(cpu), address, bits >> 3)
     cells = cpu.cells
     if bits == 8:
@@ -24,7 +24,7 @@ def load(cpu: CpuRecord, address: int, bits: int) -> int:
 def store_copy(cpu: CpuRecord, address: int, value: int, bits: int, source: int) -> None:
     """Store a value that was just loaded from the address `source`, so that blame follows it."""
     cells = cpu.cells
-    if address >= cpu.plain_store_end:
+    if page_flags(cpu, address, bits >> 3) != cpu.plain_store_flags:
         call_entry(cpu.entries[STORE], address_of(cpu), address, value, bits >> 3, source)
     elif bits == 8:
         cells[address] = value

@@ -10,9 +10,9 @@ For a comparison, such a loop is told to the machine as a wait. So is a delay lo
 probes often, and goes on with a probe for as long as it is *tight*, keeping to a few bytes of code and of data.
 """
 
+from vga.machine.memory.memory_map import CHANGED, RAM
 from vga.native.dialect import address_of, compiled, inlined, int64s_at
 from vga.x86.families import AND, ARITHMETIC, INPUT, JUMP, JUMP_IF, MOVE, NO_OPERATION, TEST
-from vga.x86.memory import PLAIN_END
 from vga.x86.requests import TELL_WAIT, ask
 from vga.x86.state import (
     AX,
@@ -41,7 +41,7 @@ def schedule_probe(cpu: CpuRecord) -> None:
 
 @inlined
 def choose_store_path(cpu: CpuRecord) -> None:
-    cpu.plain_store_end = 0 if cpu.probe_left or lease_of(cpu).tracing else PLAIN_END
+    cpu.plain_store_flags = -1 if cpu.probe_left or lease_of(cpu).tracing else RAM | CHANGED
 
 
 @compiled

@@ -3,6 +3,7 @@
 import ctypes
 from typing import Annotated
 
+from vga.machine.memory.memory_map import PAGE_BITS, ROM
 from vga.native.dialect import (
     BytePointer,
     Int32Pointer,
@@ -22,13 +23,13 @@ ES, CS, SS, DS, FS, GS = range(6)
 # An operand is a general register's number, plus HIGH_BYTE for AH to BH, or else one of the last two.
 HIGH_BYTE, MEMORY, IMMEDIATE = 8, 16, 17
 
-ADDRESS_MASK, VIDEO_START, ROM_START = 0xFFFFF, 0xA0000, 0xC0000
 RUN, EXECUTE_RARE, EXECUTE_X87, LOAD, STORE, SITE = range(6)  # the functions that are compiled apart
 RUNNING, TRAPPED, PROTECTED_MODE, STEPPED, FAILED = range(5)  # why `run` returns; on FAILED, Python has raised
 
 # What a program can see comes first in `CpuRecord`. These count its 64-bit words.
 FIRST_SEGMENT_WORD, IP_WORD, VISIBLE_WORDS = 9, 15, 21
 CACHED_INSTRUCTIONS = 8192
+BREAKPOINT_HASH_MASK = 0xFFFFF
 MOST_CALLS = 48
 MOST_JOURNALED = 48
 MOST_BULK_PARTS = 2048
@@ -109,14 +110,16 @@ class CpuRecord(Record):
     steps_left: int  # for `Cpu.step`; -1 for no limit
     calls_back_next: int
     has_breakpoints: int
-    breakpoints: BytePointer  # 1 at each such linear address
+    breakpoints: BytePointer  # by an address's low bits: 1 where there may be a breakpoint, which Python then checks
 
     # The machine
     lease: int  # the address of its `LeaseState`
     instruction_ticks: int
+    pages: BytePointer  # the page table: see `memory_map`
+    address_mask: int
     cells: BytePointer
     cells_address: int
-    plain_store_end: int  # below this address a store needs no care; 0 while stores are traced or journaled
+    plain_store_flags: int  # a store to a page with just these needs no care; none has them while stores are watched
     ram_watched: BytePointer  # 1 where a write could hit a breakpoint; this and the next two serve while tracing
     ram_tags: Int64Pointer
     ram_as_tagged: BytePointer
@@ -173,6 +176,18 @@ class CpuRecord(Record):
 @inlined
 def lease_of(cpu: CpuRecord) -> LeaseState:
     return record_at(LeaseState, cpu.lease)
+
+
+@inlined
+def page_flags(cpu: CpuRecord, address: int, size: int) -> int:
+    """Those that the pages of the first and the last byte share. There are none where the address has to wrap."""
+    return cpu.pages[address >> PAGE_BITS] & cpu.pages[address + size - 1 >> PAGE_BITS]
+
+
+@inlined
+def is_in_rom(cpu: CpuRecord, place: int) -> bool:
+    """`place` is a CS:IP."""
+    return page_flags(cpu, (place >> 16 << 4) + (place & 0xFFFF) & cpu.address_mask, 1) & ROM != 0
 
 
 @inlined

@@ -3,6 +3,7 @@
 import struct
 from functools import cache
 
+from vga.arrays import Cells
 from vga.bios.data_area import DataArea, Field
 from vga.bios.video.modes import MODES, MODES_BY_TEXT_LINES, Mode
 from vga.resources import ROM_FONTS
@@ -42,13 +43,13 @@ def far_pointer(offset: int) -> int:
     return ROM_PARAGRAPH << 16 | offset
 
 
-def install_video_rom(cells: bytearray) -> None:
+def install_video_rom(cells: Cells) -> None:
     """Put the ROM into the first megabyte, and point the data area at its tables."""
     cells[16 * ROM_PARAGRAPH : 16 * ROM_PARAGRAPH + _SIZE] = _image()
     VideoTables(cells).save_pointers = far_pointer(_SAVE_POINTERS)
 
 
-def burn(cells: bytearray, offset: int, data: bytes) -> None:
+def burn(cells: Cells, offset: int, data: bytes) -> None:
     """Change the installed ROM, and keep its checksum right."""
     rom = memoryview(cells)[16 * ROM_PARAGRAPH :][:_SIZE]
     rom[offset : offset + len(data)] = data

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from vga.debug.breakpoints.kinds import Breakpoint, Hit, OnInstruction
 from vga.debug.cpu_state import Execution
 from vga.debug.tracing.locations import Locator
-from vga.machine.memory.address_space import MEGABYTE, VIDEO
+from vga.machine.memory.memory_map import MEMORY_MAP, ROM
 
 if TYPE_CHECKING:
     from vga.x86.cpu import Cpu
@@ -65,7 +65,7 @@ class InstructionWatch:
 
     @property
     def _address(self) -> int:
-        return (16 * self._cpu.cs + self._cpu.ip) % MEGABYTE
+        return MEMORY_MAP.linear(self._cpu.cs, self._cpu.ip)
 
     def _at_breakpoint(self) -> None:
         self._note_start()
@@ -76,13 +76,14 @@ class InstructionWatch:
             return
         self._note_start()
         point = self._by_address.get(self._address)  # one that has only just got its segment
-        if point or (self._is_stepping and self._address < VIDEO.stop):
+        if point or (self._is_stepping and MEMORY_MAP.kind_at(self._address) != ROM):
             self._hold_for(point)
         else:
             self._ask_for_next_instruction()
 
     def _note_start(self) -> None:
-        if self.code_segment is None and self._address < VIDEO.stop and self._cpu.cs != self._shell_segment:
+        is_programs = MEMORY_MAP.kind_at(self._address) != ROM and self._cpu.cs != self._shell_segment
+        if self.code_segment is None and is_programs:
             self.code_segment = self._cpu.cs
             self._place_breakpoints()
 

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from vga.arithmetic import whole
 from vga.debug.tracing.authors import CallSite
-from vga.machine.memory.address_space import MEGABYTE, VIDEO
+from vga.machine.memory.memory_map import MEMORY_MAP, ROM
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class OnInstruction:
     def address(self, code_segment: int | None) -> int | None:
         """The linear address; None if it is in the program's own segment, and that is not known yet."""
         segment = code_segment if self.segment is None else self.segment
-        return None if segment is None else (16 * segment + self.offset) % MEGABYTE
+        return None if segment is None else MEMORY_MAP.linear(segment, self.offset)
 
     def __str__(self) -> str:
         return f"ip {self.offset:04X}h" if self.segment is None else f"ip {self.segment:04X}:{self.offset:04X}"
@@ -135,9 +135,9 @@ def breakpoint_on(
         return OnInstruction(segment, _within("an offset", offset, 0x10000))
     assert address is not None
     addresses = address if isinstance(address, range) else range(address, address + 1)
-    if not addresses or addresses.step != 1 or addresses.start < 0 or addresses.stop > 0x100000:
+    if not addresses or addresses.step != 1 or addresses.start < 0 or addresses.stop > MEMORY_MAP.address_mask + 1:
         raise ValueError("addresses run upwards within the first megabyte, such as range(0xA0000, 0xA0140)")
-    if addresses.start >= VIDEO.stop:
+    if MEMORY_MAP.kind_at(addresses.start) == ROM:
         raise ValueError(f"{addresses.start:X}h is in ROM, which is never written")
     return OnMemory(addresses)
 

@@ -22,8 +22,12 @@ from vga.debug.breakpoints.pages import Pages
 from vga.debug.tracing.authors import Authors
 from vga.debug.tracing.video_tags import Cell, slots_at
 from vga.machine.machine import Machine
-from vga.machine.memory.address_space import VIDEO
 from vga.machine.memory.block import Block
+from vga.machine.memory.memory_map import CARD, MEMORY_MAP, RAM
+
+
+def _is_ram(address: int) -> bool:
+    return MEMORY_MAP.kind_at(address) == RAM
 
 
 class Watch:
@@ -65,14 +69,14 @@ class Watch:
     def watches_ram(self) -> bool:
         """Whether a write to a buffer or to conventional memory could hold the machine."""
         return self.every_write or any(
-            isinstance(point, OnBuffer) or (isinstance(point, OnMemory) and point.addresses.start < VIDEO.start)
+            isinstance(point, OnBuffer) or (isinstance(point, OnMemory) and _is_ram(point.addresses.start))
             for point in self.breakpoints
         )
 
     def watched_addresses(self) -> list[range]:
         """The linear addresses at which a write to conventional memory could hold the machine."""
         if self.every_write:
-            return [range(VIDEO.start)]
+            return self._machine.space.map.ranges_of(RAM)
         return [point.addresses for point in self.breakpoints if isinstance(point, OnMemory)]
 
     def watched_offsets(self) -> Bytes | None:
@@ -131,7 +135,7 @@ class Watch:
         for point in self.breakpoints:
             if isinstance(point, OnPixel) and not point.is_within(size):
                 notices.add(f"the breakpoint on {point} cannot hit in this {size[0]}x{size[1]} picture")
-            elif isinstance(point, OnMemory) and point.addresses.start in VIDEO:
+            elif isinstance(point, OnMemory) and MEMORY_MAP.kind_at(point.addresses.start) == CARD:
                 aperture = range(card.route.base, card.route.end)
                 if point.addresses.start >= aperture.stop or point.addresses.stop <= aperture.start:
                     notices.add(f"the breakpoint on {point} cannot hit while the card has no memory there")
@@ -159,7 +163,7 @@ class Watch:
         point = pixel or next(iter(met), None)
         # This may be a later part of a long write, so its own first address says little.
         first = max(address, point.addresses.start) if isinstance(point, OnMemory) else address
-        binary = self.instructions if address < VIDEO.start else None
+        binary = self.instructions if _is_ram(address) else None
         if binary and (binary.code_segment is None or (not point and binary.is_on_stack(address))):
             return  # DOS is still loading the program, or this is a push, which `step_write` passes over
         self._note(site, point, "wrote to video memory" if pixel else f"wrote to {first:05X}h{' and on' * (count > 1)}")

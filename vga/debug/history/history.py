@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from vga.arrays import Bytes, Words
+from vga.arrays import Bytes, Cells, Words
 from vga.card.units import Units
 from vga.debug.cpu_state import CpuState, Execution
 from vga.debug.history.packing import Delta, PackedScan, pack, unpack
+from vga.debug.history.ram_history import PageDelta, RamHistory
 from vga.debug.moment import CardSettings, Moment, TracedPicture
-from vga.machine.memory.address_space import DATA_AREA
-from vga.machine.memory.block import Block
+from vga.machine.memory.address_space import AddressSpace
 
 if TYPE_CHECKING:
     from vga.debug.tracing.tracer import FrameTrace
 
 MOST_BUFFERS = 8
-_PLANES, _RAM = -1, -2  # keys of the recorded memories; a buffer's key is its own number
+_PLANES = -1  # the key of video memory among the recorded memories; a buffer's key is its own number
 _WORKING_BYTES = 6_000_000  # two copies of each memory, the unpacked frames, and the one on show
 _BATCH = 8  # frames packed together: they have much in common, so that is smaller and quicker
 
@@ -31,7 +31,6 @@ class _Details(NamedTuple):
     finished: bool
     settings: CardSettings
     earlier: CardSettings | None
-    low_memory: bytes  # up to the end of the BIOS data area, whose writes do not set `Block.written`
     scan: PackedScan
     trace: "FrameTrace | None"
     buffer_sizes: dict[int, int]
@@ -42,14 +41,15 @@ class _Details(NamedTuple):
 
 class _Entry(NamedTuple):
     differences: dict[int, Delta]  # of each memory, from the frame before
+    ram: PageDelta
     details: _Details
 
 
 class History:
     """Keeps each memory whole for the newest frame only, and reaches earlier frames by undoing their differences."""
 
-    def __init__(self, ram: Block, megabytes: float) -> None:
-        self._ram, self._cap = ram, megabytes * 1_000_000 - _WORKING_BYTES
+    def __init__(self, space: AddressSpace, megabytes: float) -> None:
+        self._ram, self._cap = RamHistory(space), megabytes * 1_000_000 - _WORKING_BYTES
         self._batches: deque[bytes] = deque()
         self._loose: list[_Entry] = []  # the newest frames, not yet packed
         self._opened: tuple[bytes, list[_Entry]] | None = None  # the batch that was last unpacked, and its frames
@@ -57,7 +57,7 @@ class History:
         self.newest = -1
         self.settings: deque[CardSettings] = deque(maxlen=2)  # of the newest frames
         self._memories: dict[int, Words] = {}  # at the newest frame
-        self._visited: tuple[int, dict[int, Words]] | None = None  # the frame last looked at, and its memories
+        self._visited: tuple[int, dict[int, Words], Cells] | None = None  # the frame last looked at, and its memories
 
     @property
     def oldest(self) -> int:
@@ -68,10 +68,8 @@ class History:
         """Add the frame whose retrace has just begun."""
         buffers = dict(islice(now.buffers.items(), MOST_BUFFERS))
         memories = {_PLANES: now.units.memory.words} | {number: _as_words(data) for number, data in buffers.items()}
-        if self._ram.written or _RAM not in self._memories:
-            memories[_RAM], self._ram.written = np.frombuffer(now.cells, np.uint32), False
         differences = {}
-        for name in self._memories.keys() - memories.keys() - {_RAM}:  # a freed buffer
+        for name in self._memories.keys() - memories.keys():  # a freed buffer
             last = self._memories.pop(name)
             differences[name] = Delta.catch_up(last, np.zeros_like(last))
         for name, words in memories.items():
@@ -90,7 +88,6 @@ class History:
             now.finished,
             self.settings[-1],
             earlier,
-            bytes(now.cells[: DATA_AREA.stop]),
             scan,
             now.picture.trace,
             {number: len(data) for number, data in buffers.items()},
@@ -98,25 +95,23 @@ class History:
             now.cpu,
             now.execution,
         )
-        self._loose.append(_Entry(differences, details))
+        self._loose.append(_Entry(differences, self._ram.catch_up(), details))
         self.newest, self._visited = now.frame, None
         if len(self._loose) >= _BATCH:
             self._pack_loose()
 
     def moment(self, frame: int, present: Moment) -> Moment:
         """Rebuild a frame from `oldest` to `newest`. `present` supplies the findings and authors, which only grow."""
-        memories = self._memories_at(frame)
+        memories, cells = self._memories_at(frame)
         details = self._entry(frame).details
         units = Units.holding(details.settings.registers, details.settings.rgb6, memories[_PLANES])
-        cells = bytearray(memories[_RAM])
-        cells[: DATA_AREA.stop] = details.low_memory
         return Moment(
             frame,
             details.tick,
             details.scanline,
             details.finished,
             units,
-            cells,
+            self._ram.copy(cells),
             TracedPicture(details.scan.expand(units.memory.words), details.trace, present.picture.authors),
             {number: _as_bytes(memories.get(number), size) for number, size in details.buffer_sizes.items()},
             present.findings[: details.findings],
@@ -140,19 +135,23 @@ class History:
             self._opened = self._batches[batch], unpack(self._batches[batch])
         return self._opened[1][index]
 
-    def _memories_at(self, frame: int) -> dict[int, Words]:
+    def _memories_at(self, frame: int) -> tuple[dict[int, Words], Cells]:
         """Apply the differences in turn, from the frame last looked at, so that a rewind costs one for each step."""
-        at, memories = self._visited or (self.newest, {name: words.copy() for name, words in self._memories.items()})
+        if not self._visited:
+            copies = {name: words.copy() for name, words in self._memories.items()}
+            self._visited = self.newest, copies, self._ram.copy(self._ram.newest)
+        at, memories, cells = self._visited
         self._visited = None  # Ctrl-C in this loop would leave the memories between two frames
         for step in range(at + 1, frame + 1) if frame > at else range(at, frame, -1):
+            self._entry(step).ram.apply(cells)
             for name, difference in self._entry(step).differences.items():
                 if name not in memories:
                     memories[name] = np.zeros(difference.length, np.uint32)
                 difference.apply(memories[name])
             if len(memories) > 4 * MOST_BUFFERS:  # a program that allocates on every frame
                 memories = {name: words for name, words in memories.items() if name < 0 or words.any()}
-        self._visited = frame, memories
-        return memories
+        self._visited = frame, memories, cells
+        return memories, cells
 
 
 def _as_words(data: Bytes) -> Words:

@@ -9,7 +9,7 @@ from vga.debug.cpu_state import CpuState
 from vga.debug.disassembly import Listing
 from vga.debug.moment import Moment
 from vga.debug.tracing.x86_locator import CodeAddress
-from vga.machine.memory.address_space import MEGABYTE, VIDEO
+from vga.machine.memory.memory_map import MEMORY_MAP
 
 _REGISTER_ROWS = (
     ("eax", "ebx", "ecx", "edx"),
@@ -27,11 +27,11 @@ class FarAddress(NamedTuple):
 
     @property
     def address(self) -> int:
-        return (16 * self.cs + self.ip) % MEGABYTE
+        return MEMORY_MAP.linear(self.cs, self.ip)
 
     @property
     def is_in_rom(self) -> bool:
-        return self.address >= VIDEO.stop
+        return MEMORY_MAP.is_rom(self.cs, self.ip)
 
     def __str__(self) -> str:
         return f"{self.cs:04X}:{self.ip:04X}"

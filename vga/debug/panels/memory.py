@@ -18,7 +18,7 @@ from vga.debug.moment import Moment, TracedPicture
 from vga.debug.panels.pixel import place_of
 from vga.debug.tracing.authors import Blame
 from vga.debug.tracing.video_tags import slots_at
-from vga.machine.memory.address_space import VIDEO
+from vga.machine.memory.memory_map import MEMORY_MAP, RAM
 
 Mask = NDArray[np.bool_]
 _NARROWEST = 16  # characters; a smaller offset register would make memory thousands of screens tall
@@ -182,7 +182,8 @@ class SegmentView(MemoryView):
 
     def __init__(self, moment: Moment, picture: TracedPicture, register: str) -> None:
         self._moment, self._segment = moment, int(getattr(moment.cpu, register.lower()))
-        data = np.frombuffer(moment.cells, np.uint8)[: VIDEO.start][16 * self._segment :][:_SEGMENT_SIZE]
+        conventional = MEMORY_MAP.ranges_of(RAM)[0]
+        data = np.frombuffer(moment.cells, np.uint8)[: conventional.stop][16 * self._segment :][:_SEGMENT_SIZE]
         self._size, width = len(data), 320 if moment.units.attribute.text else picture.scan.size[0]
         self.pixels = np.pad(data, (0, -(-_SEGMENT_SIZE // width) * width - self._size)).reshape(-1, width)
         shown = f"shown {width} to a row" if self._size else "which is not conventional memory"

@@ -5,22 +5,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vga.arrays import Tags
+from vga.arrays import Tags, untouched_bytes
 from vga.machine.memory.block import Block
 
 
 class RamTags:
-    """A tag for each byte of one `Block`. It is kept in the block's `notes`, so that it is freed with the buffer."""
+    """A tag for each byte of one `Block`. It is kept in the block's `notes`, so that it is freed with the buffer.
+
+    A page's tags take no memory until a byte in it is written.
+    """
 
     def __init__(self, ram: Block) -> None:
         self._cells = ram.cells
         self._bytes = np.frombuffer(ram.cells, np.uint8)
         # A numpy view made before tracing began does not report its writes, so no tag can be trusted while it lives.
         self._silent_views = ram.silent_views
-        self.tags: Tags = np.zeros(len(ram.cells), np.int64)
+        self.tags: Tags = np.frombuffer(untouched_bytes(8 * len(ram.cells)), np.int64)
         self.each_tag = self.tags.data  # quicker than numpy for one
         # The bytes as they were when tagged. One that differs now was changed, unreported, through a numpy view.
-        self.as_tagged = memoryview(bytearray(ram.cells))
+        self.as_tagged = memoryview(untouched_bytes(len(ram.cells)))
 
     @staticmethod
     def of(ram: Block) -> "RamTags":

@@ -21,6 +21,7 @@ from vga.debug.tracing.video_tags import VideoTags, byte_tags, layout_of
 from vga.debug.tracing.write_log import NANOSECOND, SCATTERED_NS, WriteLog
 from vga.machine.machine import Machine
 from vga.machine.memory.block import Block
+from vga.machine.memory.memory_map import A000
 from vga.machine.observers import Ledger
 
 
@@ -162,7 +163,7 @@ class Tracer:
             ledger.loads_seen, self._each_latched_tag[:] = memory.loads, tags[first : first + 8]
         tags[first + (offset & 3)] = writer.tag
         if left <= writer.entry_floor:
-            writer.entry = self._log.entry_for(self._ticks_to_deadline - left, 0xA0000 + offset, writer.site)
+            writer.entry = self._log.entry_for(self._ticks_to_deadline - left, A000 + offset, writer.site)
             writer.entry_floor = left - SCATTERED_NS * NANOSECOND
         ledger.log[writer.entry + 1] = (self._ticks_to_deadline - left + self._bus.byte_ticks) // NANOSECOND
         ledger.log[writer.entry + 3] += 1

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from vga.arrays import Cells
 from vga.debug.disassembly import LONGEST_INSTRUCTION, disassemble
 from vga.debug.tracing.locations import Stack
-from vga.machine.memory.address_space import MEGABYTE, VIDEO
+from vga.machine.memory.memory_map import MEMORY_MAP, RAM
 
 if TYPE_CHECKING:
     from vga.dos.memory import DosMemory
@@ -32,7 +33,7 @@ class CodeAddress:
 
     @property
     def is_in_rom(self) -> bool:
-        return (16 * self.cs + self.ip) % MEGABYTE >= VIDEO.stop
+        return MEMORY_MAP.is_rom(self.cs, self.ip)
 
     @property
     def line(self) -> int:
@@ -78,7 +79,7 @@ class X86Locator:
     While DOS's `memory` is loading a file, the site is one that stands for the CPU's site and that file together.
     """
 
-    def __init__(self, cpu: "Cpu", cells: bytearray, file: str, memory: "DosMemory | None" = None) -> None:
+    def __init__(self, cpu: "Cpu", cells: Cells, file: str, memory: "DosMemory | None" = None) -> None:
         self._cpu, self._cells, self._file, self._memory = cpu, cells, file, memory
         self._loads: list[tuple[int, str]] = []
         self._load_sites: dict[tuple[int, str], int] = {}
@@ -109,8 +110,8 @@ class X86Locator:
 
     def handler_of(self, vector: int) -> CodeAddress | None:
         cs, ip = divmod(int.from_bytes(self._cells[4 * vector : 4 * vector + 4], "little"), 0x10000)
-        address = (16 * cs + ip) % MEGABYTE
-        if not 0 < address < VIDEO.start:
+        address = MEMORY_MAP.linear(cs, ip)
+        if not address or MEMORY_MAP.kind_at(address) != RAM:
             return None
         return CodeAddress(self._file, cs, ip, bytes(self._cells[address : address + LONGEST_INSTRUCTION]))
 

@@ -5,13 +5,15 @@ from vga.fast.runtime.escapes import ask, call_thunk
 from vga.fast.runtime.layout import FAILED, INT, UNHANDLED, CallFrame, Descriptor, Invocation, Op
 from vga.fast.runtime.objects import expose_bytes, give, is_integer, set_operand, share, take, world_of
 from vga.machine.bus import SERVICE_TICKS
+from vga.machine.memory.memory_map import CARD, DATA_AREA, IN_CELLS, PAGE_BITS, RAM
 from vga.machine.observers import SITE_SHIFT
 from vga.native import card_access
 from vga.native.dialect import bits_of_float, compiled, inlined, record_at
 from vga.native.lease_state import LeaseState
 from vga.port.generators import C_MULTIPLIER, C_SEED, PASCAL_MULTIPLIER, PASCAL_SEED
 
-_PLAIN_RAM, _VIDEO, _ROM, _MEGABYTE = 0x500, 0xA0000, 0xC0000, 0x100000  # the BIOS's own memory lies below the first
+_LEFT_TO_PYTHON = -1
+_PLAIN_RAM_START = DATA_AREA.stop
 
 
 @inlined
@@ -67,10 +69,9 @@ def load(frame: CallFrame, op: Op, segment: int, offset: int, size: int) -> int:
     descriptor, offset = record_at(Descriptor, found), offset & 0xFFFF
     if found == FAILED:
         return FAILED
-    address, value = max(descriptor.start, 0) + offset, 0
-    if not descriptor.lease or offset + size > 0x10000:
-        return UNHANDLED
-    if _VIDEO <= address <= _ROM - size:
+    address, value = descriptor.start + offset, 0
+    memory = _kind_of_memory(descriptor, offset, size)
+    if memory == CARD:
         opened = _open_lease(frame, op, descriptor)
         if opened != INT:
             return opened
@@ -79,10 +80,10 @@ def load(frame: CallFrame, op: Op, segment: int, offset: int, size: int) -> int:
             return UNHANDLED
         for byte in range(size):
             value |= card_access.load(lease, address + byte) << 8 * byte
-    elif descriptor.start < 0 or _PLAIN_RAM <= address <= _VIDEO - size or _ROM <= address <= _MEGABYTE - size:
+    elif memory != _LEFT_TO_PYTHON:
         for byte in range(size):
             value |= descriptor.cells[address + byte] << 8 * byte
-        if size == 1 and _is_all_plain(descriptor):
+        if size == 1 and descriptor.is_all_ram:
             expose_bytes(frame, op, segment, descriptor.cells_address + address - offset, 0x10000)
             op.loaded_form = INT
     else:
@@ -97,10 +98,9 @@ def store(frame: CallFrame, op: Op, segment: int, offset: int, size: int, value:
     number = FAILED if found == FAILED else site_number(frame, op, descriptor)
     if number == FAILED:
         return FAILED
-    address = max(descriptor.start, 0) + offset
-    if not descriptor.lease or offset + size > 0x10000:
-        return UNHANDLED
-    if _VIDEO <= address <= _ROM - size:
+    address = descriptor.start + offset
+    memory = _kind_of_memory(descriptor, offset, size)
+    if memory == CARD:
         opened = _open_lease(frame, op, descriptor)
         if opened != INT:
             return opened
@@ -108,12 +108,12 @@ def store(frame: CallFrame, op: Op, segment: int, offset: int, size: int, value:
         if size > 1:
             return INT if card_access.store_wide(lease, address, value, size, number) else UNHANDLED
         return INT if card_access.store(lease, address, value & 0xFF, number, card_access.NOT_A_COPY) else UNHANDLED
-    if address + size > descriptor.writable_size or (descriptor.start >= 0 and address < _PLAIN_RAM):
+    if memory != RAM or address + size > descriptor.writable_size:
         return UNHANDLED
     for byte in range(size):
         descriptor.cells[address + byte] = value >> 8 * byte
     tag_bytes(descriptor, address, size, number)
-    if size == 1 and not descriptor.here and _is_all_plain(descriptor):
+    if size == 1 and not descriptor.here and descriptor.is_all_ram:
         writable = min(descriptor.writable_size, 0x10000)
         expose_bytes(frame, op, segment, descriptor.cells_address + address - offset, writable)
         op.refused_bits = 0
@@ -121,8 +121,17 @@ def store(frame: CallFrame, op: Op, segment: int, offset: int, size: int, value:
 
 
 @inlined
-def _is_all_plain(descriptor: Descriptor) -> bool:
-    return descriptor.start < 0 or _PLAIN_RAM <= descriptor.start <= _VIDEO - 0x10000
+def _kind_of_memory(descriptor: Descriptor, offset: int, size: int) -> int:
+    """RAM, ROM or CARD. An access is _LEFT_TO_PYTHON if it wraps, spans two kinds, or may poll the BIOS's data."""
+    first, last = descriptor.start + offset, descriptor.start + offset + size - 1
+    if not descriptor.lease or offset + size > 0x10000:
+        return _LEFT_TO_PYTHON
+    if descriptor.is_all_ram:
+        return RAM
+    if first < _PLAIN_RAM_START or last > descriptor.address_mask:
+        return _LEFT_TO_PYTHON
+    kind = descriptor.pages[first >> PAGE_BITS] & IN_CELLS
+    return kind if size == 1 or kind == descriptor.pages[last >> PAGE_BITS] & IN_CELLS else _LEFT_TO_PYTHON
 
 
 @inlined

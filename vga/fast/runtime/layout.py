@@ -143,7 +143,10 @@ class Descriptor(Record):
     generation: int  # of the bus, when it was described
     bus_generation: Int64Pointer
     lease: int  # the address of its machine's `LeaseState`; 0 if nothing about it is quick
-    start: int  # a far segment's linear address; -1 for a buffer
+    start: int  # a far segment's linear address; 0 for a buffer
+    pages: BytePointer  # the machine's page table
+    address_mask: int
+    is_all_ram: int  # each of its 64 KiB is plain RAM
     writable_size: int
     cells: BytePointer
     cells_address: int

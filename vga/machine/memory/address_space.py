@@ -1,18 +1,17 @@
-"""The first megabyte: what answers at each address."""
+"""One machine's memory: its cells, its page table, and the region that serves each address."""
 
-from bisect import bisect_right
 from typing import Protocol
 
-from vga.arrays import Tags
+import numpy as np
+
+from vga.arrays import Cells, Indices, Tags, untouched_bytes
 from vga.card.units import Units
 from vga.machine.bus import Bus
-from vga.machine.memory.ram import PolledRam, Ram, Rom
+from vga.machine.memory.memory_map import CARD, CHANGED, DATA_AREA, IN_CELLS, MEMORY_MAP, PAGE_BITS, RAM, ROM, MemoryMap
+from vga.machine.memory.ram import MainRam, PolledRam, Rom
 from vga.machine.memory.video_ram import VideoRam
 
-MEGABYTE = 0x100000
-DATA_AREA = slice(0x400, 0x500)
-VIDEO = range(0xA0000, 0xC0000)
-_STARTS = (0, DATA_AREA.start, DATA_AREA.stop, VIDEO.start, 0xB0000, 0xB8000, VIDEO.stop, MEGABYTE)
+_PAGES = (1 << 32) + (2 << 20) >> PAGE_BITS  # every 32-bit offset in every segment, so the CPU need check no bounds
 
 
 class Region(Protocol):
@@ -36,28 +35,47 @@ class Region(Protocol):
 
 
 class AddressSpace:
-    """RAM, the BIOS data area, the card's aperture and ROM. `cells` holds all but the card's bytes."""
+    """The BIOS and DOS write their own data straight into `cells`: in the first page, or in ROM by way of `burn`."""
 
-    def __init__(self, bus: Bus, video: VideoRam) -> None:
-        self.cells = bytearray(MEGABYTE)
-        self.ram = Ram(bus, self.cells, MEGABYTE)
-        data_area, rom = PolledRam(bus, self.cells, MEGABYTE), Rom(bus, self.cells, MEGABYTE)
-        self._regions: tuple[Region, ...] = (self.ram, data_area, self.ram, video, video, video, rom)
+    def __init__(self, bus: Bus, video: VideoRam, memory_map: MemoryMap) -> None:
+        self.map, self.cells = memory_map, untouched_bytes(memory_map.cell_count)
+        self.pages = untouched_bytes(_PAGES)
+        for start, stop, kind in memory_map.rows:
+            flags = kind | CHANGED * (kind == ROM)  # ROM is filled before the program starts
+            if flags:
+                self.pages[start >> PAGE_BITS : stop >> PAGE_BITS] = bytes([flags]) * (stop - start >> PAGE_BITS)
+        self.ram, self.video = MainRam(bus, self.cells, self.pages), video
+        self._data_area = PolledRam(bus, self.cells, len(self.cells))
+        self._regions: dict[int, Region] = {CARD: video, RAM: self.ram, ROM: Rom(bus, self.cells, len(self.cells))}
 
     def place(self, address: int) -> tuple[Region, int, int]:
-        """Returns (the region at an address, the address wrapped at 1 MiB, the bytes left in that region)."""
-        address %= MEGABYTE  # as on the 8086
-        after = bisect_right(_STARTS, address)
-        return self._regions[after - 1], address, _STARTS[after] - address
+        """Returns (the region at an address, the address once wrapped, the bytes left in that region)."""
+        address &= self.map.address_mask
+        is_polled = DATA_AREA.start <= address < DATA_AREA.stop
+        region = self._data_area if is_polled else self._regions[self.pages[address >> PAGE_BITS] & IN_CELLS]
+        return region, address, self.map.room_at(address)
+
+    def burn(self, address: int, data: bytes) -> None:
+        """Put bytes into ROM."""
+        self.cells[address : address + len(data)] = data
+        self.ram.note_change(address, len(data))
+
+    def take_changed_pages(self) -> Indices:
+        """The numbers of those that were written since the last call, and always the first."""
+        flags = np.frombuffer(self.pages, np.uint8, len(self.cells) >> PAGE_BITS)
+        flags[0] |= CHANGED
+        changed = np.flatnonzero(flags >= CHANGED)
+        flags[changed] &= IN_CELLS
+        return changed
 
 
-def peek(units: Units, cells: bytearray, paragraph: int, offset: int, count: int) -> bytes:
+def peek(units: Units, cells: Cells, paragraph: int, offset: int, count: int) -> bytes:
     """What the CPU would read, with no time spent and no latch loaded."""
     route, parts = units.route(), []
     while count > 0:
-        address = (16 * paragraph + offset) % MEGABYTE
-        size = min(count, 0x10000 - offset, _STARTS[bisect_right(_STARTS, address)] - address)
-        if address not in VIDEO:
+        address = MEMORY_MAP.linear(paragraph, offset)
+        size = min(count, 0x10000 - offset, MEMORY_MAP.room_at(address))
+        if MEMORY_MAP.kind_at(address) != CARD:
             parts.append(bytes(cells[address : address + size]))
         elif (video_offset := route.offset_of(address)) is None:
             parts.append(b"\xff" * size)

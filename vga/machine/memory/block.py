@@ -2,15 +2,14 @@
 
 import weakref
 
-from vga.arrays import Bytes
+from vga.arrays import Bytes, Cells
 
 
 class Block:
-    """The first megabyte, or one allocated buffer."""
+    """The machine's cells, or one allocated buffer."""
 
-    def __init__(self, cells: bytearray, size: int) -> None:
+    def __init__(self, cells: Cells, size: int) -> None:
         self.cells, self.size = memoryview(cells), size  # slice assignment is quicker on a memoryview
         self.exposed = False  # a numpy view was handed out, so bytes may change with no report
         self.silent_views: list[weakref.ref[Bytes]] = []  # views made while there was no tracer
-        self.written = False  # since history last looked
         self.notes: object = None  # a tracer's record of who wrote each byte

@@ -1,4 +1,4 @@
-"""Segments that lie in the first megabyte."""
+"""Segments that lie in the machine's own memory."""
 
 from operator import index
 from typing import Any, NoReturn

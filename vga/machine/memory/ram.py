@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from vga.arrays import Tags
+from vga.arrays import Cells, Tags
 from vga.machine.bus import Bus
 from vga.machine.memory.block import Block
+from vga.machine.memory.memory_map import CARD, CHANGED, PAGE_BITS
 
 
 class Ram(Block):
     """A `Region` of plain bytes. A write at `size` or beyond is stored, and is reported as an overrun."""
 
-    def __init__(self, bus: Bus, cells: bytearray, size: int) -> None:
+    def __init__(self, bus: Bus, cells: Cells, size: int) -> None:
         super().__init__(cells, size)
         self._bus = bus
 
@@ -32,7 +33,6 @@ class Ram(Block):
     def write(self, address: int, data: bytes, copied: Tags | None = None) -> None:
         bus, end = self._bus, address + len(data)
         self.cells[address:end] = data
-        self.written = True
         if end > self.size and bus.checker:
             bus.checker.overrun(max(address, self.size), self.size)
         if bus.tracer:
@@ -45,6 +45,23 @@ class Ram(Block):
             data = (data * (count // period + 1))[:count]
             tags = None if tags is None else np.resize(tags, count)
         self.write(to, data, tags)
+
+
+class MainRam(Ram):
+    """The machine's own, whose page table says which pages have changed."""
+
+    def __init__(self, bus: Bus, cells: Cells, pages: Cells) -> None:
+        super().__init__(bus, cells, len(cells))
+        self._pages = pages
+
+    def write(self, address: int, data: bytes, copied: Tags | None = None) -> None:
+        self.note_change(address, len(data))
+        super().write(address, data, copied)
+
+    def note_change(self, address: int, count: int) -> None:
+        for page in range(address >> PAGE_BITS, (address + count - 1 >> PAGE_BITS) + 1):
+            if self._pages[page] != CARD:
+                self._pages[page] |= CHANGED
 
 
 class PolledRam(Ram):

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from struct import Struct
 from typing import TypeAlias
 
+from vga.arrays import Cells
+
 Handler: TypeAlias = Callable[..., object]
 IRET = 0xF000_FF53  # where a PC's ROM has its handler that does nothing
 _FIRST_POINTER = 0xE000_0000  # in the ROM area, where there is nothing else
@@ -14,7 +16,7 @@ _POINTER = Struct("<I")
 class VectorTable:
     """Each handler is given a far pointer, which the table holds. So a program may save, copy and restore vectors."""
 
-    def __init__(self, cells: bytearray) -> None:
+    def __init__(self, cells: Cells) -> None:
         self._cells = cells
         self._handlers: dict[int, Handler] = {}  # by pointer, oldest first
         self._pointers: dict[int, int] = {}  # by the handler's id

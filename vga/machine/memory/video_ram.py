@@ -1,4 +1,4 @@
-"""A0000h-BFFFFh: the planes as the CPU reaches them, with each byte taking its time.
+"""The planes as the CPU reaches them, with each byte taking its time.
 
 A bulk access lies within one 32 or 64 KiB block. It gives the same result as a loop over
 its bytes, but is split into parts only where an alarm or the beam could tell the difference.
@@ -10,6 +10,7 @@ from vga.arrays import Tags
 from vga.card.card import Card
 from vga.card.route import Route
 from vga.machine.bus import Bus
+from vga.machine.memory.memory_map import A000
 from vga.machine.observers import BulkWrite, BulkWritePart
 
 
@@ -96,7 +97,7 @@ class VideoRam:
             checker.latches_smeared(count)
 
     def _open_direct_access(self, route: Route) -> None:
-        if route.offset_of(0xA0000) == 0:
+        if route.offset_of(A000) == 0:
             self._scanner.before_store(self._clock.now, route)
             tracer = self._bus.tracer
             if not tracer or tracer.begin_direct_stores():

@@ -3,9 +3,9 @@
 from vga.native.dialect import compiled, inlined
 from vga.x86.families import CLTS, SMSW
 from vga.x86.interrupts import INVALID_OPCODE, fault
-from vga.x86.memory import linear, load, store
+from vga.x86.memory import load, store
 from vga.x86.operands import operand_address, read_target, write_target
-from vga.x86.state import ADDRESS_MASK, CS, PROTECTED_MODE, ROM_START, RUNNING, TRAPPED, CpuRecord, Instruction
+from vga.x86.state import PROTECTED_MODE, RUNNING, TRAPPED, CpuRecord, Instruction, is_in_rom
 
 PROTECTION_ENABLE, EMULATION, TASK_SWITCHED, EXTENSION_TYPE = 0x01, 0x04, 0x08, 0x10  # of CR0
 
@@ -64,7 +64,7 @@ def descriptor_table(cpu: CpuRecord, instruction: Instruction) -> None:
 @compiled
 def trap(cpu: CpuRecord, instruction: Instruction) -> None:
     """0F FF and a number. From ROM it makes `run` return, and from anywhere else it is invalid, as on the chip."""
-    if linear(cpu, CS, cpu.place & 0xFFFF) & ADDRESS_MASK >= ROM_START:
+    if is_in_rom(cpu, cpu.place):
         cpu.trap_number = instruction.immediate
         _stop(cpu, TRAPPED)
     else:

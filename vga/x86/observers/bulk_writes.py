@@ -7,7 +7,7 @@ ends the write, and what is left after it is another.
 from array import array
 
 from vga.machine.machine import Machine
-from vga.machine.memory.address_space import VIDEO
+from vga.machine.memory.memory_map import CARD, MEMORY_MAP
 from vga.machine.observers import BulkWrite, BulkWritePart
 from vga.native.dialect import pointer_to
 from vga.x86.memory import NOT_COPIED
@@ -29,7 +29,8 @@ class BulkWrites:
         if offset is None or checker is None:
             return
         # The latches hold one byte of each plane, so only a copy by bytes from the card is one that they can make.
-        if source != NOT_COPIED and route.ignores_data and (element_size > 1 or source not in VIDEO):
+        is_latched_copy = element_size == 1 and MEMORY_MAP.kind_at(source) == CARD
+        if source != NOT_COPIED and route.ignores_data and not is_latched_copy:
             checker.latches_smeared(count)
         before = self._card.units.memory.words[offset & ~3 : offset + count].copy()
         self._write = BulkWrite(self._bus.clock.now, offset & ~3, before, [])

@@ -6,7 +6,7 @@ They are numbered in compiled code, since a loop that rewrites itself makes new 
 from vga.native.dialect import address_of, compiled, inlined, record_at
 from vga.native.entries import call_entry
 from vga.x86.observers.calls import call_at, depth_above, stack_slot
-from vga.x86.state import ROM_START, SITE, CpuRecord, Instruction, lease_of
+from vga.x86.state import SITE, CpuRecord, Instruction, is_in_rom, lease_of
 
 PLACE, CALLER, CODE_LOW, CODE_HIGH, LENGTH, VERSIONS = range(6)  # a row of `CpuRecord.sites`
 SITE_FIELDS = 6
@@ -22,11 +22,6 @@ def site_if_tracing(cpu: CpuRecord) -> int:
     return call_entry(cpu.entries[SITE], address_of(cpu)) if lease_of(cpu).tracing else 0
 
 
-@inlined
-def _is_in_rom(place: int) -> bool:
-    return ROM_START <= (place >> 16 << 4) + (place & 0xFFFF) < 0x100000
-
-
 def current_site(state: int) -> int:
     """The site of the instruction under way or, if that is in ROM, of the program's last call."""
     cpu = record_at(CpuRecord, state)
@@ -34,7 +29,7 @@ def current_site(state: int) -> int:
     caller = call_at(cpu, depth - 1).site if depth else 0
     if depth and not caller:
         caller = _number_calls(cpu, depth)
-    if caller and _is_in_rom(cpu.place):
+    if caller and is_in_rom(cpu, cpu.place):
         return caller
     instruction = record_at(Instruction, cpu.instruction)
     if not (instruction.site and instruction.site_place == cpu.place and instruction.site_caller == caller):
@@ -52,7 +47,7 @@ def _number_calls(cpu: CpuRecord, depth: int) -> int:
     for level in range(depth):
         call = call_at(cpu, level)
         if not call.site:
-            in_rom = _is_in_rom(call.place)
+            in_rom = is_in_rom(cpu, call.place)
             call.site = site if in_rom else _number(cpu, call.place, site, call.code_low, call.code_high, call.length)
         site = call.site
     return site

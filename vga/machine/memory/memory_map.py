@@ -1,0 +1,62 @@
+"""What answers at each physical address. This is the only module that knows the addresses.
+
+Each machine expands the rows into a *page table*, with a byte of flags for each 4 KiB, which Python and compiled code
+both read. The bytes of RAM and ROM lie at their own addresses in one array, the *cells*.
+"""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+PAGE_BITS = 12
+PAGE_SIZE = 1 << PAGE_BITS
+
+# A page's flags. Whatever is neither RAM nor ROM is left to the card, which gives FFh where it has no memory.
+CARD, RAM, ROM = 0, 1, 2
+IN_CELLS = RAM | ROM
+CHANGED = 4  # since history last looked
+
+DATA_AREA = slice(0x400, 0x500)  # the BIOS's, within the first page
+A000 = 0xA0000  # where the card's graphics modes begin
+
+
+class Row(NamedTuple):
+    """Whole pages of one kind. A bulk access is split where a row ends."""
+
+    start: int
+    stop: int
+    kind: int
+
+
+class MemoryMap:
+    """Addresses wrap at the first power of two that holds every row, as they do at 1 MiB on the 8086."""
+
+    def __init__(self, *rows: Row) -> None:
+        self.rows = rows
+        self.address_mask = (1 << (max(row.stop for row in rows) - 1).bit_length()) - 1
+        self.cell_count = max(row.stop for row in rows if row.kind & IN_CELLS)
+        self._edges = sorted({DATA_AREA.start, DATA_AREA.stop, self.address_mask + 1}.union(*(row[:2] for row in rows)))
+
+    def linear(self, segment: int, offset: int) -> int:
+        return 16 * segment + offset & self.address_mask
+
+    def kind_at(self, address: int) -> int:
+        return next((row.kind for row in self.rows if row.start <= address < row.stop), CARD)
+
+    def is_rom(self, segment: int, offset: int) -> bool:
+        return self.kind_at(self.linear(segment, offset)) == ROM
+
+    def room_at(self, address: int) -> int:
+        """How many bytes from there on are of one row, and all inside the BIOS's data area or all outside it."""
+        return self._edges[bisect_right(self._edges, address)] - address
+
+    def ranges_of(self, kind: int) -> list[range]:
+        return [range(row.start, row.stop) for row in self.rows if row.kind == kind]
+
+
+MEMORY_MAP = MemoryMap(
+    Row(0x00000, A000, RAM),
+    Row(A000, 0xB0000, CARD),
+    Row(0xB0000, 0xB8000, CARD),
+    Row(0xB8000, 0xC0000, CARD),
+    Row(0xC0000, 0x100000, ROM),
+)
