@@ -30,6 +30,11 @@ def load_with_care(state: int, address: int, size: int) -> int:
 def store_with_care(state: int, address: int, value: int, size: int, source: int) -> int:
     """`size` bytes, lowest first. From the first that compiled code cannot store, Python stores the rest."""
     cpu = record_at(CpuRecord, state)
+    lease, at = lease_of(cpu), address & cpu.address_mask
+    if size == 1 and not lease.tracing and page_flags(cpu, at, 1) == CARD:  # a pixel, which is most of what comes here
+        cpu.probe_left = 0
+        if card_access.store(lease, at, value & 0xFF, 0, NOT_A_COPY):
+            return 0
     site = site_if_tracing(cpu)
     for step in range(size):
         at = address + step & cpu.address_mask

@@ -50,7 +50,7 @@ def fetch(cpu: CpuRecord) -> Instruction:
     instruction = record_at(Instruction, cpu.cache + (address & CACHED_INSTRUCTIONS - 1) * INSTRUCTION_SIZE)
     cpu.instruction, cpu.place = address_of(instruction), cs << 16 | ip
     code = int64s_at(cpu.cells_address + address)
-    if ip > 0xFFF0 or not page_flags(cpu, address, 16) & IN_CELLS:
+    if ip > 0xFFF0 or (address > cpu.first_row_stop - 16 and not page_flags(cpu, address, 16) & IN_CELLS):
         code = int64s_at(_gather_code(cpu))
     low, high = code[0], code[1]
     is_known = low | instruction.filler_low == instruction.code_low

@@ -41,6 +41,7 @@ class Host:
         self._request = memoryview(state.request).cast("B").cast("q")  # type: ignore[arg-type]
         state.lease, state.cells = address_of(self._lease.state), pointer_to(machine.space.cells)
         state.pages, state.address_mask = pointer_to(machine.space.pages), machine.space.map.address_mask
+        state.first_row_stop = machine.space.map.rows[0].stop
         state.cells_address = _c_address(state.cells)
         state.fetched_address = _c_address(state.fetched)
         state.call_function = _c_address(ctypes.pythonapi.PyObject_CallNoArgs)

@@ -117,6 +117,7 @@ class CpuRecord(Record):
     instruction_ticks: int
     pages: BytePointer  # the page table: see `memory_map`
     address_mask: int
+    first_row_stop: int  # most code lies in that row of RAM, where a fetch need not look at the table
     cells: BytePointer
     cells_address: int
     plain_store_flags: int  # a store to a page with just these needs no care; none has them while stores are watched
