@@ -3,7 +3,7 @@
 import pytest
 
 import vga
-from dos_programs import call, dos, leave, say, screen, write
+from dos_programs import call, dos, exe, leave, say, screen, write
 
 PRINT_TAIL = ["8A0E8000 B500", dos(ah=0x40, bx=1, dx=0x81), say("\r\n")]  # mov cl, [80h]; mov ch, 0
 
@@ -54,9 +54,9 @@ def test_conditions_jumps_variables_and_calls(tmp_path):
     assert screen(run(tmp_path, text, "x y")) == ["other x 100%", "other y 100%", "right", "other last 100%"]
 
 
-def test_pause_waits_and_cls_returns_to_text(tmp_path):
+def test_pause_waits_and_mode_returns_to_text(tmp_path):
     write(tmp_path, "MODE13.COM", call(0x10, ax=0x13), leave())
-    session = run(tmp_path, "@echo off\nmode13\npause\ncls\necho done")
+    session = run(tmp_path, "@echo off\nmode13\npause\nmode co80\necho done")
     assert (session.finished, session.mode) == (False, 0x13)
     session.tap("space")
     session.step(3)
@@ -159,3 +159,44 @@ def test_a_file_of_4_mib_runs_to_its_last_line(tmp_path):
 def test_what_is_over_a_limit_is_refused(tmp_path, text, args, message):
     with pytest.raises(vga.BinaryError, match=message):
         run(tmp_path, text, args)
+
+
+@pytest.mark.parametrize(("setting", "mode", "last_row"), [(0x13, 0x13, 24), (0x1112, 3, 49)])
+def test_cls_keeps_the_mode(tmp_path, setting, mode, last_row):
+    write(tmp_path, "SET_UP.COM", call(0x10, ax=setting, bx=0), say("x\r\n" * 30), leave())
+    session = run(tmp_path, "@echo off\nset_up\ncls\npause > nul", frames=9)
+    assert (session.mode, session.peek(0x40, 0x84, 1)[0], bytes(session.peek(0x40, 0x50, 2))) == (
+        mode,
+        last_row,
+        b"\0\0",
+    )
+    assert mode == 0x13 or screen(session) == [""]
+
+
+@pytest.mark.parametrize(
+    ("tail", "mode", "last_row"), [("BW80", 2, 24), ("co40", 1, 24), ("co80,50", 3, 49), ("com1:96,n,8", 3, 24)]
+)
+def test_mode_sets_the_display(tmp_path, tail, mode, last_row):
+    session = run(tmp_path, f"@mode {tail}")
+    assert (session.mode, session.peek(0x40, 0x84, 1)[0], screen(session)) == (mode, last_row, [""])
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint", "remark"),
+    [
+        (b"", "Error in EXE file", "is empty"),
+        (exe(b"\xc3", least=0xF000), "Program too big to fit in memory", "too little memory"),
+    ],
+)
+def test_a_program_that_cannot_be_loaded_is_passed_over(tmp_path, content, complaint, remark):
+    write(tmp_path, "KID.EXE", content)
+    session = run(tmp_path, "@kid\n@echo on we go")
+    assert screen(session) == [complaint, "on we go"]
+    assert remark in session.controls.closing_remarks()[0]
+
+
+@pytest.mark.parametrize("lines", ["s\ncd sub\ns", "s\npath c:\\sub\ncall s", "type s.bat\ntype sub\\s.bat"])
+def test_what_the_shell_then_finds_is_not_missing(tmp_path, lines):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub/s.bat").write_text("rem")
+    assert run(tmp_path, lines).controls.closing_remarks() == []

@@ -134,3 +134,9 @@ def test_so_is_the_name_in_an_error(tmp_path):
     calls, names = opening("\x1b[2J")
     with pytest.raises(vga.BinaryError, match=r"could not find \\x1b\[2J"):
         started(tmp_path, calls, "0F0B", names)
+
+
+@pytest.mark.parametrize(("ax", "name", "count"), [(0x4300, b"A.DAT", 1), (0x4E00, b"A.DAT", 1), (0x4E00, b"*.DAT", 0)])
+def test_a_file_that_is_asked_after_by_name_is_missing(told, ax, name, count):
+    _, lines = told(dos(ax=ax, cx=0, dx="name"), leave(), data("name", name + b"\0"))
+    assert ["could not find A.DAT" in line for line in lines] == [True] * count

@@ -216,8 +216,8 @@ def test_the_shell_runs_a_windows_program_s_stub(tmp_path, signature):
 
 def test_the_shell_names_a_protected_mode_program(tmp_path):
     (tmp_path / "GAME.EXE").write_bytes(with_stub(b"LE\0\0"))
-    with pytest.raises(vga.BinaryError, match=r"ran GAME\.EXE, which is a protected-mode program"):
-        run_file(tmp_path / "GO.BAT", b"game")
+    [remark] = run_file(tmp_path / "GO.BAT", b"game").controls.closing_remarks()
+    assert remark.startswith("GAME.EXE is a protected-mode program")
 
 
 def test_an_overlay_with_no_header_is_any_data_up_to_65534_bytes(tmp_path):

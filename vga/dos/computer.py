@@ -27,6 +27,7 @@ from vga.x86.interrupts import DIVIDE_ERROR, INVALID_OPCODE
 
 _RESTART_VECTORS = (0x18, 0x19)
 _CODE_SHOWN = 6  # bytes, of an instruction that faulted
+_HEADER_BYTES = 28  # of an .EXE
 _OPEN, _EXECUTE, _EXTENDED_OPEN = 0x3D, 0x4B, 0x6C  # functions of INT 21h
 
 
@@ -34,7 +35,7 @@ class Computer:
     """Raises BinaryError at once for a file that cannot be loaded."""
 
     def __init__(self, machine: Machine, firmware: Firmware, path: Path, args: str, mips: float) -> None:
-        _check_file(path)  # before the CPU, which may take long to compile
+        check_file(path)  # before the CPU, which may take long to compile
         self._machine, self._name = machine, path.name
         self.cpu = cpu = Cpu(machine, mips)
         self.mips, self.is_compiled = mips, is_compiled()
@@ -146,11 +147,14 @@ def _restart() -> None:
     raise Fatal("tried to restart the PC")
 
 
-def _check_file(path: Path) -> None:
+def check_file(path: Path) -> None:
+    """Raise BinaryError for a file that is no program for this PC."""
     try:
         with path.open("rb") as file:
             if path.suffix.upper() != ".BAT":
                 read_executable(file.read(LONGEST_READ))
+            elif (start := file.read(_HEADER_BYTES)).startswith((b"MZ", b"ZM")) and b"\0" in start:
+                raise Unloadable("is an .EXE by its contents, and not a batch file: rename it")
     except OSError as error:
         raise BinaryError(f"{printable(path.name)} cannot be read: {error.strerror}.") from None
     except Unloadable as reason:

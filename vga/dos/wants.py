@@ -49,14 +49,12 @@ class Wants:
             self.note("EMS")
 
     def note_opening(self, path: str, to_run: bool) -> None:
-        """Before a file is opened or run. Finding it makes up for having missed a file of that name elsewhere."""
+        """Before a file is opened or run. A program that is found makes up for a miss under any extension."""
         wanted = PureWindowsPath(names.upper(path))
         if wanted.name in _DRIVERS:
             self.note(_DRIVERS[wanted.name])
-        part = "stem" if to_run else "name"  # a program is tried as .COM and then as .EXE
-        tried = [each for each in self._missing() if getattr(PureWindowsPath(each), part) == getattr(wanted, part)]
-        if tried and self._drive.is_file(path):
-            self._found_elsewhere.update(tried)
+        if to_run and self._drive.is_file(path):
+            self._found_elsewhere.update(each for each in self._missing() if PureWindowsPath(each).stem == wanted.stem)
 
     def note_missing_command(self, name: str) -> None:
         self._missing_commands[name] = None

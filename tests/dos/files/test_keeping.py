@@ -107,3 +107,10 @@ def test_a_pipe_a_folder_or_a_file_in_the_way_is_passed_by(dos, out):
     for path in ("A", "B", "LEVELS\\C"):
         dos.save(path, b"")
     assert dos.drive.keep(out, Draft) == [out / "A-2", out / "B-2", out / "LEVELS-2" / "C"]
+
+
+def test_a_character_that_the_host_lacks_is_spelled_by_its_code(dos, out, monkeypatch):
+    dos.save("SÜVE.DAT", b"x")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsencode", lambda name: os.fspath(name).encode("ascii"))
+        assert dos.drive.keep(out, Draft) == [out / "S%9AVE.DAT"]

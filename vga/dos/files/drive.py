@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from vga.dos.files import names
@@ -72,7 +72,7 @@ class Drive:
 
     @property
     def missing(self) -> list[str]:
-        """The last 100 files that the program failed to find on opening, and has not made since, oldest first."""
+        """The last 100 files that the program looked for in vain, and has not made or found since, oldest first."""
         return list(self._missing)
 
     def keep(self, folder: str | os.PathLike[str], draft: Drafter) -> list[Path]:
@@ -115,7 +115,10 @@ class Drive:
         return place
 
     def locate_to_open(self, path: str) -> Place:
-        """Follow a path to something that exists, or else note it in `missing`."""
+        """Follow a path to something that exists, or else note it in `missing`.
+
+        Finding a file makes up for having missed one of that name in another folder.
+        """
         try:
             place = self.locate(path)
             if not place.device and place.entry is None:
@@ -123,6 +126,9 @@ class Drive:
         except DosError:
             self._note_missing(path)
             raise
+        if self._missing and isinstance(place.entry, File):
+            found = place.name, names.upper(PureWindowsPath(path).name)  # the second may be the host's long name
+            self._missing = {each: None for each in self._missing if PureWindowsPath(each).name not in found}
         return place
 
     def file_at(self, place: Place, to_change: bool = False) -> File:

@@ -77,12 +77,21 @@ class _Destination:
         if folder not in self._listings:
             lineage = self._own_folder, folder
             self._listings[folder] = HostFolder("", lineage).listing if self._is_own(folder) else {}
-        return self._listings[folder].get(name, name)
+        return self._listings[folder].get(name) or "".join(map(_spelled_for_host, name))
 
     def _is_own(self, folder: Path) -> bool:
         """By identity, since on some hosts two spellings name one folder."""
         own = self._own_folder
         return own.exists() and any(each.exists() and each.samefile(own) for each in (folder, *folder.parents))
+
+
+def _spelled_for_host(character: str) -> str:
+    """One that the host's encoding lacks becomes % and its code in DOS."""
+    try:
+        os.fsencode(character)
+    except UnicodeEncodeError:
+        return "%" + character.encode("cp437", "replace").hex().upper()
+    return character
 
 
 def _holds(file: Path, data: bytearray) -> bool:

@@ -53,7 +53,7 @@ class PathFunctions:
     def _get_or_set_attributes(self, registers: Registers) -> None:
         if registers.al > 1:
             raise DosError(Error.INVALID_FUNCTION)
-        entry = self._place(registers).entry
+        entry = self._drive.locate_to_open(self._path(registers)).entry
         if entry is None:
             raise DosError(Error.FILE_NOT_FOUND)
         if registers.al == 0:

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -69,7 +70,11 @@ class SearchFunctions:
         self.functions: Functions = {0x4E: self._find_first, 0x4F: self._find_next}
 
     def _find_first(self, registers: Registers) -> None:
-        place = self._drive.locate(read_path(self._memory, registers.ds, registers.dx), wildcards=True)
+        path = read_path(self._memory, registers.ds, registers.dx)
+        if not {"*", "?"} & set(path) and registers.cx & 0xFF != VOLUME_LABEL:
+            with suppress(DosError):
+                self._drive.locate_to_open(path)  # which notes the file as missing
+        place = self._drive.locate(path, wildcards=True)
         template = names.padded(place.name).encode("cp437")
         state = _STATE.pack(DRIVE_C, template, registers.cx & 0xFF, 0, self._drive.number_of(place.folder))
         self._memory.write(self._dta.segment, self._dta.offset, state)

@@ -39,18 +39,27 @@ class Copier:
             for path in matching(drive, pattern)
         ]
         joins = len(sources) > 1 or (has_wildcard(patterns[0]) and not has_wildcard(target.path))
+        groups = [found] if joins else [[source] for source in found]
         copied = 0
         try:
             if not found:
                 drive.locate_to_open(patterns[0])  # which notes the file as missing
                 raise CommandFailed(f"File not found - {sources[0].path}")
-            for group in [found] if joins else [[source] for source in found]:
+            if joins and has_wildcard(target.path) and has_wildcard(patterns[0]):
+                # COPY.ASM's MELCOPY: each file of the first pattern is joined with its namesakes in the others.
+                groups = [self._namesakes(first, patterns, sources) for first in matching(drive, patterns[0])]
+            for group in groups:
                 if joins or has_wildcard(patterns[0]):
                     yield from self._terminal.say(*(source.path.upper() for source in group))
                 copied += yield from self._write(group, target, joins)
         except DosError:
             raise CommandFailed("File creation error" if found else f"File not found - {sources[0].path}") from None
         yield from self._terminal.say(f"{copied:9} File(s) copied")
+
+    def _namesakes(self, first: str, patterns: list[str], sources: list[_Operand]) -> list[_Operand]:
+        paths = [first, *(named_after(self._drive, pattern, first) for pattern in patterns[1:])]
+        pairs = zip(paths, sources, strict=True)
+        return [_Operand(path, source.is_text) for path, source in pairs if matching(self._drive, path)]
 
     def _write(self, sources: list[_Operand], target: _Operand, joins: bool) -> Steps[bool]:
         """Returns whether a file was made. As in DOS, an empty one is not."""

@@ -1,4 +1,6 @@
-"""CD, MD, RD, DEL, REN and TYPE."""
+"""CD, MD, RD, DEL, REN, TYPE and MOVE."""
+
+import re
 
 from vga.bios.steps import Steps
 from vga.dos.files import DosError, Drive, Error, FileServices
@@ -17,8 +19,9 @@ _COMPLAINTS = {
     "DEL": "Access denied",
     "REN": "Duplicate file name or file not found",
     "TYPE": "File not found - {}",
+    "MOVE": "Cannot move {}",
 }
-FILE_COMMANDS = _ALIASES.keys() | _COMPLAINTS.keys()
+FILE_COMMANDS = _ALIASES.keys() | _COMPLAINTS.keys() - {"MOVE"}  # which was a program
 _EVERY_NAME = "????????.???"
 
 
@@ -29,7 +32,7 @@ class FileCommands:
         self._drive, self._files, self._terminal = drive, files, terminal
 
     def obey(self, name: str, text: str) -> Steps[None]:
-        """`name` is one of `FILE_COMMANDS`."""
+        """`name` is MOVE, or one of `FILE_COMMANDS`."""
         name, drive, path = _ALIASES.get(name, name), self._drive, text.strip(DELIMITERS)
         try:
             match name:
@@ -45,6 +48,8 @@ class FileCommands:
                     yield from self._delete(text)
                 case "REN":
                     self._rename(*arguments(text, 2))
+                case "MOVE":
+                    yield from self._move(*arguments(re.sub("/-?[Yy]", " ", text), 2))
                 case "TYPE" if has_wildcard(path):
                     raise CommandFailed("Invalid filename or file not found")
                 case "TYPE":
@@ -70,6 +75,20 @@ class FileCommands:
             raise DosError(Error.ACCESS_DENIED)
         for place in places:
             drive.delete(place)
+
+    def _move(self, pattern: str, target: str) -> Steps[None]:
+        """Move files into a folder, or give one file or folder a new name. As in a batch file, it asks nothing."""
+        drive, into = self._drive, as_pattern(self._drive, target)
+        paths = matching(drive, pattern) or [pattern]
+        if len(paths) > 1 and into == target:
+            raise CommandFailed("Cannot move multiple files to a single file")
+        for path in paths:
+            new_path = named_after(drive, into, path)
+            old, new = drive.locate_to_open(path), drive.locate(new_path)
+            if drive.is_file(path) and drive.is_file(new_path) and old.parts != new.parts:
+                drive.delete(new)
+            drive.rename(old, new)
+            yield from self._terminal.say(f"{drive.full_path(path)} => {drive.full_path(new_path)}".lower() + " [OK]")
 
     def _rename(self, pattern: str, new: str) -> None:
         drive = self._drive

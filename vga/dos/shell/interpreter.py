@@ -3,9 +3,7 @@
 import re
 from pathlib import PureWindowsPath
 
-from vga.bios.call import CpuRegisters
-from vga.bios.steps import Interrupt, Steps, Wait
-from vga.dos.bios_calls import VIDEO
+from vga.bios.steps import Steps, Wait
 from vga.dos.console import Break
 from vga.dos.errors import Fatal, Refusal
 from vga.dos.files import DosError
@@ -20,6 +18,7 @@ from vga.dos.shell.errors import CommandFailed, UnsupportedCommand
 from vga.dos.shell.file_commands import FILE_COMMANDS, FileCommands
 from vga.dos.shell.launcher import LONGEST_TAIL, Launcher
 from vga.dos.shell.redirection import ERRORS, change_terminal, redirect
+from vga.dos.shell.screen import clear_screen, set_mode
 from vga.dos.shell.syntax import DELIMITERS, Stage, split_keyword, split_program, stages_of, words_of
 from vga.dos.shell.terminal import Terminal
 from vga.machine.clock import Clock
@@ -50,7 +49,7 @@ class Shell:
 
     def run_file(self, path: str, tail: str) -> Steps[None]:
         """Run one program or batch file, and end with the last exit code."""
-        yield from self._start(path, path, tail)
+        yield from self._start(path, path, tail, is_first=True)
         yield from self._run_scripts()
         self._kernel.processes.end(self._error_level)
 
@@ -151,8 +150,7 @@ class Shell:
             case "BREAK":
                 yield from terminal.say(f"BREAK is {'on' if kernel.always_checks_for_break else 'off'}")
             case "CLS":
-                mode = kernel.data.mode
-                yield Interrupt(VIDEO, CpuRegisters(mode if mode in (0, 1, 2, 7) else 3))
+                yield from clear_screen(kernel)
             case "CTTY":
                 change_terminal(kernel.files, rest)
             case "PAUSE":
@@ -179,7 +177,7 @@ class Shell:
                 yield from self._run_external(command, is_call)
 
     def _run_external(self, command: str, is_call: bool, above_64_kib: bool = False) -> Steps[None]:
-        """CHOICE, LOADFIX and MORE were programs, so a file of that name comes first."""
+        """CHOICE, LOADFIX, MODE, MORE and MOVE were programs, so a file of that name comes first."""
         name, tail = split_program(command)
         stem = PureWindowsPath(name.upper()).stem
         if name[1:2] == ":" and name[0] not in "Cc" and name[2:] in ("", "\\"):
@@ -187,9 +185,14 @@ class Shell:
         if name.upper() in ("", "C:", "C:\\"):
             return
         if path := self._launcher.find(name):
+            self._kernel.post_mortem.wants.note_opening(path, to_run=True)
             yield from self._start(path, name, tail, is_call, above_64_kib)
         elif stem == "CHOICE":
             self._error_level = yield from self._terminal.choice(tail)
+        elif stem == "MODE":
+            yield from set_mode(tail)
+        elif stem == "MOVE":
+            yield from self._file_commands.obey(stem, tail)
         elif stem == "MORE":
             yield from self._terminal.more()
         elif stem == "LOADFIX" and not above_64_kib:
@@ -198,9 +201,11 @@ class Shell:
             self._kernel.post_mortem.note_missing_command(name.upper())
             raise CommandFailed("Bad command or file name")
 
-    def _start(self, path: str, name: str, tail: str, is_call: bool = False, above_64_kib: bool = False) -> Steps[None]:
+    def _start(
+        self, path: str, name: str, tail: str, is_call: bool = False, above_64_kib: bool = False, is_first: bool = False
+    ) -> Steps[None]:
         if not path.upper().endswith(".BAT"):
-            how, self._error_level = divmod((yield from self._launcher.run(path, tail, above_64_kib)), 256)
+            how, self._error_level = divmod((yield from self._launcher.run(path, tail, above_64_kib, is_first)), 256)
             if how == BY_CTRL_C:
                 self._scripts.clear()
             return
