@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import vga
-from running import write_program
+from running import posix_only, python, write_program
 from vga.cli.compare import run_comparison
 
 pytestmark = pytest.mark.usefixtures("in_scratch_folder")
@@ -89,6 +89,7 @@ def test_functions_do_not_share_what_they_import(monkeypatch, tmp_path, package_
 
 def test_an_installed_library_is_loaded_once(monkeypatch, tmp_path):
     Path("tally_library-1.0.dist-info").mkdir()
+    Path("tally_library-1.0.dist-info/RECORD").write_text("tally_library.py,,\n")
     Path("tally_library.py").touch()
     monkeypatch.syspath_prepend(tmp_path)
     seen = set()
@@ -107,3 +108,45 @@ def test_both_sides_draw_the_same_random_numbers_and_the_caller_keeps_its_own(dr
     seed()
     assert vga.compare(dots(draw), dots(draw))
     assert [draw() for _ in range(5)] == expected
+
+
+def test_a_relative_entry_of_the_path_is_each_sides_own():
+    before = "import os, sys\nos.chdir(os.path.dirname(__file__))\nsys.path.insert(0, '.')\nimport art\n"
+    assert run_comparison([write_side(f"v{n}", "pc.a000[0] = art.C", before, art=f"C = {n}") for n in (4, 9)]) == 1
+
+
+@pytest.mark.parametrize("installed", ["six", "tint"])
+def test_a_sides_folder_may_hold_installed_packages(installed):
+    sides = [write_side(f"v{n}", "pc.a000[0] = tint.C", "import tint\n", tint=f"C = {n}") for n in (4, 9)]
+    for folder in ("v4", "v9"):
+        Path(folder, f"{installed}-1.dist-info").mkdir()
+        Path(folder, f"{installed}-1.dist-info/RECORD").write_text(f"{installed}.py,,\n")
+    assert run_comparison(sides) == 1
+
+
+def test_a_neighbour_comes_before_a_library_that_the_other_side_imported():
+    original = write_side("a", "import wave\npc.a000[0] = bool(wave.open)", "import wave\n")
+    port = write_side("b", "import wave\npc.a000[0] = wave.C", wave="C = 1")
+    assert python("-m", "vga", "compare", original, port).returncode == 0
+
+
+@posix_only
+def test_a_side_may_end_in_a_deleted_folder():
+    body = "pc.a000[0] = 1\nwith tempfile.TemporaryDirectory() as folder: os.chdir(folder)"
+    assert run_comparison([write_side("v", body, "import os, tempfile\n")] * 2) == 0
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "colour", "verdict"),
+    [
+        ("import helper", "helper.C = {}", "helper.C", "helper.C changed"),
+        ("from helper import INK", "INK[0] = {}", "INK[0]", "INK changed"),
+        ("import helper", "", "helper.C", "same in"),
+    ],
+)
+def test_a_change_to_a_shared_module_leaves_no_verdict(before, change, colour, verdict):
+    Path("helper.py").write_text("C, INK = 1, [1]")
+    for name, value in (("a.py", 4), ("b.py", 9)):
+        body = f"pc.int10(ax=0x13)\n{change.format(value)}\npc.a000[1] = 1\npc.vsync()\npc.a000[0] = {colour}"
+        write_program(Path(), body + "\npc.vsync()", name, before + "\n")
+    assert verdict in python("-c", "import vga, a, b; print(vga.compare(a.main, b.main))").stdout

@@ -1,5 +1,7 @@
 """How the sides of a comparison ended, which their pictures do not show."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Integral
 
 from vga.session.runner import Runner
@@ -23,6 +25,19 @@ def remarks(sides: dict[str, Runner]) -> tuple[str, ...]:
     for name, runner in sides.items():
         if runner.computer:
             lines += [f"{name}: {line}" for line in runner.computer.closing_remarks()]
-        elif runner.fiber.exit_code:
+        elif isinstance(runner.fiber.exit_code, Integral) and runner.fiber.exit_code:
             lines.append(f"{name}: It ended with exit code {runner.fiber.exit_code}.")
     return tuple(lines)
+
+
+@contextmanager
+def remarking(sides: dict[str, Runner]) -> Iterator[None]:
+    """A failure leaves no report, so the remarks become notes of its exception."""
+    __tracebackhide__ = True
+    try:
+        yield
+    except Exception as error:
+        for line in remarks(sides):
+            if line.partition(": ")[2] not in str(error):  # a `BinaryError` holds those of its own side
+                error.add_note(line)
+        raise

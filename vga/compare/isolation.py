@@ -1,8 +1,11 @@
 """Keeps two Python programs in one process apart, as if each had a process of its own."""
 
 import os
+import pkgutil
 import random
 import sys
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -14,6 +17,7 @@ from vga.pc import PC
 from vga.session.program import Process, Program
 
 _STANDARD_LIBRARY = Path(os.__file__).parent
+_imported_by_a_side: set[str] = set()  # the libraries that a process of its own would not start with
 
 
 class Isolation:
@@ -21,15 +25,22 @@ class Isolation:
 
     All begin as the caller's, and the caller gets its own back after each block. The side's modules are those of the
     user's that are first imported inside a block. Libraries are shared, since many cannot be loaded twice.
+    The modules in `folder` come before a library of the same name that another side has imported.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path | None = None) -> None:
+        folders = [str(folder)] if folder and folder not in map(Path, sys.path) else []
+        self._own_names = {module.name for module in pkgutil.iter_modules(folders)} - set(sys.builtin_module_names)
         self._modules: dict[str, ModuleType] = {}
         self._settings = _settings()
 
     def __enter__(self) -> None:
         self._swap_settings()
         self._callers_modules = dict(sys.modules)
+        tops = self._own_names & _imported_by_a_side
+        self._hidden = [name for name in self._callers_modules if name.partition(".")[0] in tops] if tops else []
+        for name in self._hidden:
+            del sys.modules[name]
         sys.modules.update(self._modules)
         for name, module in self._modules.items():
             if package := self._shared_package_of(name):
@@ -38,12 +49,14 @@ class Isolation:
     def __exit__(self, *_: object) -> None:
         callers = self._callers_modules
         new = {name: module for name, module in sys.modules.copy().items() if module is not callers.get(name)}
-        self._modules = {name: module for name, module in new.items() if name in self._modules or _is_users(name)}
+        path = self._settings[0]  # the caller's
+        self._modules = {name: module for name, module in new.items() if name in self._modules or is_users(name, path)}
+        _imported_by_a_side.update(new.keys() - self._modules.keys())
         for name in self._modules:
             del sys.modules[name]
             if package := self._shared_package_of(name):  # `from package import module` would find it there
                 vars(package).pop(name.rpartition(".")[2], None)
-        sys.modules.update({name: callers[name] for name in self._modules if name in callers})
+        sys.modules.update({name: callers[name] for name in (*self._modules, *self._hidden) if name in callers})
         self._swap_settings()
 
     def _shared_package_of(self, name: str) -> ModuleType | None:
@@ -52,7 +65,10 @@ class Isolation:
     def _swap_settings(self) -> None:
         (path, folder, python_state, numpy_state), self._settings = self._settings, _settings()
         sys.path[:] = path
-        os.chdir(folder)
+        for entry in [entry for entry in sys.path_importer_cache if not os.path.isabs(entry)]:  # noqa: PTH117  # faster
+            del sys.path_importer_cache[entry]  # its finder stays with the working folder in which it was made
+        with suppress(FileNotFoundError):  # the folder has been deleted
+            os.chdir(folder)
         random.setstate(python_state)
         np.random.set_state(numpy_state)
 
@@ -68,19 +84,29 @@ class Isolated(Program):
 
 
 def _settings() -> tuple[list[str], Path, Any, Any]:
-    return list(sys.path), Path.cwd(), random.getstate(), np.random.get_state()
+    folder = Path()
+    with suppress(FileNotFoundError):  # the folder has been deleted
+        folder = Path.cwd()
+    return list(sys.path), folder, random.getstate(), np.random.get_state()
 
 
-def _is_users(name: str) -> bool:
+def is_users(name: str, callers_path: Iterable[str]) -> bool:
     """Whether a module is Python source from outside vga, the standard library and the installed packages."""
     top_name = name.partition(".")[0]
     top, file = (getattr(sys.modules.get(each), "__dict__", {}) for each in (top_name, name))
     place = next(iter(top.get("__path__", ())), top.get("__file__"))
     is_source = (file.get("__file__") or ".py").endswith(".py")  # a package with no __init__.py has no file
-    return top_name != "vga" and is_source and place is not None and not _holds_libraries(Path(place).parent)
+    if top_name == "vga" or not is_source or place is None:
+        return False
+    folder = Path(place).parent
+    if folder == _STANDARD_LIBRARY or folder.name in ("site-packages", "dist-packages"):
+        return False
+    # In a folder that one side adds to the path, even an installed package may be another version than the other's.
+    return not (Path(place).name in _installed_in(folder) and folder in map(Path, callers_path))
 
 
 @cache
-def _holds_libraries(folder: Path) -> bool:
-    is_known = folder == _STANDARD_LIBRARY or folder.name in ("site-packages", "dist-packages")
-    return is_known or any(folder.glob("*.dist-info"))  # as `pip install --target` leaves
+def _installed_in(folder: Path) -> set[str]:
+    """The files and folders that `pip install --target` has put here."""
+    records = (record.read_text("utf-8", "replace") for record in folder.glob("*.dist-info/RECORD"))
+    return {line.partition(",")[0].partition("/")[0] for record in records for line in record.splitlines()}

@@ -10,11 +10,12 @@ from vga.arithmetic import whole
 from vga.compare import result
 from vga.compare.difference import Difference, Side
 from vga.compare.drawing import ERASED_AND_DRAWN, Drawing
-from vga.compare.endings import refuse_failure, remarks
+from vga.compare.endings import refuse_failure, remarking, remarks
 from vga.compare.isolation import Isolated, Isolation
 from vga.compare.keys import Keystroke, keystrokes
 from vga.compare.progress import Progress
 from vga.compare.result import Comparison
+from vga.compare.sharing import SharedGlobals
 from vga.compare.story import SILENT_MILLIONS, Stop, Story
 from vga.compare.view import View
 from vga.inputs import Inputs
@@ -41,10 +42,13 @@ def compare(
     if whole(pictures, "pictures") < 1:
         raise ValueError(f"there must be at least one picture to compare, not {pictures}")
     result.latest.clear()
+    shared = SharedGlobals(original, port)
     with closing(Progress(int(pictures))) as progress:
         comparison = _judge(*programs, int(pictures), strokes, progress.show)
         if comparison.same is False and isinstance(original, Binary):
             comparison = _unless_a_matter_of_speed(comparison, original, strokes, progress.show)
+    if doubt := shared.doubt():
+        comparison = replace(comparison, same=None, reason=doubt)
     result.latest.append(comparison)
     return comparison
 
@@ -68,9 +72,10 @@ def _judge(
         closing(Story(original, strokes, trace=not isinstance(original, Binary))) as first,
         closing(Story(port, strokes, trace=not isinstance(port, Binary), leader=first.keys)) as second,
     ):
-        comparison = _Judge(first, second, show).compare(pictures)
         runners = {"original": first.runner, "port": second.runner}
-        refuse_failure(runners)
+        with remarking(runners):
+            comparison = _Judge(first, second, show).compare(pictures)
+            refuse_failure(runners)
         inputs = Inputs(first.runner.inputs, second.runner.inputs)
         comparison = replace(comparison, _remarks=remarks(runners), _inputs=inputs)
         if not (comparison.difference and wants_blame):
