@@ -8,7 +8,7 @@ from vga.cli import run as command_line
 from vga.cli.loading import load_file, require_file
 from vga.cli.options import UsageError
 from vga.session.binary import binary
-from vga.terminal import report, tell
+from vga.terminal import protect_exit_code, report, tell
 
 _USAGE = """usage: python -m vga FILE [options]
        python -m vga compare ORIGINAL PORT [options]
@@ -17,6 +17,7 @@ Runs a Python file's main(pc), or a DOS .COM, .EXE or .BAT; or compares two. Add
 
 def run_file(arguments: list[str]) -> None:
     """Load the file that the first argument names, and run it with the others as its command line."""
+    protect_exit_code()
     if not arguments or arguments[0].startswith("-"):
         report(_USAGE)
         sys.exit(0 if arguments[:1] in (["-h"], ["--help"]) else 2)

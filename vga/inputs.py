@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Self
 
 _listeners: list["Inputs"] = []
+# Files as `_version` gives them, for the whole process: a port may load its art on import, before any session starts.
+_loaded: set[tuple[int, ...]] = set()
+_written: set[tuple[int, ...]] = set()
 
 
 class Inputs:
     """A set of files, in which a file is found by any of its names or links.
 
-    Inside `with inputs:`, it gains each file that is given to `note_read`.
+    Inside `with inputs:`, it gains each file that is given to `note_read`. It always holds those of `note_loaded`.
     """
 
     def __init__(self, *others: "Inputs") -> None:
@@ -23,8 +26,9 @@ class Inputs:
             self._paths.add(str(Path(os.fsdecode(path)).absolute()))
 
     def __contains__(self, path: object) -> bool:
-        identity = _identity(path) if isinstance(path, Path) else None
-        return identity is not None and identity in map(_identity, list(self._paths))
+        if not isinstance(path, Path) or not (version := _version(path)):
+            return False
+        return version in _loaded or any(_version(other)[:2] == version[:2] for other in list(self._paths))
 
     def __enter__(self) -> Self:
         _listeners.append(self)
@@ -40,10 +44,22 @@ def note_read(path: str | bytes | os.PathLike[str]) -> None:
         inputs.add(path)
 
 
-def _identity(path: str | Path) -> tuple[int, int] | None:
-    """Device and inode, which every name of a file shares. None for anything but a plain file."""
+def note_loaded(path: str | os.PathLike[str]) -> None:
+    """One of vga's own readers opens a file. An output of this process that is only read back may be saved again."""
+    note_read(path)
+    if (version := _version(path)) not in _written:
+        _loaded.add(version)
+
+
+def note_written(path: Path) -> None:
+    """An output has been published."""
+    _written.add(_version(path))
+
+
+def _version(path: str | os.PathLike[str]) -> tuple[int, ...]:
+    """Device and inode, which every name of a file shares, then time and size. Empty for anything but a plain file."""
     with suppress(OSError, ValueError):  # any string of a program's may have been taken for a name
         if (file := Path(path)).is_file():
             status = file.stat()
-            return status.st_dev, status.st_ino
-    return None
+            return status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size
+    return ()

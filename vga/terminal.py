@@ -1,8 +1,11 @@
 """Messages for the user, which hold no control characters and cannot make a run fail."""
 
+import atexit
 import io
+import os
 import sys
 from contextlib import suppress
+from functools import cache
 from typing import TextIO
 
 
@@ -15,6 +18,19 @@ def escape_what_stdout_cannot_encode() -> None:
     """A Windows code page lacks most characters. Python's stderr does this already."""
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.closed:
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+@cache
+def protect_exit_code() -> None:
+    """Python turns the exit code into 120 if its own last flush of a stream fails."""
+    atexit.register(flush_streams)
+
+
+def flush_streams() -> bool:
+    """Send on what the program, a warning or a traceback has left in the buffers. False if some of stdout is lost."""
+    is_whole = sys.stdout is None or getattr(sys.stdout, "closed", False) or _write(sys.stdout, "", "")
+    tell("" if is_whole else "vga: cannot write to stdout, so some of what the program printed is lost\n", end="")
+    return is_whole
 
 
 def report(text: object) -> bool:
@@ -35,9 +51,13 @@ def _write(stream: TextIO | None, text: object, end: str) -> bool:
         return False
     lines = "\n".join(map(printable, str(text).split("\n")))
     try:
-        print(lines, end=end, file=stream, flush=True)
+        if lines or end:  # on a full device, even an empty write fails
+            stream.write(lines + end)
+        stream.flush()
     except (OSError, ValueError):
         with suppress(OSError):
             stream.close()  # or Python would flush it again at exit, fail, and change the exit code to 120
+        if stream is sys.stderr:  # a warning to a closed stream would raise in the program
+            sys.stderr = open(os.devnull, "w", errors="replace", encoding="utf-8")  # noqa: PTH123, SIM115
         return False
     return True

@@ -35,6 +35,7 @@ def outcome(monkeypatch, capsys):
         ("game.py", b"\x89PNG\r\n\x1a\n\0\0"),
         ("game.raw", b"\xff\xfe\x80"),
         ("game.json", b'{"sound": true}'),
+        ("todo.txt", b"import notes\n"),
         ("README", b"hello\n"),
     ],
 )
@@ -58,7 +59,7 @@ def test_so_does_a_folder(outcome, is_comparison, name):
     [
         ("a.py", "\ndef main(pc)\n", "SyntaxError"),
         ("a.py", "\ntypo\n", "NameError"),
-        ("a", "import os\ntypo\n", "NameError"),
+        ("a", "import vga\ntypo\n", "NameError"),
     ],
 )
 def test_wrong_python_keeps_its_own_traceback(outcome, is_comparison, name, text, error):
@@ -66,3 +67,11 @@ def test_wrong_python_keeps_its_own_traceback(outcome, is_comparison, name, text
     code, lines = outcome(name, is_comparison)
     [place] = [line for line in lines if line.startswith("  File")]
     assert (code, f'{name}", line 2' in place, lines[-1].split(":")[0]) == (4 if is_comparison else 1, True, error)
+
+
+@either_way
+@pytest.mark.parametrize(("name", "content"), [("X.EXE", b"<html>404"), ("E.COM", b""), ("B.BAT", b"MZ\x90\0\3\0")])
+def test_a_dos_name_does_not_make_a_program(outcome, is_comparison, name, content):
+    Path(name).write_bytes(content)
+    code, [line] = outcome(name, is_comparison)
+    assert (code, f"{name} is " in line) == (1 + is_comparison, True)

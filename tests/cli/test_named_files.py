@@ -20,6 +20,8 @@ RUN = "\nimport vga\nvga.run(lambda pc, **own: None, add_options=lambda parser: 
         ("def load(): pygame.image.load(HERE / 't.png')", [], "game/t.png"),
         ("def load(): import art", [], "t.png"),
         ("def load(): from levels import first", [], "game/levels/u.png"),
+        ("def load(): pygame.image.load(ART / 'u.png')", [], "game/levels/u.png"),
+        ("def load(): pygame.image.load(f'{TOP}/levels/u.png')", [], "game/levels/u.png"),
         ("", ["other.png", "./t.png"], "t.png"),
     ],
 )
@@ -59,3 +61,18 @@ def test_a_redirected_stream_is_appended_to(tmp_path, stream):
         subprocess.run(command, env=NO_DISPLAY, check=True, timeout=60, **{stream: file})
     lines = (tmp_path / "keep.txt").read_text().splitlines()
     assert (lines[:2], lines[-1]) == (["earlier", "vga-sandbox input 3"], "end 2")
+
+
+@pytest.mark.parametrize("output", ["os.path.join('shots', 't.png')", "OUT"])
+def test_a_program_may_build_the_name_of_its_own_output(tmp_path, output):
+    source = "import os, vga\n" + "OUT = os.path.join('shots', 't.png')\n" * (output == "OUT")
+    (tmp_path / "p.py").write_text(source + f"vga.run(lambda pc: None, argv=['--headless', '--screenshot', {output}])")
+    (tmp_path / "shots").mkdir()
+    (tmp_path / "shots/t.png").write_bytes(b"earlier")
+    assert python("p.py").returncode == 0
+
+
+def test_an_output_may_not_take_the_place_of_the_folder_to_keep(tmp_path):
+    (tmp_path / "A.COM").write_bytes(b"\xc3")
+    result = python("-m", "vga", "A.COM", "--headless", "--keep", "x/y", "--dump", "x")
+    assert (result.returncode, (tmp_path / "x").exists()) == (2, False)

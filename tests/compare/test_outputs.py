@@ -124,3 +124,52 @@ def test_the_report_remarks_on_the_endings():
         "original: It asked for XMS, which this PC does not have.",
         "port: It ended with exit code 3.",
     ]
+
+
+@pytest.mark.usefixtures("art")
+def test_the_results_own_save_spares_what_was_loaded_beforehand():
+    vga.load_picture("title.png")
+    with pytest.raises(OSError, match=r"title-2\.png"):
+        vga.compare(lambda pc: pc.print("A"), lambda pc: pc.print("B")).save("title.png")
+
+
+def test_an_output_that_was_read_back_may_be_saved_again():
+    comparison = vga.compare(lambda pc: pc.print("A"), lambda pc: pc.print("B"))
+    for _ in range(3):
+        comparison.save("d.png")
+        vga.load_picture("d.png")
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("line", "last", "code"),
+    [
+        ("a.py --headless 1</dev/null", "print('hi')", 1),
+        ("compare a.py a.py 1</dev/null", "print('hi'); 1 / 0", 4),
+        ("compare a.py a.py 2</dev/null", "import warnings; warnings.warn('hi')", 0),
+        ("a.py --bad 2</dev/null", "", 2),
+        ("compare --help 1</dev/null", "", 2),
+    ],
+)
+def test_a_stream_that_fails_does_not_turn_the_exit_code_into_120(line, last, code):
+    side("a.py", last=last)
+    command, buffered = ["sh", "-c", f'"$0" -m vga {line}', sys.executable], NO_DISPLAY | {"PYTHONUNBUFFERED": ""}
+    assert subprocess.run(command, env=buffered, capture_output=True, timeout=60).returncode == code
+
+
+@pytest.mark.parametrize("failure", ["raise SystemExit('no art')", "1 / 0"])
+def test_a_failure_comes_with_the_remarks_on_the_other_side(capsys, failure):
+    write(Path(), "A.COM", call(0x2F, ax=0x4300), leave())
+    assert run_comparison(["A.COM", side("b.py", first=failure)]) == 4
+    assert "original: It asked for XMS" in capsys.readouterr().err
+
+
+def test_a_required_option_is_named(capsys):
+    assert run_comparison([side("a.py", before="def add_options(p): p.add_argument('level')\n")] * 2) == 2
+    assert "defaults of its own options, but the following arguments are required: level" in capsys.readouterr().err
+
+
+def test_a_bad_option_is_printed_as_text(capsys):
+    with pytest.raises(SystemExit):
+        run_comparison(["a", "b", "\x1b[2J"])
+    assert "\\x1b[2J" in capsys.readouterr().err

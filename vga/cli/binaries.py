@@ -105,5 +105,7 @@ def _where_kept(paths: dict[str, Path], folder: Path) -> list[str]:
     for name, path in paths.items():
         parts = path.parts[-1 - name.count("\\") :]
         if "\\".join(parts).upper() != name.upper():
-            lines.append(f"{name} is kept as {folder.joinpath(*parts)}, since --keep replaces nothing")
+            is_respelled = "".join(parts).count("%") > name.count("%")
+            reason = "the host's encoding lacks a character" if is_respelled else "--keep replaces nothing"
+            lines.append(f"{name} is kept as {folder.joinpath(*parts)}, since {reason}")
     return lines

@@ -7,11 +7,12 @@ import re
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
 from vga.cli import binaries, reads
 from vga.cli import run as command_line
 from vga.cli.loading import load_file, require_file
-from vga.cli.options import UsageError
+from vga.cli.options import Parser, UsageError
 from vga.cli.outputs import check_output
 from vga.compare.endings import SideFailed
 from vga.compare.isolation import Isolated, Isolation
@@ -43,7 +44,7 @@ def run_comparison(argv: list[str]) -> int:
         tell(f"vga compare: {error}")
         return _BAD_USAGE
     except (BinaryError, SideFailed) as error:
-        tell(f"vga compare: {error}")
+        tell("\n".join([f"vga compare: {error}", *getattr(error, "__notes__", ())]))
         return _FAILED
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -70,7 +71,7 @@ def _compare(options: argparse.Namespace, inputs: Inputs) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("python -m vga compare", description=_DESCRIPTION)
+    parser = Parser("python -m vga compare", description=_DESCRIPTION)
     add = parser.add_argument
     add("original", help="a .COM, .EXE or .BAT, a Python file, or a module's name")
     add("port", help="likewise")
@@ -114,7 +115,7 @@ def _program(name: str, side: str, options: argparse.Namespace) -> Program:
     outputs = [options.save.absolute()] if options.save else []
     if Path(name).suffix.lower() in binaries.SUFFIXES:
         return _binary(Path(name), options, outputs)
-    isolation = Isolation()
+    isolation = Isolation(Path(name).resolve().parent if os.path.isfile(name) else None)  # noqa: PTH113  # never raises
     try:
         with isolation:
             return Isolated(_python_program(name, side, outputs), isolation)
@@ -125,13 +126,21 @@ def _program(name: str, side: str, options: argparse.Namespace) -> Program:
 
 
 def _binary(path: Path, options: argparse.Namespace, outputs: list[Path]) -> Binary:
+    from vga.dos.computer import check_file  # the CPU is slow to import
+
     require_file(path)
     try:
+        check_file(path)
         program = Binary(path.resolve(), options.args, options.mips)
-    except ValueError as error:
+    except (BinaryError, ValueError) as error:
         raise UsageError(error) from None
     binaries.note_files(program, outputs)
     return program
+
+
+class _SideParser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{self.prog} is compared with the defaults of its own options, but {message}")
 
 
 def _python_program(name: str, side: str, outputs: list[Path]) -> Program:
@@ -139,7 +148,7 @@ def _python_program(name: str, side: str, outputs: list[Path]) -> Program:
     source = path.resolve()  # now, as loading may change the working folder
     found = load_file(path, f"__vga_{side}__", may_run_itself=False)
     assert found
-    parser = argparse.ArgumentParser(name)
+    parser = _SideParser(name)
     if found.add_options:
         found.add_options(parser)
     own = vars(parser.parse_args([]))

@@ -79,7 +79,7 @@ def load_file(path: Path, name: str, may_run_itself: bool) -> EntryPoints | None
 
 
 def _is_python(source: bytes, suffix: str) -> bool:
-    """Text in a .py is Python, however wrong. Another file must parse, and do more than notes or JSON happen to."""
+    """Text in a .py is Python, however wrong. Another file must parse, and have a `main` or import vga."""
     if b"\0" in source:
         return False
     if suffix.lower() in _PYTHON_SUFFIXES:
@@ -89,4 +89,13 @@ def _is_python(source: bytes, suffix: str) -> bool:
             tree = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):  # the last two are for very deep nesting
         return False
-    return any(isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef) for node in ast.walk(tree))
+    return any(map(_marks_a_program, ast.walk(tree)))
+
+
+def _marks_a_program(node: ast.AST) -> bool:
+    match node:
+        case ast.FunctionDef(name="main") | ast.Name(id="main", ctx=ast.Store()) | ast.alias(asname="main"):
+            return True
+        case ast.alias(name=name) | ast.ImportFrom(module=str(name)):
+            return name == "main" or name.partition(".")[0] == "vga"
+    return False

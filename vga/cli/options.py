@@ -3,12 +3,13 @@
 import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from vga.debug.breakpoints import Breakpoint, breakpoint_on
 from vga.debug.history_limits import DEFAULT_MEGABYTES
 from vga.machine.bus import BYTES_PER_SECOND
 from vga.session.session import STUCK_AFTER
+from vga.terminal import report, tell
 
 _BREAK_FORMS = (
     "frame=100, pixel=160,100, address=A000:7DA0, address=A000:0000-013F, port=3C9, dac=21 "
@@ -19,6 +20,24 @@ _OURS = "vga:"  # starts the `dest` of each common option, so that a program's o
 
 class UsageError(Exception):
     """One line for the user, before anything has run."""
+
+
+class Parser(argparse.ArgumentParser):
+    """Prints through `vga.terminal`, since a file's name may hold anything, and a stream may be full."""
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.color = False  # Python 3.14's escape sequences would be spelled out
+
+    def error(self, message: str) -> NoReturn:
+        tell(f"{self.format_usage()}{self.prog}: error: {message}")
+        self.exit(2)
+
+    def print_help(self, file: Any = None) -> None:
+        if file:
+            super().print_help(file)
+        elif not report(self.format_help().expandtabs().rstrip()):
+            self.exit(2)
 
 
 def parse_options(

@@ -36,6 +36,8 @@ def output_paths(options: argparse.Namespace, inputs: Inputs) -> dict[str, Path]
         target = check_output(flag, path, inputs)
         if target and (other := taken.setdefault(target, flag)) != flag:
             raise UsageError(f"{flag} and {other} both name {path}")
+        if target and (keep := getattr(options, "keep", None)) and keep.resolve().is_relative_to(target):
+            raise UsageError(f"{flag} names {path} as a file, and --keep needs it as a folder")
     return {flag: path.absolute() for flag, path in paths.items()}  # the program may change folder
 
 

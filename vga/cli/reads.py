@@ -7,8 +7,9 @@ themselves, and what was read before `import vga`, so a file that the program me
 
 import ast
 import os
+import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
@@ -43,26 +44,31 @@ def watching(arguments: Sequence[str]) -> Iterator[Inputs]:
         yield inputs
 
 
-def note_names(arguments: Iterable[object], sources: set[Path], outputs: Iterable[Path]) -> None:
+def note_names(arguments: Iterable[object], sources: set[Path], outputs: Collection[Path]) -> None:
     """Count as read the files that the program's own arguments name, or the strings in its source files.
 
     A name may be relative to the working folder, or to the folder of a source file. The modules that a source imports
-    from beside it are sources too.
+    from beside it are sources too. A path may be built from parts, so a string that is the end of an output's names it.
     """
     if not any(map(os.path.isfile, outputs)):  # nothing can be replaced, and large sources are slow to parse
         return
     names, folders = set(_names_in(arguments)), {Path(), *(source.parent for source in sources)}
-    unread, seen = list(sources), set(sources)
+    unread, seen, strings = list(sources), set(sources), set[str]()
     while unread:
         note_read(source := unread.pop())
         nodes = _nodes_of(source)
-        names |= _strings_in(nodes)
+        strings |= _strings_in(nodes)
         neighbours = {path.resolve() for path in _imported_by(nodes, source.parent) if path.is_file()} - seen
         unread += neighbours
         seen |= neighbours
     for folder in folders | {source.parent for source in seen}:
-        for name in names:
+        for name in names | strings:
             note_read(folder / name)
+    tails = {tuple(part for part in re.split(r"[\\/]", string) if part.strip(".")) for string in strings}
+    for output in outputs:
+        parts = output.absolute().parts
+        if any(parts[start:] in tails for start in range(len(parts))):
+            note_read(output)
 
 
 def _names_a_file_to_replace(arguments: Sequence[str]) -> bool:
@@ -97,11 +103,17 @@ def _nodes_of(source: Path) -> list[ast.AST]:
 def _strings_in(nodes: list[ast.AST]) -> set[str]:
     """The string constants, but for those that name an output, as in `argv=["--screenshot", "out.png"]`."""
     outputs = {
-        following
+        part
         for node in nodes
         for word, following in pairwise(ast.iter_child_nodes(node))
-        if isinstance(word, ast.Constant) and _is_output_option(word.value)
+        if isinstance(word, ast.Constant) and _is_output_option(word.value) and isinstance(following, ast.expr)
+        for part in ast.walk(following)
     }
+    uses = [node for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)]
+    only_for_outputs = {use.id for use in uses if use in outputs} - {use.id for use in uses if use not in outputs}
+    for node in nodes:
+        if isinstance(node, ast.Assign) and all(getattr(name, "id", "") in only_for_outputs for name in node.targets):
+            outputs.update(ast.walk(node.value))
     return set(_names_in(node.value for node in nodes if isinstance(node, ast.Constant) and node not in outputs))
 
 

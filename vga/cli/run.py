@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from vga.cli import binaries, kernel, loading, reads
-from vga.cli.options import UsageError, parse_options
+from vga.cli.options import Parser, UsageError, parse_options
 from vga.cli.outputs import Outputs, given_paths, output_paths
 from vga.debug.breakpoints import OnInstruction
 from vga.debug.python_locator import is_ours
@@ -26,7 +26,7 @@ from vga.session.interruption.signals import StopSignals
 from vga.session.last_screen import is_blank
 from vga.session.program import Main, Program
 from vga.session.session import Session
-from vga.terminal import escape_what_stdout_cannot_encode, tell
+from vga.terminal import escape_what_stdout_cannot_encode, flush_streams, protect_exit_code, tell
 
 _SIGNALLED = 128  # plus the signal's number is the exit code, as a shell gives it
 _CLOSING_SECONDS = 2.0  # for the program's `finally` blocks
@@ -50,10 +50,9 @@ def run(
         return
     argv = kernel.command_line() if argv is None else argv
     escape_what_stdout_cannot_encode()  # a docstring or a file's name may hold anything
+    protect_exit_code()
     name, command, description = _identify(main)
-    parser = argparse.ArgumentParser(
-        command, description=description, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = Parser(command, description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     try:
         if add_options:
             add_options(parser)
@@ -82,8 +81,8 @@ def run(
         code = 1
     except KeyboardInterrupt:
         code = _SIGNALLED + signal.SIGINT
-    if code:
-        sys.exit(code)
+    if not flush_streams() or code:
+        sys.exit(code or 1)
 
 
 def _is_binary_error(error: Exception) -> bool:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from vga.inputs import note_read
+from vga.inputs import note_loaded
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -22,7 +22,7 @@ class FormatError(ValueError):
 @contextmanager
 def contents(path: FilePath) -> Iterator[bytes]:
     """Give the file's bytes, and put its name before the cause in any FormatError that the block raises."""
-    note_read(path)
+    note_loaded(path)
     with Path(path).open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     try:

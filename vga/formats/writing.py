@@ -10,6 +10,7 @@ from types import TracebackType
 from typing import BinaryIO
 
 from vga.formats.reading import FilePath
+from vga.inputs import note_written
 
 
 class Diverted(OSError):
@@ -54,6 +55,7 @@ class Draft:
                 self.path = next(name for name in unused_names(self._given) if name not in other_outputs)
                 self._temporary.replace(self.path)
                 raise Diverted(f"{self._given} {obstacle}, so it is kept, and the output is in {self.path}")
+            note_written(self.path)
         finally:
             self.discard()
 
