@@ -9,7 +9,7 @@ from vga.debug.breakpoints.kinds import OnInstruction, OnMemory
 from vga.debug.panels.memory import memory_view, view_names
 from vga.window import painter as theme
 from vga.window.inspector.cpu_panel import CpuPanel
-from vga.window.monitor import View
+from vga.window.monitor import OnShow
 
 PROGRAM = [
     "66BB78563412",  # 100 mov ebx, 12345678h
@@ -52,7 +52,7 @@ def test_the_keys_choose_the_instruction_to_break_at(session):
     panel, cs = CpuPanel(session.breakpoints), session.cpu.cs
     offered = []
     for move in ((0, 0), (0, 1), (0, -2), (1, 0), (5, 0)):
-        panel.move(*move, View.of(session))
+        panel.move(*move, OnShow.of(session))
         Painting(panel, session)
         offered.append(panel.breakpoint)
     assert offered == [OnInstruction(None, 0x10F), *(OnInstruction(cs, ip) for ip in (0x110, 0x10C, 0x106, 0x106))]

@@ -1,10 +1,12 @@
 """`@vga.fast`: a port's loops at compiled speed, with Python's answers.
 
-A routine is compiled to machine code that works on the program's own objects, so no table is copied and nothing goes
-stale. Each operation has a quick way for the common cases: ints that fit 64 bits, floats, lists, arrays, segments. In
-any other case, an overflow or an error included, it *escapes*: it calls a *thunk*, a one-line Python function that does
-that very operation and bears the routine's file, name and line. So Python decides whatever is in doubt, and tracebacks,
-blame and findings name the right line.
+A *routine* is a decorated function, or a *helper* that one calls. It is compiled to machine code that works on the
+program's own objects, so no table is copied. Each operation in it, such as one `+` or one call, is an *op*. An op has
+*quick ways* for the common cases: ints that fit 64 bits, floats, lists, arrays, segments.
+
+In any other case, an overflow or an error included, the op *escapes*: it calls a *thunk*, a one-line Python function
+that does that very operation and bears the routine's file, name and line. So Python decides whatever is in doubt, and
+tracebacks, blame and findings name the right line.
 
 Two rules keep the answer Python's. References are owned and dropped just as on Python's own stack (`builder`, and
 `runtime.lifetimes`). And a cache owns nothing, and lasts only for an *epoch*, which ends wherever any Python code may

@@ -32,14 +32,14 @@ class Held(Value):
     """
 
     slot: int
-    known_truth: Word = None  # of an `and` or `or` that has tested this value already: 1 or 0; otherwise -1
+    known_truth: Word = None  # 1 or 0 if an `and` or `or` has already tested the value; otherwise -1
 
 
 NO_VALUE = Value(at.NOTHING, 0)
 
 
 def _stamp_of(kind: int, name: str) -> Any:
-    """All cells share one, since two closures can know a cell by different names."""
+    """The counter of stores to a name. All cells share one, since closures can know a cell by different names."""
     return _name_stamps["" if kind in (at.GET_CELL, at.SET_CELL) else name]
 
 
@@ -48,7 +48,7 @@ def offset(record: type, field: str) -> int:
 
 
 class Builder:
-    """An op is known by its offset from the start of the frame.
+    """Writes one routine. An op is known by its record's offset from the start of the `CallFrame`.
 
     The slots above the variables' are a stack. Each expression takes the next slot for its value, and the operation
     that uses the value empties that slot again, just as Python's own stack goes up and down.
@@ -62,8 +62,8 @@ class Builder:
             thing is np or type(thing) is np.ndarray for thing in list(function.__globals__.values())
         )
         self.records: list[Op] = []
-        self.keywords: dict[int, tuple[str | None, ...]] = {}  # of each call's arguments
-        self.constants: list[object] = []  # all that the code or the ops point at
+        self.keywords: dict[int, tuple[str | None, ...]] = {}  # by a call's op: the keyword of each argument
+        self.constants: list[object] = []  # keeps alive each object that the code or an op points at
         self.base = self.top = variable_count  # the present operation's first slot, and the first free one
         self.slot_count = variable_count
         self._slots = self.emit.load(self.frame, offset(CallFrame, "slots"))
@@ -79,7 +79,7 @@ class Builder:
         self.slot_count = max(self.slot_count, self.top + 1)
 
     def add(self, kind: int, thunk: str | CodeType = "", count: int = 0, name: object = None, cells: int = 0) -> int:
-        """`thunk` may be the text that `Thunks.of_text` takes."""
+        """Make an op, and return its offset. `thunk` may be the text that `Thunks.of_text` takes."""
         code = self.thunks.of_text(thunk or "(): return 0", self.line) if isinstance(thunk, str) else thunk
         via = self.thunks.of_text("(function, *arguments): return function(*arguments)", self.line)
         name = sys.intern(name) if isinstance(name, str) else name
@@ -164,7 +164,7 @@ class Builder:
     def consume_in_line(self, thing: Value, elsewhere: Label) -> None:
         """Give up the present operation's reference to an operand that is an object, but jump if it is the last one.
 
-        So this must be the last jump of a quick way.
+        A quick way must not jump `elsewhere` after this call, since the runtime would drop the reference again.
         """
         if isinstance(thing, Held) and thing.slot >= self.base:
             self.emit.unless(self.emit.compare(self.emit.load(thing.payload, bits=32), "!=", 1), elsewhere)
@@ -199,7 +199,7 @@ class Builder:
         self.emit.leave(value.form)
 
     def finish(self) -> int:
-        """The address of the code."""
+        """Compile the routine, and return the address of its machine code."""
         self.emit.place(self._failure)
         self.emit.leave(at.FAILED)
         return self.emit.finish()

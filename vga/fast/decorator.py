@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-_MOST_NESTED = 3  # routines called from Python that a routine called; each takes room on the C stack
+_MOST_NESTED = 3  # times that the stack goes from Python into a routine; each takes room on the C stack
 _CALLS_TO_JUDGE, _STEPS_WORTH_A_CALL, _PLAIN_CALLS_A_TRIAL = 200, 12, 63
 
 _plain_wanted = False
@@ -73,7 +73,7 @@ class _Caller:
         __tracebackhide__ = True
         try:
             linker = self._idle.pop()
-        except IndexError:  # each is serving a call: of a handler, another session or another thread
+        except IndexError:  # every linker is busy, with a call from a handler, another session or another thread
             assert self._new_linker
             linker = self._new_linker()
         steps, token = linker.steps, _nesting.set(_nesting.get() + 1)
@@ -97,7 +97,7 @@ class _Caller:
 
 @contextmanager
 def running_plain(wanted: bool) -> Iterator[None]:
-    """If that is wanted, have every routine run as plain Python meanwhile."""
+    """If `wanted`, every routine runs as plain Python within the block."""
     global _plain_wanted
     earlier, _plain_wanted = _plain_wanted, _plain_wanted or wanted
     try:

@@ -21,7 +21,7 @@ _NO_BUS = array("q", [0])
 
 
 def machine_of(thing: Any) -> Machine | None:
-    """Of a `PC`, a segment or a traced view; None once its session is closed."""
+    """The machine that a `PC`, a segment or a traced view belongs to; None once its session is closed."""
     if isinstance(thing, TracedView):
         bus = thing.owner[0] if thing.owner else None
     else:
@@ -30,16 +30,16 @@ def machine_of(thing: Any) -> Machine | None:
 
 
 class Descriptors:
-    """The objects are held weakly, so that a routine that has returned keeps no machine alive."""
+    """A table of `Descriptor`s. It holds its objects weakly, so a routine that has returned keeps no machine alive."""
 
     def __init__(self) -> None:
         self._table = (Descriptor * MOST_DESCRIPTORS)()
         self.address = ctypes.addressof(self._table)
-        self._watches: dict[int, list[object]] = {}  # by place in the table: weak references that clear it
-        self._places: dict[int, int] = {}  # by the object's id, oldest first
+        self._watches: dict[int, list[object]] = {}  # by row: the weak references whose death clears that row
+        self._places: dict[int, int] = {}  # the row of each object, by its id, oldest first
 
     def describe(self, thing: Any) -> int:
-        """The address of its descriptor, which is filled afresh."""
+        """Fill the object's descriptor afresh, and return its address."""
         place = self._place_for(key := id(thing))
         self._table[place] = Descriptor(key, bus_generation=pointer_to(_NO_BUS))
         descriptor, machine = self._table[place], machine_of(thing)
@@ -62,7 +62,7 @@ class Descriptors:
             descriptor.pages, descriptor.address_mask = pointer_to(space.pages), space.map.address_mask
             descriptor.is_all_ram = region is space.ram and room >= SEGMENT_SIZE
             if is_ram := space.map.kind_at(descriptor.start) == RAM:
-                space.ram.note_change(descriptor.start, SEGMENT_SIZE)  # history looks only when the generation changes
+                space.ram.note_change(descriptor.start, SEGMENT_SIZE)  # each frame of history describes it anew
             kept += _point_at(descriptor, machine, space.ram, space.ram.size * is_ram)
         else:
             block = thing.ram if isinstance(thing, Buffer) else thing.owner[1]
@@ -84,7 +84,7 @@ class Descriptors:
 
 
 def _is_all_ours(kind: type) -> bool:
-    """A subclass may do anything, and so may a method that a test has patched."""
+    """Whether indexing runs only vga's own code. A subclass, or a method that a test has patched, may do anything."""
     methods = (getattr(kind, name, None) for name in ("__getitem__", "__setitem__"))
     modules = kind.__module__, *(method.__module__ for method in methods if hasattr(method, "__module__"))
     return all(module.startswith("vga.") for module in modules)

@@ -27,12 +27,12 @@ class Expressions:
         self._assigns_within = assigns_within  # `:=` can drop an object that the same expression still needs
 
     def value(self, node: ast.expr) -> Value:
-        """It takes the next slot."""
+        """Evaluate an expression, whose value takes the next slot."""
         with self.on_line_of(node), self._builder.operation():
             return self._value(node)
 
     def held_value(self, node: ast.expr) -> Held:
-        """`value`, with a reference of its own even to a variable's object."""
+        """As `value`, but the slot has a reference of its own, even to an object that a variable holds."""
         with self._builder.operation():
             return self._builder.hold(self.value(node))
 
@@ -54,7 +54,7 @@ class Expressions:
                 emit.branch(operators.truth(self._builder, self.value(test)), if_true, if_false)
 
     def target(self, node: ast.expr, is_only_indexed: bool = False) -> Target:
-        """Of a name, an attribute or an item."""
+        """Evaluate the parts of a name, an attribute or an item, so that it can be loaded or stored."""
         builder, scope = self._builder, self._scope
         if isinstance(node, ast.Name):
             name = node.id
@@ -70,7 +70,7 @@ class Expressions:
         )
 
     def call(self, function: Value, arguments: Sequence[Value], keywords: Sequence[str | None] = ()) -> Value:
-        """`keywords` has one for each argument, which is None for a positional one."""
+        """Call a function. `keywords` has each argument's keyword, or None for a positional argument."""
         builder, keywords = self._builder, tuple(keywords) or (None,) * len(arguments)
         passed = ", ".join(f"{keyword}=operands.pop()" if keyword else "operands.pop()" for keyword in keywords)
         op = builder.add(0, f"(operands): return operands.pop()({passed})", 1 + len(arguments))
@@ -225,9 +225,9 @@ class Expressions:
         return result
 
     def _first_that_decides(self, values: Iterator[Value], count: int, decides: bool) -> Value:
-        """The first whose truth is `decides`, or else the last.
+        """As `and` and `or` do, give the first value whose truth is `decides`, or else the last value.
 
-        Each is compiled as it is taken from `values`, which puts its reference in the present operation's first slot.
+        Taking a value from `values` compiles it, and puts its reference in the present operation's first slot.
         """
         builder, emit = self._builder, self._emit
         result, done, value = (emit.variable(), emit.variable()), emit.label(), next(values)
@@ -290,6 +290,6 @@ def is_literal(node: ast.expr) -> bool:
 
 
 def is_flat(parts: Sequence[ast.expr | ast.keyword]) -> bool:
-    """Whether each part is one value, with no `*` or `**`, and there is room for them all."""
+    """Whether each part is one value, with no `*` or `**`, and the parts fit a frame's operands."""
     starred = (isinstance(part, ast.Starred) or (isinstance(part, ast.keyword) and not part.arg) for part in parts)
     return len(parts) < at.MOST_OPERANDS and not any(starred)

@@ -18,21 +18,21 @@ from vga.fast.world import load_runtime
 from vga.fast.wrapper import undecorated
 from vga.native.lease import Lease
 
-_DEEPEST = 24  # compiled calls, which take room on the C stack; deeper ones are Python's
+_DEEPEST = 24  # nested calls of helpers. Each takes room on the C stack, so deeper calls run as plain Python.
 _paths = count(1 << 48, 1 << 24)
 
 
 class Linker:
-    """Serves one call at a time, and keeps its answers for the next. Between calls it keeps no machine alive."""
+    """Runs one call at a time. The answers stay cached for the next call, but keep no machine alive."""
 
     def __init__(self, routine: Routine) -> None:
         self._runtime = load_runtime()
         self._descriptors, self._answer = Descriptors(), self._answer_question
         self._invocation = Invocation(linker=id(self._answer), descriptors=self._descriptors.address)
-        self._frames: dict[tuple[Routine, int, int], CallFrame] = {}  # by depth, and the id of the function's globals
+        self._frames: dict[tuple[Routine, int, int], CallFrame] = {}  # by routine, depth and id of the globals
         self._routines: dict[int, Routine] = {}  # by the address of a frame
         self._earlier_answers: dict[int, ctypes.Array[Op]] = {}  # by the address of their op
-        self._kept: dict[int, list[object]] = {}  # by the address of an earlier answer: what it depends on
+        self._kept: dict[int, list[object]] = {}  # by an answer's address: the objects that the answer points at
         self._close_lease: Any = None
         self._first = self._frame_for(routine, 0, 0)
         self.is_idle = True  # it stays False if Ctrl-C cuts short the tidying after a call
@@ -43,7 +43,7 @@ class Linker:
         return self._runtime.world.steps
 
     def run(self, function: FunctionType, values: list[object]) -> object:
-        """`values` has the arguments from the last to the first, and is emptied.
+        """Call the routine. `values` has the arguments from the last to the first, and is emptied.
 
         If the routine raises, its variables live on with this frame in the traceback, as they would in its own.
         """
@@ -95,7 +95,7 @@ class Linker:
         return op.answer
 
     def _place_for_answer(self, op: Op) -> Op:
-        """Where the runtime will remember the next answer. The oldest gives way."""
+        """The record in which the runtime will cache the op's next answer. The oldest answer gives way."""
         if not op.earlier_answers:
             table = self._earlier_answers[ctypes.addressof(op)] = (Op * at.MOST_ANSWERS)()
             op.earlier_answers = ctypes.addressof(table)
@@ -131,7 +131,7 @@ class Linker:
         return at.COMPILED
 
     def _forget(self, op: Op, place: Op, place_address: int) -> None:
-        """This may run as Python shuts down, when no global can be used."""
+        """Drop a cached answer. It uses no global, since it may run as Python shuts down."""
         op.answer_key = place.answer_key = 0
         self._kept.pop(place_address, None)
 
@@ -147,12 +147,12 @@ def _drop_operands_of_thunks(error: BaseException) -> None:
     """A traceback keeps its frames' variables, but Python would not keep the operands of what failed."""
     for frame, _ in traceback.walk_tb(error.__traceback__):
         if frame.f_code.co_qualname == THUNK_MARK:
-            with suppress(RuntimeError):  # it is still running, if the error was first raised in an outer routine
+            with suppress(RuntimeError):  # an outer routine's thunk may still be running
                 frame.clear()
 
 
 def _sources(helper: FunctionType, keywords: tuple[str | None, ...], is_method: bool) -> list[int] | None:
-    """The words of `Op.sources`; None if the call is wrong.
+    """Match a call's arguments to a helper's parameters, as `Op.sources` has them. None if they do not match.
 
     `inspect.signature` is too slow for a call whose helper keeps changing, as a closure made for each row does.
     """

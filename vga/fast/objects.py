@@ -40,7 +40,7 @@ _TARGETS_BY_ID: dict[int, int] = {
 _BUILT_IN_METHODS: dict[Any, int] = {list.append: at.APPEND, list.pop: at.POP, _random.Random.random: at.POP}
 _STANDARD_LIBRARY = str(Path(inspect.__file__).parent), "<frozen "
 
-# `runtime.lifetimes` frees these with no escape, so a new one may be at an old one's address.
+# Objects of these types die with no escape, so a cache must not know one by its address.
 SHORT_LIVED = (int, float, str, complex, range, tuple, list, types.BuiltinFunctionType)
 _TUPLE_FIELD: Any = type(collections.namedtuple("Pair", "first").first)  # type: ignore[attr-defined]
 _BINDERS = (types.FunctionType, types.MethodDescriptorType, staticmethod, _TUPLE_FIELD)  # their `__get__` only binds
@@ -55,7 +55,7 @@ _HEAP_TYPE = 1 << 9  # Py_TPFLAGS_HEAPTYPE
 
 
 def known_target(function: Any) -> int:
-    """Which of the runtime's own functions it is, or PYTHON."""
+    """The number of the runtime's own version of a function, or PYTHON if the runtime has none."""
     kind = type(function)
     if kind is types.MethodType and type(inner := function.__func__) is types.FunctionType:
         is_ours = inner.__globals__.get("__name__") == PC.__module__
@@ -74,9 +74,11 @@ def known_target(function: Any) -> int:
 
 
 def is_helper(function: types.FunctionType) -> bool:
-    """Whether it is a function of the program's own, with a fixed number of parameters."""
+    """Whether a function is the program's own, with a fixed number of parameters."""
     code, package = function.__code__, str(function.__globals__.get("__name__")).partition(".")[0]
-    is_standard = package in sys.stdlib_module_names and code.co_filename.startswith(_STANDARD_LIBRARY)  # not a wave.py
+    is_standard = package in sys.stdlib_module_names and code.co_filename.startswith(
+        _STANDARD_LIBRARY
+    )  # not the user's own
     is_starred = code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
     return not (is_standard or package in ("vga", "numpy") or is_starred) and has_plain_globals(function)
 
@@ -105,7 +107,7 @@ def way_to_get(thing: object, name: str) -> int:
 
 
 def way_to_set(thing: object, name: str) -> int:
-    """A store also loads the earlier value, to drop it."""
+    """STORED or BY_ESCAPE. A store also loads the earlier value in order to drop it, so loading must be plain too."""
     found = _class_attribute(type(thing), name)
     is_storage = _is_own_slot(found, name) or _class_attribute(type(found), "__set__") is None
     is_plain = is_storage and _has_usual_slot(thing, _SETTER) and not name.startswith("__")
@@ -118,7 +120,7 @@ def give_version(kind: type) -> None:
 
 
 def offset_of_field(thing: object, name: str) -> int:
-    """In bytes, if it is a named tuple's; otherwise 0."""
+    """Where a named tuple's field lies within the tuple, in bytes. 0 for any other attribute."""
     found: Any = _class_attribute(type(thing), name)
     is_field = type(found) is _TUPLE_FIELD and issubclass(type(thing), tuple)
     return 8 * (at.TUPLE_ITEMS + int(found.__reduce__()[1][0])) if is_field else 0
@@ -143,14 +145,14 @@ def sources_of(iterator: object) -> list[object] | None:
 
 
 def _has_usual_slot(thing: object, slot: int) -> bool:
-    """Whether its type has none of `__getattr__`, `__setattr__` and the like, in Python or in C."""
+    """Whether an object's type has none of `__getattr__`, `__setattr__` and the like, in Python or in C."""
     if is_class(thing):
         return type(thing) is type
     return _slot_of(type(thing), slot) in (_slot_of(object, slot), _slot_of(types.ModuleType, slot))
 
 
 def _is_own_slot(found: Any, name: str) -> bool:
-    """Whether it is one of a class's `__slots__`, under its own name."""
+    """Whether a class's attribute is one of its `__slots__`, and not a second name for one."""
     is_member = type(found) is types.MemberDescriptorType
     return is_member and found.__name__ == name and bool(found.__objclass__.__flags__ & _HEAP_TYPE)
 

@@ -48,13 +48,13 @@ _CHECKED = {at.ADD: "add", at.SUBTRACT: "sub", at.MULTIPLY: "mul"}
 _BITWISE = {at.AND: "and_", at.OR: "or_", at.XOR: "xor"}
 _ON_FLOATS = {at.ADD: "fadd", at.SUBTRACT: "fsub", at.MULTIPLY: "fmul", at.DIVIDE: "fdiv"}
 _OF_NUMPY = (at.ADD, at.SUBTRACT, at.MULTIPLY, at.FLOOR_DIVIDE, at.MODULO, at.RIGHT_SHIFT, *_BITWISE)
-_SPARE_BITS = int.from_bytes([56, 56, 48, 48, 32, 32, 0, 1], "little")  # of a payload, by form from INT8 on
+_SPARE_BITS = int.from_bytes([56, 56, 48, 48, 32, 32, 0, 1], "little")  # unused bits of 64, from INT8 to UINT64
 _COMPARISONS = range(at.EQUAL, at.IN)
 _DOUBT = "@vga.fast cannot tell whether two equal numbers are one object, and takes it that they are: write == for `is`"
 
 
 def binary(builder: Builder, node: ast.AST, a: Value, b: Value, in_place: bool = False) -> Value:
-    """`node` is the operator's. The quick ways in line are all for numbers, which have no slot to empty."""
+    """Apply the operator `node`. The quick ways in line are all for numbers, which have no slot to empty."""
     emit = builder.emit
     if isinstance(node, ast.Is | ast.IsNot):
         return _identity(builder, a, b, isinstance(node, ast.Is))
@@ -151,7 +151,7 @@ def _with_ints(emit: Emitter, kind: int, symbol: str, a: Value, b: Value, elsewh
 
 
 def _with_numpys_ints(emit: Emitter, kind: int, a: Value, b: Value, elsewhere: Label) -> Value:
-    """Two of one type, or one and an int, where that type holds both and the result."""
+    """The quick way for a numpy integer with an int or its own type, where that type holds operands and result."""
     form = emit.operate("or_", a.form, b.form)
     rank = emit.operate("sub", form, at.INT8)
     agree = (emit.operate("or_", emit.compare(own, "==", form), emit.compare(own, "==", at.INT)) for own, _ in (a, b))
@@ -170,7 +170,7 @@ def _with_numpys_ints(emit: Emitter, kind: int, a: Value, b: Value, elsewhere: L
 
 
 def _with_floats(emit: Emitter, kind: int, symbol: str, a: Value, b: Value, elsewhere: Label) -> Value:
-    """One may be an int that a float holds exactly; in a division, both."""
+    """The quick way for floats. One operand, or in a division both, may be an int that a float holds exactly."""
     forms, numbers = emit.operate("or_", a.form, b.form), []
     emit.unless(emit.compare(emit.operate("or_", forms, at.FLOAT * (kind == at.DIVIDE)), "==", at.FLOAT), elsewhere)
     for form, payload in (a, b):

@@ -20,7 +20,7 @@ class _Thread(threading.local):
 
 
 def _find_count() -> ctypes.c_int:
-    """In the thread's state, it is the field before the limit, and is one less inside a call."""
+    """Find the count in CPython's thread state: it lies just before the limit, and falls by one inside a call."""
     state = ctypes.PYFUNCTYPE(ctypes.c_size_t)(("PyThreadState_Get", ctypes.pythonapi))()
     fields = (ctypes.c_int * _FIELDS_SEARCHED).from_address(state)
     here, deeper = fields[:], (lambda: fields[:])()

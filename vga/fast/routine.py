@@ -15,7 +15,7 @@ from vga.native.compiler import describe, lock
 
 
 class Routine:
-    """It serves every function with this code, and holds neither the code nor any function's globals."""
+    """A routine serves every function with its code. So that modules can be freed, it holds no code and no globals."""
 
     def __init__(self, function: FunctionType) -> None:
         """Raises CompileError."""
@@ -42,7 +42,7 @@ class Routine:
         return frame
 
 
-_routines: dict[int, Routine | str] = {}  # or why there is none; by the id of the code, for as long as that lives
+_routines: dict[int, Routine | str] = {}  # by the id of living code: its routine, or why it has none
 
 
 def routine_for(function: FunctionType) -> Routine:
@@ -60,7 +60,7 @@ def routine_for(function: FunctionType) -> Routine:
 def _compile(function: FunctionType) -> Routine | str:
     code = function.__code__
     try:
-        with warnings.catch_warnings(action="ignore"):  # Python has given those on this source already
+        with warnings.catch_warnings(action="ignore"):  # Python warned of this source on importing it
             return Routine(function)
     except CompileError as error:
         return str(error)

@@ -1,4 +1,4 @@
-"""A routine's variables. Its own are machine registers, each with a slot; the rest are Python's cells and globals."""
+"""A routine's variables. A local is two machine registers and a slot. Cells and globals are Python's own."""
 
 import ast
 import sys
@@ -60,7 +60,7 @@ class Scope:
         return value
 
     def store(self, name: str, value: Value) -> None:
-        """The value is the present operation's operand."""
+        """Assign to a variable. The value is the present operation's operand."""
         builder, emit = self._builder, self._emit
         if name in self._variables:
             is_empty = emit.compare(builder.slot(self._slots[name]), "==", 0)

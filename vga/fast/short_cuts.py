@@ -36,7 +36,7 @@ def store_exposed_byte(
 
 
 def is_list_or_tuple(emit: Emitter, thing: Value, elsewhere: Label) -> Condition:
-    """Jumps unless it is exactly one of those. The result holds for a list."""
+    """Jump unless the value is exactly a list or a tuple. Returns the condition that it is a list."""
     emit.unless(emit.compare(thing.form, "==", at.OBJECT), elsewhere)
     kind = emit.load(thing.payload, 8 * at.TYPE)
     is_list = emit.compare(kind, "==", id(list))
@@ -51,7 +51,7 @@ def tuple_of_length(emit: Emitter, thing: Value, length: int, elsewhere: Label) 
 
 
 def item_of_sequence(builder: Builder, thing: Value, index: Value, elsewhere: Label) -> Value:
-    """Of a list or a tuple: an int of one digit, a bool, a finite float, or a row that is a list or a tuple itself."""
+    """Load from a list or a tuple an item that is a small int, a bool, a finite float, a list or a tuple."""
     emit = builder.emit
     is_list = is_list_or_tuple(emit, thing, elsewhere)
     is_inside = emit.compare(index.payload, "<", emit.load(thing.payload, 8 * at.BODY), signed=False)
@@ -88,7 +88,7 @@ def item_of_sequence(builder: Builder, thing: Value, index: Value, elsewhere: La
 
 
 def ways_to_call(builder: Builder, callee: ast.expr, function: Value, arguments: Sequence[Value]) -> list[Way]:
-    """The callee's name suggests which function it is, and the code checks that."""
+    """The quick ways for a call. The callee's name suggests a function, and the machine code checks that it is."""
     name = getattr(callee, "id", None) or getattr(callee, "attr", "")
     if name in _CASTS and len(arguments) == 1:
         return [partial(_cast, builder, name, function, arguments[0])]
@@ -98,7 +98,7 @@ def ways_to_call(builder: Builder, callee: ast.expr, function: Value, arguments:
 
 
 def _exposed_byte(builder: Builder, op: int, thing: Value, index: Value, elsewhere: Label) -> Word:
-    """The byte's address. See `runtime.objects.expose_bytes`."""
+    """The address of a byte of the object that the op has exposed. See `runtime.objects.expose_bytes`."""
     emit = builder.emit
     is_current = emit.compare(builder.field(op, "exposed_epoch"), "==", builder.epoch())
     is_inside = emit.compare(index.payload, "<", builder.field(op, "exposed_size"), signed=False)

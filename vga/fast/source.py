@@ -86,7 +86,7 @@ def check(definition: Definition, code: CodeType) -> None:
         if cause := _REFUSED_STATEMENTS.get(type(node)) or _cause_for_refusing(node):
             raise refusal(code, getattr(node, "lineno", definition.lineno), cause)
     is_in_class = any("<locals>" not in pair for pair in pairwise(code.co_qualname.split(".")))
-    for node in ast.walk(definition) if is_in_class else ():  # Python has renamed these, and the source has not
+    for node in ast.walk(definition) if is_in_class else ():  # a thunk, being outside the class, would not mangle
         name = getattr(node, "attr", None) or getattr(node, "id", None) or getattr(node, "arg", None) or ""
         if name.startswith("__") and not name.endswith("__"):
             raise refusal(code, getattr(node, "lineno", 0), f"the private name {name}: give it one underscore")
@@ -119,7 +119,7 @@ def doubtful_identity(definition: Definition, function: FunctionType) -> int | N
 
 
 def own_nodes(definition: Definition) -> Iterator[ast.AST]:
-    """Those of its body, in order, without the insides of the functions that it defines."""
+    """The nodes of a function's body, in order, without the insides of the functions that it defines."""
     waiting: list[ast.AST] = list(reversed(definition.body)) if isinstance(definition.body, list) else [definition.body]
     while waiting:
         yield (node := waiting.pop())
@@ -133,7 +133,7 @@ def parameter_names(code: CodeType) -> tuple[str, ...]:
 
 
 def local_names(definition: Definition, code: CodeType) -> list[str]:
-    """From Python 3.12 the code lists its comprehensions' variables too, and pytest adds some of its own."""
+    """The function's own variables. From Python 3.12 its code lists those of its comprehensions too."""
     nodes, bound = list(own_nodes(definition)), set(parameter_names(code))
     hidden = {part for node in nodes if isinstance(node, ast.comprehension) for part in ast.walk(node.target)}
     for node in nodes:
@@ -168,7 +168,7 @@ def _parsed(text: str) -> ast.Module:
 
 @lru_cache(16)
 def _fingerprints(flags: int, *body: ast.stmt) -> dict[tuple[str, int], list[object]]:
-    """Of each function in some statements, by name and first line."""
+    """The `fingerprint` of each function in some statements, by its name and first line."""
     found: dict[tuple[str, int], list[object]] = {}
     try:
         waiting = [compile(ast.Module(list(body), []), "", "exec", flags, dont_inherit=True)]

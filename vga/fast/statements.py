@@ -15,13 +15,13 @@ from vga.fast.scope import Scope
 from vga.fast.source import Definition, own_nodes, refusal
 from vga.native.emitter import Condition, Label, Word
 
-_RANGE_LIMIT = 1 << 61  # within this either way, a counter cannot overflow
+_RANGE_LIMIT = 1 << 61  # a loop whose bounds and step are no larger cannot overflow its counter
 
 
 class _Loop(NamedTuple):
     next_turn: Label
     after: Label
-    slots: range = range(0)  # of a `for`: what it runs over, and the sources of an iterator
+    slots: range = range(0)  # a `for` has two: its sequence or iterator, and the iterator's sources
 
 
 class Statements:
@@ -106,7 +106,7 @@ class Statements:
                 raise refusal(self._code, node.lineno, "this statement: move it to the caller")
 
     def _assign(self, target: ast.expr, value: Value) -> None:
-        """The value has the top slot, which it gives up."""
+        """Assign the value in the top slot, and empty that slot."""
         with self._expressions.on_line_of(target), self._builder.operation(operands=1, results=0):
             if isinstance(target, ast.Tuple | ast.List):
                 self._unpack(target.elts, value)
@@ -114,7 +114,7 @@ class Statements:
                 self._expressions.target(target).store(value)
 
     def _assign_borrowed(self, target: ast.expr, value: Held) -> None:
-        """The value has a slot further down, which it keeps."""
+        """Assign a value whose slot is further down, and stays as it is."""
         self._builder.top += 1
         self._assign(target, value)
 
@@ -137,7 +137,7 @@ class Statements:
         self._assign_each(targets, items)
 
     def _item_at(self, sequence: Value, number: Word) -> Held:
-        """Of a list or a tuple that is known to have it. The item takes the next slot."""
+        """Load an item into the next slot, from a list or a tuple that is known to be long enough."""
         builder, index = self._builder, Value(at.INT, number)
         with builder.operation():
             in_line, op = partial(short_cuts.item_of_sequence, builder, sequence, index), builder.add(0)

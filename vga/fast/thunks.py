@@ -14,7 +14,7 @@ _UNBOUND = "_vga_unbound"  # a thunk's parameter: the object that stands for a v
 
 
 class Thunks:
-    """Makes their code. The runtime joins that to the routine's globals at each escape."""
+    """Makes a routine's thunks, as code objects. The runtime joins one to the routine's globals at each escape."""
 
     def __init__(self, code: CodeType) -> None:
         self._code = code
@@ -82,7 +82,7 @@ def _template(text: str) -> CodeType:
 
 
 def _put_on_line(tree: ast.AST, line: int) -> None:
-    """With no columns, which a traceback would underline."""
+    """Give every node that line, and no columns, since a traceback would underline the wrong ones."""
     for node in ast.walk(tree):
         if hasattr(node, "lineno"):
             node.__dict__.update(lineno=line, end_lineno=line, col_offset=-1, end_col_offset=-1)

@@ -41,14 +41,14 @@ class Ledger:
     """What a tracer keeps of video memory and the ports, laid open for compiled code to write in."""
 
     video_tags: Tags
-    latched_tags: Tags  # the eight of the word in the latches
+    latched_tags: Tags  # the eight tags of the word in the latches
     dac_tags: Tags
     layout: int
-    log: "array[int]"  # of the picture under way, as are the next two
+    log: "array[int]"  # this, `dac_overwrites` and `rewritten` are of the picture under way
     dac_overwrites: list[tuple[int, int, int]]
     rewritten: bool = False
     loads_seen: int = -1  # `VideoMemory.loads` at the last write: if it has moved on, the latches were loaded
-    frame_bits: int = 0  # of a tag
+    frame_bits: int = 0  # the frame's number, shifted to its place in a tag
     # Writes that could hit a breakpoint are left to the machine:
     watches_all: bool = False
     watches_ports: bool = False
@@ -127,13 +127,13 @@ class WriteObserver(Protocol):
         """The site of the access under way."""
 
     def ledger(self) -> Ledger:
-        """Good until the bus's generation changes; its `watched`, until the next access in Python."""
+        """The ledger is valid until the bus's generation changes, and `watched` until the next access in Python."""
 
     def ram_ledger(self, ram: Block) -> tuple[Tags, memoryview] | None:
-        """A block's tags, and its bytes as they were tagged: a write sets both. None if one could hit a breakpoint."""
+        """A block's tags, and its bytes as they were tagged: a write sets both. None if it could hit a breakpoint."""
 
     def memory_ledger(self, ram: Block) -> tuple[Tags, memoryview, list[range]]:
-        """`ram_ledger` for the first megabyte, with the addresses at which a write is left to the machine."""
+        """`ram_ledger` for the machine's own RAM, with the addresses at which a write is left to the machine."""
 
     def longer_trail(self, trail: int, site: int) -> int:
         """The trail of a byte once that site has copied it."""

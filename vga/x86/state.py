@@ -17,16 +17,16 @@ from vga.native.dialect import (
 from vga.native.lease_state import LeaseState
 from vga.x86.fpu import Fpu
 
-AX, CX, DX, BX, SP, BP, SI, DI, NO_REGISTER = range(9)  # as instructions number them; the last always holds 0
+AX, CX, DX, BX, SP, BP, SI, DI, NO_REGISTER = range(9)  # as instructions number them; NO_REGISTER always holds 0
 ES, CS, SS, DS, FS, GS = range(6)
 
-# An operand is a general register's number, plus HIGH_BYTE for AH to BH, or else one of the last two.
+# An operand is a general register's number, plus HIGH_BYTE for AH to BH, or else MEMORY or IMMEDIATE.
 HIGH_BYTE, MEMORY, IMMEDIATE = 8, 16, 17
 
-RUN, EXECUTE_RARE, EXECUTE_X87, LOAD, STORE, SITE = range(6)  # the functions that are compiled apart
+RUN, EXECUTE_RARE, EXECUTE_X87, LOAD, STORE, SITE = range(6)  # indices into `CpuRecord.entries`
 RUNNING, TRAPPED, PROTECTED_MODE, STEPPED, FAILED = range(5)  # why `run` returns; on FAILED, Python has raised
 
-# What a program can see comes first in `CpuRecord`. These count its 64-bit words.
+# The registers and flags come first in `CpuRecord`. These constants are places within it, in 64-bit words.
 FIRST_SEGMENT_WORD, IP_WORD, VISIBLE_WORDS = 9, 15, 21
 CACHED_INSTRUCTIONS = 8192
 BREAKPOINT_HASH_MASK = 0xFFFFF
@@ -39,9 +39,9 @@ MOST_BULK_PARTS = 2048
 class Instruction(Record):
     """A decoded instruction. It serves wherever its bytes are met, so code that is rewritten needs no special care."""
 
-    code_low: int  # its bytes, filled up to 16 with FFh
+    code_low: int  # the instruction's bytes, padded to 16 with FFh, as two words
     code_high: int
-    filler_low: int  # the bits of those two that are filling
+    filler_low: int  # masks of the padding in `code_low` and `code_high`
     filler_high: int
     length: int
     family: int
@@ -52,16 +52,16 @@ class Instruction(Record):
     third: int
     immediate: int
     second_immediate: int
-    segment: int  # this and the next five make the effective address
+    segment: int  # a memory operand is at segment:[base + (index << scale) + displacement]
     base: int
     index: int
-    scale: int  # as a shift
+    scale: int
     displacement: int
     address_bits: int
     repeat: int  # the prefix F2h or F3h, or 0
     opcode: int
     modrm: int
-    site: int  # the last that it had, and the place and callers that it had it for
+    site: int  # cache of this instruction's blame site; valid while `site_place` and `site_caller` still match
     site_place: int
     site_caller: int
 
@@ -75,7 +75,7 @@ class Call(Record):
     code_low: int
     code_high: int
     length: int
-    site: int  # 0 until it is needed
+    site: int  # the call's blame site; 0 until a traced write needs it
 
 
 INSTRUCTION_SIZE, CALL_SIZE = ctypes.sizeof(Instruction), ctypes.sizeof(Call)
@@ -88,80 +88,80 @@ class CpuRecord(Record):
     registers: Annotated[Pointer, ctypes.c_int64 * 9]
     segments: Annotated[Pointer, ctypes.c_int64 * 6]
     ip: int
-    result: int  # gives SF, ZF and PF: see `flags`
+    result: int  # the last arithmetic result, from which `flags` derives SF, ZF and PF
     carry: int
     adjust: int
     overflow: int
     control_flags: int  # the rest of EFLAGS, each bit in its place
 
     # The instruction under way
-    instruction: int  # its record's address
-    place: int
-    repeating: int  # it is a string instruction with elements to go
+    instruction: int  # the address of its `Instruction`
+    place: int  # its CS:IP; `ip` itself has already moved on
+    repeating: int  # set while a repeated string instruction has elements to go
 
     # What `run` looks at between instructions, if `attention` is set
     attention: int
-    stop: int
+    stop: int  # RUNNING, or the reason for `run` to return
     trap_number: int
     interrupt_pending: int
-    interrupt_shadow: int
+    interrupt_shadow: int  # no interrupt is taken before the next instruction, as after STI or a load of SS
     single_step_due: int  # the trap flag was set when the last instruction began
-    keyboard_slot: int  # SS:SP of INT 9's return address while it is being served, and otherwise -1
+    keyboard_slot: int  # SS:SP of the return address while INT 9's handler runs, and otherwise -1
     steps_left: int  # for `Cpu.step`; -1 for no limit
-    calls_back_next: int
+    calls_back_next: int  # the debugger wants a call before the next instruction
     has_breakpoints: int
     breakpoints: BytePointer  # by an address's low bits: 1 where there may be a breakpoint, which Python then checks
 
     # The machine
-    lease: int  # the address of its `LeaseState`
+    lease: int  # the address of the machine's `LeaseState`
     instruction_ticks: int
     pages: BytePointer  # the page table: see `memory_map`
     address_mask: int
     first_row_stop: int  # most code lies in that row of RAM, where a fetch need not look at the table
     cells: BytePointer
     cells_address: int
-    plain_store_flags: int  # a store to a page with just these needs no care; none has them while stores are watched
-    ram_watched: BytePointer  # 1 where a write could hit a breakpoint; this and the next two serve while tracing
-    ram_tags: Int64Pointer
-    ram_as_tagged: BytePointer
-    entries: Annotated[Pointer, ctypes.c_int64 * 6]
+    plain_store_flags: int  # a store to a page with just these flags skips `bus`; -1 while tracing or probing
+    ram_watched: BytePointer  # while tracing, by address: 1 where a write could hit a breakpoint
+    ram_tags: Int64Pointer  # while tracing: `RamTags.tags`
+    ram_as_tagged: BytePointer  # while tracing: `RamTags.as_tagged`
+    entries: Annotated[Pointer, ctypes.c_int64 * 6]  # the addresses of the functions that are compiled apart
     cache: int  # the address of the decoded instructions
-    fetched: Annotated[Pointer, ctypes.c_uint8 * 16]  # code that does not lie in one piece in `cells`
+    fetched: Annotated[Pointer, ctypes.c_uint8 * 16]  # a copy of code that wraps, or lies in the card
     fetched_address: int
 
     # A call of Python: see `requests`
-    call_function: int
-    release_function: int
-    host: int
+    call_function: int  # the address of PyObject_CallNoArgs
+    release_function: int  # the address of Py_DecRef
+    host: int  # the address of the `Host` that is called
     request: Annotated[Pointer, ctypes.c_int64 * 5]
     answer: int
 
-    # See `polling`
-    look_at: int  # `run` looks up from its work once the clock's countdown is down to this
-    probe_interval: int
-    probe_left: int  # instructions; 0 when no probe is under way
-    probe_began: int
-    probe_turn_began: int
-    probe_turns: int
-    probe_place: int
-    probes: int  # so far
+    # The probe for a loop that only waits, which `polling` explains
+    look_at: int  # when the clock's countdown is down to this, `run` rings an alarm or begins a probe
+    probe_interval: int  # instructions between probes
+    probe_left: int  # instructions that this probe may still take; 0 when none is under way
+    probe_began: int  # the tick
+    probe_turn_began: int  # the tick at which the loop last came back to its start
+    probe_turns: int  # how often it has come back unchanged
+    probe_place: int  # CS:IP at the probe's start
+    probes: int  # how many there have been
     leap_left: int  # instructions for which the probe goes on even if it is not tight
     is_tight: int  # the probe may still turn out to be in a delay loop
-    probe_read_status: int
-    status_in_al: int
-    journaled: int
-    probe_state: Annotated[Pointer, ctypes.c_int64 * VISIBLE_WORDS]
+    probe_read_status: int  # the loop has read port 3DAh
+    status_in_al: int  # AL still holds all that was read there
+    journaled: int  # entries in `journal`
+    probe_state: Annotated[Pointer, ctypes.c_int64 * VISIBLE_WORDS]  # the registers and flags at the probe's start
     journal: Annotated[Pointer, ctypes.c_int64 * MOST_JOURNALED]  # address << 8 | the byte that was there
 
-    # See `bulk_writes`
+    # A long REP STOS or REP MOVS to the card, which `observers.bulk_writes` watches for tearing
     in_bulk_write: int
-    bulk_line: int
-    bulk_was_shown: int
+    bulk_line: int  # the scan line at which the last part was noted
+    bulk_was_shown: int  # the beam had already shown some byte that was written
     bulk_part_count: int
     bulk_parts: Int64Pointer  # offset << 16 | scan lines begun
 
-    # See `calls` and `sites`
-    depth: int
+    # For blame: see `observers.calls` and `observers.sites`
+    depth: int  # how many calls have not returned
     calls: int  # the address of the `Call`s
     site_count: int
     sites: Int64Pointer
@@ -181,13 +181,13 @@ def lease_of(cpu: CpuRecord) -> LeaseState:
 
 @inlined
 def page_flags(cpu: CpuRecord, address: int, size: int) -> int:
-    """Those that the pages of the first and the last byte share. There are none where the address has to wrap."""
+    """The flags that the pages of an access's first and last byte share. An address that has to wrap has none."""
     return cpu.pages[address >> PAGE_BITS] & cpu.pages[address + size - 1 >> PAGE_BITS]
 
 
 @inlined
 def is_in_rom(cpu: CpuRecord, place: int) -> bool:
-    """`place` is a CS:IP."""
+    """Whether the CS:IP `place` is in ROM."""
     return page_flags(cpu, (place >> 16 << 4) + (place & 0xFFFF) & cpu.address_mask, 1) & ROM != 0
 
 

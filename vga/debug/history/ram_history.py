@@ -43,7 +43,7 @@ class RamHistory:
         return PageDelta(pages, delta)
 
     def copy(self, cells: Cells) -> Cells:
-        """Of the cells of any frame."""
+        """Copy the cells of any frame. A page that never changed is still zero, and is left out."""
         copied = untouched_bytes(len(cells))
         _pages_of(copied)[self._was_ever_changed] = _pages_of(cells)[self._was_ever_changed]
         return copied

@@ -23,7 +23,7 @@ class _Trail(NamedTuple):
     """The copies that have carried a byte since it was written."""
 
     copies: tuple[int, ...] = ()  # their sites, earliest first
-    is_cut: bool = False  # there were earlier ones
+    is_cut: bool = False  # there were earlier copies, which are not listed
     origin_known: bool = True  # if not, the tag's own site is the first copy
 
 

@@ -73,7 +73,7 @@ def _line_table(code: CodeType) -> LineTable:
 
 
 def _line_at(table: LineTable, instruction: int) -> int:
-    """Some jumps have no line, and get the one before."""
+    """An instruction's line. Some jumps have none, and get the line of the instruction before."""
     return table[bisect_right(table, instruction, key=itemgetter(0)) - 1][1]
 
 

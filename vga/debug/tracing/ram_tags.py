@@ -21,7 +21,7 @@ class RamTags:
         # A numpy view made before tracing began does not report its writes, so no tag can be trusted while it lives.
         self._silent_views = ram.silent_views
         self.tags: Tags = np.frombuffer(untouched_bytes(8 * len(ram.cells)), np.int64)
-        self.each_tag = self.tags.data  # quicker than numpy for one
+        self.each_tag = self.tags.data  # a memoryview, which stores a single tag quicker than numpy
         # The bytes as they were when tagged. One that differs now was changed, unreported, through a numpy view.
         self.as_tagged = memoryview(untouched_bytes(len(ram.cells)))
 

@@ -35,7 +35,7 @@ class Writers:
         self._known: dict[int, Writer] = {}
 
     def current(self) -> Writer:
-        """Only for a tracer's method that a segment's `__setitem__` calls."""
+        """The writer of this store. It counts frames, so only a tracer's method that `__setitem__` calls may ask."""
         frame = _getframe(3)
         caller = frame.f_back
         if caller is self._caller and caller:
@@ -57,5 +57,5 @@ class Writers:
             writer.entry_floor = NEVER
 
     def forget(self) -> None:
-        """Tags hold the frame's number, and a finished call's variables should not live on."""
+        """Forget the writers: their tags hold an old frame's number, and they keep a call's variables alive."""
         self._caller, self._known = None, {}

@@ -237,9 +237,7 @@ class Tracer:
         return unit.index if unit else -1
 
     def _watch_pixels(self) -> bool:
-        """Tell the video tags which cells to watch in the coming write. Returns whether any write could hold the
-        machine.
-        """
+        """Tell the video tags which cells to watch in the coming write. Returns whether a write could hold."""
         armed = self._watch.armed
         if armed or self.video.watched:
             self.video.watched, self.video.written_cell = set(self._watch.pixel_cells() if armed else ()), None

@@ -74,7 +74,7 @@ class VideoTags:
         self.flat = self.tags.reshape(-1).data
         self._fours = self.tags.reshape(-1).view("V32")  # as one item, four tags move far quicker
         self.watched: set[Cell] = set()  # the cells of pixels that have breakpoints
-        self.written_cell: Cell | None = None  # one of those, if a write has reached any
+        self.written_cell: Cell | None = None  # a watched cell that a write has reached, if any
 
     def change_layout(self, layout: Shift) -> None:
         """Regroup the slots for another kind of pixel. An address keeps its tag only if all its slots had the same."""

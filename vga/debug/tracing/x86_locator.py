@@ -74,7 +74,7 @@ class ProgramStart:
 
 
 class X86Locator:
-    """The `Locator` of a binary. `file` is its path, and `cells` is the first megabyte.
+    """The `Locator` of a binary. `file` is its path, and `cells` is the machine's memory.
 
     While DOS's `memory` is loading a file, the site is one that stands for the CPU's site and that file together.
     """

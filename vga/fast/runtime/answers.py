@@ -9,7 +9,7 @@ _FIRST_WORD, _END_WORD = Op.answer.offset // 8, Op.earlier_answers.offset // 8  
 
 @compiled
 def recall(op: Op, key: int) -> bool:
-    """Make the answer for that key the op's own, if there is one."""
+    """If the op has an earlier answer for the key, make that its present answer."""
     for number in range(at.MOST_ANSWERS if op.earlier_answers else 0):
         if _earlier(op, number).answer_key == key:
             _copy_answer(_earlier(op, number), op)
@@ -19,7 +19,7 @@ def recall(op: Op, key: int) -> bool:
 
 @compiled
 def remember(op: Op) -> None:
-    """The answer just given, in the place that the linker has cleared for it."""
+    """Cache the op's present answer, in the record that the linker has cleared for it."""
     for number in range(at.MOST_ANSWERS):
         earlier = _earlier(op, number)
         if earlier.answer_key == op.answer_key:

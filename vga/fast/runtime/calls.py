@@ -39,7 +39,7 @@ def call(frame: CallFrame, op: Op) -> int:
         return UNHANDLED
     world, function = world_of(frame), frame.operands[1]
     # A bound method is made anew each time that it is looked up, so its key is made of the part that stays the same.
-    # Other callables get a key that no function can have, so that an answer for one of them never outlives it to harm.
+    # The low two bits tell the kinds of callable apart, so a new function never gets a dead object's answer.
     key, instance = function, 0
     if type_of(function) == world.method_type:
         key, instance = int64s_at(function)[BODY] + 1, int64s_at(function)[at.BOUND_TO]
@@ -53,7 +53,7 @@ def call(frame: CallFrame, op: Op) -> int:
             return FAILED
         op.answer_key = key
         answers.remember(op)
-        if op.answer == at.COMPILED and not _is_unchanged(frame, op, key & ~1):  # by another thread, just now
+        if op.answer == at.COMPILED and not _is_unchanged(frame, op, key & ~1):  # a thread changed it
             return UNHANDLED
     target = op.answer
     if target == at.PYTHON:
@@ -71,14 +71,14 @@ def call(frame: CallFrame, op: Op) -> int:
             set_operand(frame, 1, INT, dividend % divisor)
             return take(frame, box_operands(frame, 0, 2, 0))
     form = UNHANDLED if target <= at.DIVMOD or op.count == 1 else _call_on_values(frame, target, op.count - 1)
-    if form != UNHANDLED or target >= at.CDIV:  # the rest are written in Python
+    if form != UNHANDLED or target >= at.CDIV:  # from CDIV on, the real function is Python code
         return form
     for number in range(1, op.count):  # numpy's scalars may warn, which needs the routine's line
         given = frame.operands[2 * number]
         if given > FLOAT and not is_inert(world, given, frame.operands[2 * number + 1]):
             return UNHANDLED
         if given == OBJECT and target == at.PURE and type_of(frame.operands[2 * number + 1]) == world.complex_type:
-            return UNHANDLED  # so may `complex`
+            return UNHANDLED  # `complex` warns of a complex argument
     return call_purely(frame, function, 1, op.count)
 
 
@@ -228,7 +228,7 @@ def _of_two(frame: CallFrame, target: int, a_form: int, a: int, b_form: int, b: 
 
 @inlined
 def _extreme(frame: CallFrame, operator: int, count: int) -> int:
-    """The first of the least, or of the greatest, with its own type."""
+    """`min` or `max` of the operands. As in Python, the first of equal values wins, and keeps its type."""
     form, best = frame.operands[2], frame.operands[3]
     for number in range(2, count + 1):
         other_form, other = frame.operands[2 * number], frame.operands[2 * number + 1]

@@ -5,7 +5,7 @@ from vga.fast.runtime.layout import FAILED, UNHANDLED, CallFrame, Invocation, Op
 from vga.fast.runtime.objects import box_operands, call_and_drop, set_operand, take, world_of
 from vga.native.dialect import address_of, call_c, compiled, inlined, int64s_at, record_at
 
-# A loop that escapes for each pixel is quicker if its accesses escape too, than with a lease for each.
+# Opening a lease costs more than one access in Python. So a loop that escapes for each pixel stops opening them.
 _USES_WORTH_A_LEASE, _WASTED_LEASES_TO_JUDGE, _USES_TO_DECLINE = 3, 16, 32
 
 
@@ -38,13 +38,13 @@ def leave_python(frame: CallFrame) -> None:
 
 @inlined
 def _function_of(frame: CallFrame, thunk: int) -> int:
-    """A new function. Ops hold only code, so that they keep no module's globals alive."""
+    """Make a function of a thunk. Ops hold only code, so that they keep no module's globals alive."""
     return call_c(world_of(frame).PyFunction_New, thunk, int64s_at(frame.function)[at.FUNCTION_GLOBALS])
 
 
 @compiled
 def call_thunk(frame: CallFrame, thunk: int, cell_count: int, count: int) -> int:
-    """Call it on the frame's first operands, of which some may be its closure, and return a new reference.
+    """Call a thunk on the frame's first `count` operands, and return a new reference. The first few may be its cells.
 
     The call goes by way of a thunk for each compiled call that is under way, so that Python's stack shows them all.
     """
@@ -107,7 +107,7 @@ def take_or_retry(frame: CallFrame, result: int) -> int:
 def drop_error(frame: CallFrame) -> int:
     """A C function's own error is dropped, so that the thunk can raise it again from the right line.
 
-    One that has a traceback came from Python code, such as a signal's handler, and goes on. So does Ctrl-C.
+    An error with a traceback came from Python code, such as a signal's handler. That error, or Ctrl-C, is raised.
     """
     world, parts = world_of(frame), address_of(frame) + at.SCRATCH
     call_c(world.PyErr_Fetch, parts, parts + 8, parts + 16)

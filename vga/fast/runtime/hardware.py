@@ -31,7 +31,7 @@ def describe(frame: CallFrame, op: Op, thing: int) -> int:
 
 @inlined
 def site_number(frame: CallFrame, op: Op, descriptor: Descriptor) -> int:
-    """The locator's number for this place, 0 with no tracer, or FAILED."""
+    """The site that blame gives this op, 0 with no tracer, or FAILED."""
     if not descriptor.here or op.site_path == frame.path + descriptor.lease:
         return op.site
     return _ask_for_site_number(frame, op, descriptor)
@@ -51,7 +51,7 @@ def _ask_for_site_number(frame: CallFrame, op: Op, descriptor: Descriptor) -> in
 
 @inlined
 def _open_lease(frame: CallFrame, op: Op, descriptor: Descriptor) -> int:
-    """INT once it is open; UNHANDLED while that would not pay; or FAILED."""
+    """INT once the machine's lease is open; UNHANDLED while opening it would not pay; or FAILED."""
     invocation = record_at(Invocation, frame.invocation)
     if invocation.lease != descriptor.lease:
         if invocation.uses_to_decline:
@@ -144,7 +144,7 @@ def tag_bytes(descriptor: Descriptor, first: int, count: int, number: int) -> No
 
 @compiled
 def call_method(frame: CallFrame, op: Op, method: int, pc: int) -> int:
-    """One of `PC`'s. Its arguments are the operands from the second on."""
+    """Call one of `PC`'s methods. Its arguments are the operands from the second on."""
     count, first, second = op.count - 1, frame.operands[3], frame.operands[5]
     if (count > 0 and not is_integer(frame.operands[2])) or (count > 1 and not is_integer(frame.operands[4])):
         return UNHANDLED

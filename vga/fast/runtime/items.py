@@ -1,6 +1,6 @@
 """`thing[index]`, to load and to store. A second index, as in `array[y, x]`, is NOTHING where there is none.
 
-A third is the frame's last operand.
+A third index is the frame's last operand.
 """
 
 import math
@@ -43,13 +43,13 @@ _BIG_ENDIAN = ord(">")
 
 @inlined
 def _is_index(form: int) -> bool:
-    """numpy takes a bool as a mask."""
+    """Whether numpy takes a value of this form as an index. It takes a bool as a mask."""
     return form == INT or at.INT8 <= form <= at.UINT64
 
 
 @inlined
 def _within(index: int, length: int) -> int:
-    """Counted from the start, or negative if it is out of range."""
+    """An index as counted from the start; negative if it is out of range."""
     return -1 if index >= length else index + length if index < 0 else index
 
 
@@ -69,7 +69,7 @@ def _segment_and_size(frame: CallFrame, thing: int) -> tuple[int, int]:
 
 @inlined
 def _has_plain_items(world: World, kind: int, index_form: int, index: int) -> bool:
-    """Whether C functions can index it. Only a dict may then run the program's code: the `==` of one of its keys."""
+    """Whether C functions can index this type. Only a dict may then run the program's code: a key's `==`."""
     if kind == world.dict_type:
         return index_form == INT or is_inert(world, index_form, index)
     return index_form == INT and kind in (
@@ -88,20 +88,20 @@ def _form_of_array(world: World, array: int) -> int:
 
 @inlined
 def _is_flat(array: int) -> bool:
-    """Whether it is a row of bytes with no gaps."""
+    """Whether an array is one row of bytes with no gaps."""
     return int64s_at(array)[_DIMENSIONS] & 0xFF == 1 and int64s_at(int64s_at(array)[_STRIDES])[0] == 1
 
 
 @inlined
 def rows_of(array: int) -> int:
-    """0 if it has no dimension."""
+    """The length of an array's first axis; 0 if it has no axis."""
     fields = int64s_at(array)
     return int64s_at(fields[_SHAPE])[0] if fields[_DIMENSIONS] & 0xFF else 0
 
 
 @inlined
 def _step(array: int, address: int, axis: int, form: int, index: int) -> tuple[int, int]:
-    """The address after one more index, or 0 if that is wrong; and the next axis."""
+    """Apply one index. Returns (the new address, or 0 for a bad index; the next axis)."""
     fields = int64s_at(array)
     if not address or axis >= fields[_DIMENSIONS] & 0xFF or not _is_index(form):
         return 0, axis
@@ -111,7 +111,7 @@ def _step(array: int, address: int, axis: int, form: int, index: int) -> tuple[i
 
 @inlined
 def _element(frame: CallFrame, last: int, form: int, array: int, a_form: int, a: int, b_form: int, b: int) -> int:
-    """Its address, or 0. `last` is the number of the operand that is a third index, or 0."""
+    """The address of an array's element, or 0. `last` is the number of the operand that is a third index, or 0."""
     address, axis = int64s_at(array)[_DATA], 0
     if form >= at.ROW:
         address, axis = _step(array, address, axis, INT, form >> 8 & at.ROW_MASK)
@@ -178,7 +178,7 @@ def get(frame: CallFrame, op: Op, form: int, thing: int, a_form: int, a: int, b_
 
 @compiled
 def _get_by_key(frame: CallFrame, table: int, key: int) -> int:
-    """`key` is a new reference."""
+    """`table[key]`. It gives up the reference to `key`."""
     world = world_of(frame)
     item = call_c(world.PyObject_GetItem, table, key) if key else 0
     call_c(world.Py_DecRef, key)
@@ -201,7 +201,7 @@ def _get_from_array(frame: CallFrame, op: Op, form: int, array: int, a_form: int
 
 @inlined
 def put(frame: CallFrame, op: Op, form: int, thing: int, a_form: int, a: int, b_form: int, b: int) -> int:
-    """The value is the frame's first operand."""
+    """Store the frame's first operand as an item."""
     if form != OBJECT and form < at.ROW:
         return UNHANDLED
     world, kind, value_form, value = world_of(frame), type_of(thing), frame.operands[0], frame.operands[1]

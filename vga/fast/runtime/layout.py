@@ -19,7 +19,7 @@ NOTHING = 15  # an unbound variable, an absent operand, or the end of a loop
 ROW = 16  # `array[y]` on its way to `array[y][x]`, with y in the bits from 8 up
 PIXEL = 17  # `array[y][x]` on its way to `array[y][x][gun]`, with x in the bits from PIXEL_SHIFT up too
 PIXEL_SHIFT, ROW_MASK = 36, (1 << 26) - 1
-FAILED, UNHANDLED = -1, -2  # the second, from a quick way, means that the operation is to escape
+FAILED, UNHANDLED = -1, -2  # a quick way gives UNHANDLED when the operation has to escape
 
 # Operators
 ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, MODULO, POWER, LEFT_SHIFT, RIGHT_SHIFT, AND, OR, XOR = range(12)
@@ -30,7 +30,8 @@ NEGATE, PLUS, INVERT, ABSOLUTE, TRUTH, NO_OPERATOR = range(20, 26)
 GET_GLOBAL, SET_GLOBAL, GET_CELL, SET_CELL, NEW_CELL, GET_ATTRIBUTE, SET_ATTRIBUTE = range(7)
 SET_VARIABLE, MAKE_TUPLE, MAKE_LIST, UNPACK, ITERATE, NEXT, IN_PYTHON, RELEASE = range(7, 15)
 
-# What a call turns out to be of
+# How a call is made: by an escape, as a compiled helper, or by the runtime's own version of the function.
+# A PURE function is written in C and changes nothing, so it can be called with no escape.
 PYTHON, COMPILED, APPEND, POP, PURE, DIVMOD, TO_INT, TO_FLOAT, TO_BOOL, ABS, ROUND, MIN, MAX, LEN = range(14)
 SIN, COS, TAN, ATAN, SQRT, EXP, LOG, ATAN2, FLOOR, CEIL, CDIV, CMOD, F32, I8, U8, I16, U16, I32, U32 = range(14, 33)
 OUTP, OUTPW, INP, KBHIT, RAND, RANDOM, PASCAL_RANDOM = range(33, 40)
@@ -40,8 +41,8 @@ HOW_TO_GET, HOW_TO_SET, SOURCES_OF_ITERATOR, RESOLVE_CALL, DESCRIBE, OPEN_LEASE,
 
 # The ways to reach an attribute
 BY_ESCAPE = 0  # the program's code may run
-STORED = 1  # it changes only by a store to its name, so it may be remembered
-COMPUTED = 2  # a C function gives it, and is asked each time
+STORED = 1  # the attribute changes only by a store to its name, so it may be cached
+COMPUTED = 2  # a C function gives the attribute, and is asked each time
 OF_A_PC = 3  # as STORED, and a bound method may be remembered too
 VIEW_OF_A_SEGMENT = 4  # `word`, `dword` or `array`: a property of ours, whose result is good until the next escape
 
@@ -140,9 +141,9 @@ class Descriptor(Record):
     """What the linker has found out about one segment, traced numpy view or `PC`."""
 
     object: int
-    generation: int  # of the bus, when it was described
+    generation: int  # the bus's, when this was filled in; a newer generation makes it stale
     bus_generation: Int64Pointer
-    lease: int  # the address of its machine's `LeaseState`; 0 if nothing about it is quick
+    lease: int  # the address of the machine's `LeaseState`; 0 if every access has to escape
     start: int  # a far segment's linear address; 0 for a buffer
     pages: BytePointer  # the machine's page table
     address_mask: int
@@ -151,7 +152,7 @@ class Descriptor(Record):
     cells: BytePointer
     cells_address: int
     seeds: Int64Pointer
-    here: int  # the tracer's method, or 0 with no tracer
+    here: int  # the tracer's `here` method, which gives a site; 0 with no tracer
     frame_bits: int
     tags: Int64Pointer
     as_tagged: BytePointer
@@ -164,10 +165,10 @@ class Invocation(Record):
     linker: int  # the function that answers questions
     lease: int  # the `LeaseState` that is open, or 0
     close_lease: int
-    lease_uses: int  # since it was opened
-    wasted_leases: int  # in a row: those that were closed again almost at once
-    uses_to_decline: int  # before the next is opened
-    descriptors: int  # the address of the first
+    lease_uses: int  # accesses since the lease was opened
+    wasted_leases: int  # how many leases in a row were closed again almost at once
+    uses_to_decline: int  # accesses that are left to Python before another lease is opened
+    descriptors: int  # the address of the table of `Descriptor`s
     collects_garbage: int  # whether the collector was on when compiled code last took over, and switched it off
 
 
@@ -175,7 +176,7 @@ class Invocation(Record):
 class Op(Record):
     """One operation of a routine, in one frame."""
 
-    kind: int  # or operator
+    kind: int  # an operator, or a kind that `entries.other` serves
     count: int  # of operands
     first_slot: int  # the operation consumes these slots, and an object that it gives goes in the first
     end_slot: int
@@ -184,7 +185,7 @@ class Op(Record):
     via: int  # the code of a thunk that calls its first argument with the rest, from this line
     name: int  # of the variable or attribute; for an operator, its function in the module `operator`
     name_stamp: Int64Pointer  # counts compiled stores to anything of that name
-    is_only_indexed: int  # its result is, at once; so it need not be a new object
+    is_only_indexed: int  # the result is indexed at once, so the program never sees the object itself
     # Cache of the last load. It owns no reference, and is valid while the epoch and the name's stamp add up to `stamp`.
     stamp: int
     holder: int
@@ -200,7 +201,7 @@ class Op(Record):
     # A reference to a method or a view of the sandbox's own, which would be slow to make for each pixel
     kept: int
     checked_at: int  # `World.escapes` when that view was made, or when `kbhit` last had nothing to do
-    # The linker's last answer, and what it was for
+    # The linker's last answer. Its key is the class or the function that it is about.
     answer: int
     answer_key: int
     answer_version: int  # of the class whose attribute it is
@@ -209,11 +210,11 @@ class Op(Record):
     helper: int  # the function that is compiled: the one called, or the one that `@vga.fast` wraps
     helper_code: int  # its `__code__`, which the program may replace
     default_count: int
-    callee: int  # its frame
-    sources: Int64Pointer  # for each of its parameters: an operand's number or FROM_..., and a default's index or name
+    callee: int  # the address of the helper's `CallFrame`
+    sources: Int64Pointer  # two words a parameter: an operand's number or FROM_..., and a default's index or name
     earlier_answers: int  # the address of MOST_ANSWERS ops, for a loop over objects of several classes
     answers_given: int
-    # The locator's number for this place, and the chain of calls that it was for
+    # Cache of this op's blame site; valid while `site_path` still matches the frame's path and the machine.
     site: int
     site_path: int
 
@@ -233,7 +234,7 @@ class CallFrame(Record):
     op_count: int
     parameter_count: int
     depth: int
-    caller: int  # its frame, or 0
+    caller: int  # the address of the calling routine's frame; 0 if Python made the call
     call_op: int
     path: int  # a hash of the chain of calls
     scratch: Annotated[Pointer, ctypes.c_int64 * 3]  # for what C functions give back by address

@@ -27,7 +27,7 @@ def finish(frame: CallFrame, op: Op, form: int) -> int:
 
 @inlined
 def empty_slots(frame: CallFrame, op: Op, owner: CallFrame, first: int, end: int) -> int:
-    """`owner` is the frame itself, or that of a helper which has just returned to it."""
+    """Drop the references in some slots of `owner`: the frame itself, or that of a helper which has just returned."""
     for number in range(first, end):
         thing = owner.slots[number]
         if thing:
@@ -39,7 +39,7 @@ def empty_slots(frame: CallFrame, op: Op, owner: CallFrame, first: int, end: int
 
 @inlined
 def drop(frame: CallFrame, op: Op, thing: int) -> int:
-    """Give up a reference, which may be null. That may change the frame's operands and result."""
+    """Give up a reference, which may be null. An escape to free the object changes the frame's operands."""
     if thing and not is_shared(thing):
         return _drop_last_reference(frame, op, thing)
     call_c(world_of(frame).Py_DecRef, thing)
@@ -64,7 +64,7 @@ def _drop_last_reference(frame: CallFrame, op: Op, thing: int) -> int:
 
 @compiled
 def is_leaf(world: World, thing: int) -> bool:
-    """Whether its type has no finalizer, no weak references and no references to the program's objects."""
+    """Whether an object's type has no finalizer, no weak references and no references to the program's objects."""
     kind = type_of(thing)
     if kind in (world.int_type, world.float_type, world.bool_type, world.str_type, world.complex_type):
         return True
@@ -76,7 +76,7 @@ def is_leaf(world: World, thing: int) -> bool:
 
 @inlined
 def _dies_unnoticed(world: World, thing: int) -> bool:
-    """For an object with one reference left. `objects.SHORT_LIVED` lists these types for the linker."""
+    """Whether an object with one reference left can be freed with no escape. See also `objects.SHORT_LIVED`."""
     kind, fields = type_of(thing), int64s_at(thing)
     if kind in (world.tuple_type, world.list_type):
         # From the end, as Python goes. Each item is given up at once, since one object may be there twice.

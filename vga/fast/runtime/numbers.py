@@ -18,7 +18,7 @@ from vga.native.dialect import (
 )
 
 LOWEST = -(1 << 63)
-_LEAST_SINGLE = 2.0**-126  # that has all its precision
+_LEAST_SINGLE = 2.0**-126  # the smallest float32 that has all its precision
 
 
 @inlined
@@ -45,7 +45,7 @@ def give_float(frame: CallFrame, form: int, value: float) -> int:
 
 @inlined
 def give_whole(frame: CallFrame, value: float) -> int:
-    """Rounded towards zero."""
+    """Give a float as an int, rounded towards zero."""
     return give(frame, INT, int(value)) if abs(value) < 9e18 else UNHANDLED
 
 

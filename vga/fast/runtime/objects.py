@@ -1,4 +1,4 @@
-"""Between values and Python's objects."""
+"""Turns values into Python's objects, which is *boxing*, and back."""
 
 import math
 
@@ -49,13 +49,13 @@ def is_object(form: int) -> bool:
 
 @inlined
 def is_shared(thing: int) -> bool:
-    """Whether it has more than one reference. The count is the low half of its first word."""
+    """Whether an object has more than one reference. The count is the low half of its first word."""
     return int64s_at(thing)[0] & 0xFFFFFFFF != 1
 
 
 @inlined
 def is_integer(form: int) -> bool:
-    """Whether `operator.index` takes it."""
+    """Whether `operator.index` takes a value of this form."""
     return form == at.INT or form == at.BOOL or at.INT8 <= form <= at.UINT64
 
 
@@ -66,7 +66,7 @@ def is_float(form: int) -> bool:
 
 @inlined
 def size_of(form: int) -> int:
-    """In bytes, of one of numpy's scalars."""
+    """The size in bytes of one of numpy's scalars."""
     return 1 if form == at.NP_BOOL else 4 << (form - at.FLOAT32) if form >= at.FLOAT32 else 1 << ((form - at.INT8) >> 1)
 
 
@@ -88,7 +88,7 @@ def single(value: float) -> float:
 
 @compiled
 def is_inert(world: World, form: int, thing: int) -> bool:
-    """Whether operators on it call none of the program's methods, change nothing and give no warning."""
+    """Whether operators on a value call none of the program's methods, change nothing and give no warning."""
     if form != at.OBJECT:
         return form in (at.INT, at.FLOAT, at.NOTHING)
     kind = type_of(thing)
@@ -238,7 +238,7 @@ def box_operands(frame: CallFrame, first: int, end: int, gap: int) -> int:
 
 @inlined
 def items_of_list(thing: int) -> int:
-    """The address of the first."""
+    """The address of a list's array of items."""
     return int64s_at(thing)[BODY + 1]
 
 

@@ -27,9 +27,9 @@ def unpack(frame: CallFrame, op: Op, form: int, thing: int) -> int:
 
 @compiled
 def iterate(frame: CallFrame, op: Op, form: int, thing: int) -> int:
-    """The iterator. If it can be stepped with none of the program's code running, the next slot gets its sources.
+    """Give an iterator. If its steps run none of the program's code, the next slot gets its *sources*.
 
-    Holding those keeps them from dying inside the step that finds their end.
+    The sources are the collections that it runs over. Held there, they cannot die inside the iterator's last step.
     """
     world = world_of(frame)
     if form == OBJECT and type_of(thing) in (world.range_type, world.bytes_type, world.bytearray_type):
@@ -49,14 +49,14 @@ def iterate(frame: CallFrame, op: Op, form: int, thing: int) -> int:
 
 @compiled
 def next_item(frame: CallFrame, op: Op, iterator: int) -> int:
-    """NOTHING at the end. The slot below the op's own has the iterator's sources."""
+    """Step an iterator. Gives NOTHING at the end. The slot below the op's own has the iterator's sources."""
     world, sources_slot = world_of(frame), op.first_slot - 1
     if not frame.slots[sources_slot]:
         return escape_to_call(frame, op, world.next, OBJECT, iterator, world.nothing)
     item = call_c(world.PyIter_Next, iterator)
     if not item:
         return _raise_again(frame, op) if call_c(world.PyErr_Occurred) else NOTHING
-    # These two keep their last tuple, so a later step could free its items. From now on the steps are escapes.
+    # `zip` and `enumerate` keep their last tuple, so a later step could free its items. Such steps must be escapes.
     keeps_items = type_of(iterator) in (world.zip_type, world.enumerate_type) and not _holds_only_leaves(world, item)
     if keeps_items and lifetimes.empty_slots(frame, op, frame, sources_slot, sources_slot + 1) == FAILED:
         call_c(world.Py_DecRef, item)
@@ -66,7 +66,7 @@ def next_item(frame: CallFrame, op: Op, iterator: int) -> int:
 
 @inlined
 def _holds_only_leaves(world: World, items: int) -> bool:
-    """Of a tuple, and of the tuples in it."""
+    """Whether each item of a tuple is a leaf, or a tuple of leaves."""
     for number in range(length_of(items)):
         item = int64s_at(items)[at.TUPLE_ITEMS + number]
         is_tuple = type_of(item) == world.tuple_type

@@ -10,13 +10,13 @@ from vga.fast.runtime.layout import FAILED, INT, OBJECT, UNHANDLED, CallFrame, O
 from vga.fast.runtime.objects import box, give, is_shared, length_of, share, take, type_of, world_of
 from vga.native.dialect import call_c, compiled, inlined, int64s_at
 
-# After its count of stores, a name's stamp has the last store itself, if that was of a number to a global or a cell.
+# Word 0 of `Op.name_stamp` counts stores. These words hold the last store, if it put a number in a global or a cell.
 _EPOCH, _HOLDER, _FORM, _PAYLOAD = range(1, 5)
 
 
 @compiled
 def get_variable(frame: CallFrame, op: Op, cell: int) -> int:
-    """`cell` is 0 for a global."""
+    """Load from a cell or, if `cell` is 0, from a global."""
     world, function, last_store = world_of(frame), int64s_at(frame.function), op.name_stamp
     if last_store[_EPOCH] == world.epoch and last_store[_HOLDER] == (cell or function[at.FUNCTION_GLOBALS]):
         return _cache(frame, op, cell, give(frame, last_store[_FORM], last_store[_PAYLOAD]))
