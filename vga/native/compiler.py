@@ -20,7 +20,7 @@ from vga.terminal import tell
 INSTALL_ADVICE = 'install the `fast` extra, as with pip install "path/to/vga-sandbox[fast]"'
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}  # no reference counts, and no exception from a division
 lock = threading.RLock()  # for all compiling: what is shared must be made only once, and LLVM's engine is shared
-_loaded: list[object] = []  # machine code goes when its owner does
+_loaded: list[object] = []  # kept for good, since numba frees machine code with the object that compiled it
 
 
 @cache
@@ -55,8 +55,8 @@ def say_once(words: str) -> None:
 def compile_entries(functions: Iterable[Callable[..., int]], sources: Iterable[Path], what: str) -> list[int]:
     """The address of each function as C can call it. Its arguments and its result are 64-bit integers.
 
-    `sources` are the files, besides this package's, that hold what they call and the constants that they use: numba
-    itself notices an edit only in an entry's own file. If there is compiling to do, the user is told that it is `what`.
+    `sources` are the files outside this package with code or constants that the functions use: numba itself notices
+    an edit only in a function's own file. `what` names the functions to the user, if there is compiling to do.
     """
     import numba
     from numba.core import event
@@ -93,7 +93,7 @@ def callable_at(address: int, arguments: int) -> Callable[..., int]:
 def _own_sources() -> list[Path]:
     package = Path(__file__).parent
     constants = ("ticks.py", "machine/observers.py", "machine/memory/memory_map.py", "machine/chips/timer_table.py")
-    return [*package.glob("*.py"), *(package.parent / name for name in constants)]
+    return [*package.rglob("*.py"), *(package.parent / name for name in constants)]
 
 
 def _notice_on_compiling(words: str) -> Any:

@@ -3,11 +3,12 @@
 import ctypes
 from typing import Annotated
 
-from vga.native.dialect import BytePointer, Int32Pointer, Int64Pointer, Pointer, Record, Uint32Pointer, record
+from vga.native.dialect import BytePointer, Int32Pointer, Int64Pointer, Pointer, Record, Uint32Pointer, inlined, record
 
 MOST_LOGGED, LOG_FIELDS = 16384, 6  # writes, each as the tracer's log has it
 MOST_COLOURS, COLOUR_FIELDS = 1024, 4  # changes in mid-picture: line, entry, RRGGBB, and the old colour's tag
-TRAIL_MEMO = 1021
+TRAIL_MEMO = 1021  # how many trails `copy_tag` can remember
+DECLINED = -1  # the result of an access that compiled code must leave to Python
 
 
 @record
@@ -94,3 +95,12 @@ class LeaseState(Record):
     written: BytePointer
     log: Int32Pointer
     trail_memo: Annotated[Pointer, ctypes.c_int64 * (2 * TRAIL_MEMO)]  # a site with a trail, and the longer trail
+
+
+@inlined
+def spend(lease: LeaseState, ticks: int) -> bool:
+    """Let time pass, unless an alarm would ring in it."""
+    if lease.left <= ticks:
+        return False
+    lease.left -= ticks
+    return True

@@ -1,12 +1,13 @@
 """The timer as compiled code reaches it: it can latch and read counters, and read port 61h, but program nothing.
 
-`now` is the tick on which an access takes effect. One that is past a counter's forecast is declined, and the machine's
-own access then renews the forecast.
+`now` is the tick on which an access takes effect. The timer's table describes each counter only up to a cycle, UNTIL.
+A later access is declined, and the machine renews the table as it makes that access.
 """
 
 from vga.machine.chips import timer_table as at
 from vga.machine.chips.timer_table import NOT_LATCHED, ROW_SIZE, TIMER_HZ
 from vga.native.dialect import Pointer, compiled, inlined
+from vga.native.lease_state import DECLINED
 from vga.ticks import TICKS_PER_SECOND
 
 CONTROL_PORT = 0x43
@@ -14,7 +15,6 @@ _SYSTEM_CONTROL = 0x61
 _HIGH, _LOW_THEN_HIGH = 2, 3  # of a control word's bits 4-5
 _READ_BACK = 3
 _OUTPUT = 0x80  # of a status
-_DECLINED = -1
 
 
 @inlined
@@ -24,12 +24,12 @@ def is_timer_port(port: int) -> bool:
 
 @compiled
 def read(table: Pointer, port: int, now: int) -> int:
-    """The byte from one of the timer's ports, or -1 to decline."""
+    """The byte from one of the timer's ports, or DECLINED."""
     cycle, row = _cycle_at(now), ROW_SIZE * (port & 3)
     if port == _SYSTEM_CONTROL:
         return _read_61h(table, cycle)
     if port == CONTROL_PORT or cycle >= table[row + at.UNTIL]:
-        return _DECLINED
+        return DECLINED
     status, count = table[row + at.LATCHED_STATUS], table[row + at.LATCHED_COUNT]
     if status != NOT_LATCHED:
         table[row + at.LATCHED_STATUS] = NOT_LATCHED
@@ -71,7 +71,7 @@ def latch(table: Pointer, command: int, now: int) -> bool:
 def _read_61h(table: Pointer, cycle: int) -> int:
     refresh, speaker = ROW_SIZE, 2 * ROW_SIZE
     if cycle >= min(table[refresh + at.UNTIL], table[speaker + at.UNTIL]):
-        return _DECLINED
+        return DECLINED
     rises = table[refresh + at.RISES] + (cycle - table[refresh + at.ORIGIN]) // table[refresh + at.PERIOD]
     return table[at.PORT_61H] | (rises & 1) << 4 | _status(table, speaker, cycle) >> 7 << 5
 

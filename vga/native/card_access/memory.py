@@ -1,0 +1,96 @@
+"""Loads from video memory, and stores to it."""
+
+from vga.native.card_access import logic
+from vga.native.card_access.tracing import WIDE, trace_store
+from vga.native.dialect import compiled, inlined
+from vga.native.lease_state import DECLINED, MOST_LOGGED, LeaseState, spend
+from vga.ticks import NEVER
+
+
+@inlined
+def load(lease: LeaseState, address: int) -> int:
+    """The byte at an address from A0000h to BFFFFh, or DECLINED."""
+    if not spend(lease, lease.byte_ticks):
+        return DECLINED
+    if address < lease.base or address >= lease.end:
+        return 0xFF
+    offset = (address - lease.base) & 0xFFFF
+    lane = offset & lease.read_spread - 1
+    latches = lease.words[offset - lane]
+    lease.latches, lease.latched_offset, lease.loads = latches, offset, lease.loads + 1
+    registers = lease.graphics
+    if not registers[logic.MODE] & 0x08:
+        return latches >> 8 * ((registers[logic.READ_MAP] & 3 & -lease.read_spread) + lane) & 0xFF
+    differs = latches ^ logic.plane_bits(registers[logic.COLOUR_COMPARE])
+    differs &= logic.plane_bits(registers[logic.COLOUR_DONT_CARE])
+    return (differs | differs >> 8 | differs >> 16 | differs >> 24) & 0xFF ^ 0xFF
+
+
+@inlined
+def store(lease: LeaseState, address: int, value: int, site: int, copied: int) -> bool:
+    """Write a byte at an address from A0000h to BFFFFh. `copied` is its source's tag, or NOT_A_COPY."""
+    if not _can_store(lease, address, 1):
+        return False
+    offset = (address - lease.base) & 0xFFFF
+    if lease.tracing and not trace_store(lease, offset, value, site, copied):
+        return False
+    lease.left -= lease.byte_ticks
+    if lease.linear:
+        lease.cells[4 * (offset & 0xFFFC) + (offset & 3)] = value
+    else:
+        _store_through_logic(lease, offset, value)
+    return True
+
+
+@compiled
+def store_wide(lease: LeaseState, address: int, value: int, size: int, site: int) -> bool:
+    """Write two or four bytes, lowest first, or none of them."""
+    if not _can_store(lease, address, size) or logic.ignores_data(lease):
+        return False
+    offset, ends_at = (address - lease.base) & 0xFFFF, lease.deadline - lease.left + size * lease.byte_ticks
+    # Where the beam could show only some of the bytes, the machine has to look for a tear.
+    if ends_at >= lease.next_line_at or min(abs(offset - lease.shown_low), abs(offset - lease.shown_high)) < 8:
+        return False
+    for step in range(size):
+        store(lease, address + step, value >> 8 * step & 0xFF, site, WIDE)
+    return True
+
+
+@inlined
+def _can_store(lease: LeaseState, address: int, size: int) -> bool:
+    """Whether that many bytes can be written now, with no alarm, no finding, no breakpoint and no line to fetch."""
+    offset = (address - lease.base) & 0xFFFF
+    if lease.left <= size * lease.byte_ticks or address < lease.base or address + size > lease.store_end:
+        return False
+    now = lease.deadline - lease.left + lease.byte_ticks
+    if now >= lease.next_line_at:
+        _follow_beam(lease, now)
+    if offset + size > lease.unfetched_low and offset & -lease.spread <= lease.unfetched_high:
+        return False
+    if lease.watching:
+        for step in range(size):
+            if lease.watched[(offset + step) & 0xFFFF]:
+                return False
+    return offset + size <= 0x10000 and lease.logged + size <= MOST_LOGGED
+
+
+@compiled
+def _follow_beam(lease: LeaseState, now: int) -> None:
+    """Note the addresses of the scan lines that have begun. Only a write to one of them needs the lines fetched."""
+    while now >= lease.next_line_at:
+        line, low, high = lease.next_line - lease.planned_from, 0, 0xFFFF
+        if 0 <= line < lease.planned_lines:
+            low, high = lease.lowest_of_line[line], lease.highest_of_line[line]
+        lease.unfetched_low, lease.unfetched_high = min(lease.unfetched_low, low), max(lease.unfetched_high, high)
+        lease.shown_low, lease.shown_high = min(lease.shown_low, low), max(lease.shown_high, high)
+        lease.next_line += 1
+        lease.next_line_at += lease.line_ticks
+        if lease.next_line >= lease.displayed_lines:
+            lease.next_line_at = NEVER
+
+
+@compiled
+def _store_through_logic(lease: LeaseState, offset: int, value: int) -> None:
+    lane = offset & lease.spread - 1
+    reached = logic.reached_bits(lease, lane)
+    lease.words[offset - lane] = lease.words[offset - lane] & ~reached | logic.offered(lease, value)[0] & reached
