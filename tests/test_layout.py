@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import re
 from collections import Counter
 
 import pytest
@@ -94,3 +95,23 @@ def test_no_two_classes_have_one_name():
     paths = (ROOT / "vga").rglob("*.py")
     names = Counter(node.name.lstrip("_") for path in paths for node in nodes(path) if isinstance(node, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []
+
+
+KNOW_THE_DEPTH = (  # that a colour has six bits
+    "card/dac.py",
+    "native/lease",  # it lends the DAC's own bytes
+    "native/card_access/ports.py",
+    "bios/video/",  # INT 10h's colours are 6-bit by definition
+    "formats/palettes/",  # and so are the palettes that users load and save
+    "formats/pictures/picture.py",
+    "formats/pictures/quantise.py",
+)
+
+
+def test_only_the_dac_and_what_is_6_bit_by_definition_know_the_depth():
+    """All else asks a `ColourTable`."""
+    depth = re.compile(r"rgb6|\b(widened|narrowed|ColourTable|ColourTable\.of)\(.*, 6\)|rgb\w*(\[.*\])? (>>|<<) 2\b")
+    paths = {path.relative_to(ROOT / "vga").as_posix(): path for path in (ROOT / "vga").rglob("*.py")}
+    knowing = [name for name, path in paths.items() if depth.search(path.read_text(encoding="utf-8"))]
+    assert "card/dac.py" in knowing
+    assert [name for name in knowing if not name.startswith(KNOW_THE_DEPTH)] == []

@@ -1,4 +1,4 @@
-"""Names for the numpy arrays that pass between modules, and the DAC's colour depth."""
+"""Names for the numpy arrays that pass between modules."""
 
 import mmap
 from typing import TypeAlias
@@ -16,8 +16,3 @@ Cells: TypeAlias = mmap.mmap | bytearray
 def untouched_bytes(size: int) -> mmap.mmap:
     """Zeros that cost nothing: the system makes each page of them when it is first written."""
     return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-
-
-def rgb8_from_rgb6(rgb6: Bytes) -> Bytes:
-    """Repeat the top bits at the bottom, so that 63 becomes 255 and `>> 2` undoes it."""
-    return (rgb6 << 2 | rgb6 >> 4).astype(np.uint8, copy=False)

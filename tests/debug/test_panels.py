@@ -32,7 +32,8 @@ def test_the_pixel_report(mode, address, plane, rgb6):
 
     moment = moment_of(main)
     report = pixel_report(moment, moment.picture, 6, 3)
-    assert (report.address, report.plane, report.rgb6, report.blame.function) == (address, plane, rgb6, "main")
+    assert (report.address, report.plane, report.blame.function) == (address, plane, "main")
+    assert report.colour == "red {}, green {}, blue {} (of 63)".format(*rgb6)
     assert np.argwhere(magnified(moment.picture, 6, 3, 5).any(axis=2)).tolist() == [[5, 5]]
 
 
@@ -46,7 +47,7 @@ def test_the_palette_marks_what_has_just_changed():
 
     moment = moment_of(main)
     report = palette_report(moment, moment.picture)
-    assert (report.changed, report.pixel_counts[9], report.rgb6[3].tolist()) == ({3}, 50, [1, 1, 1])
+    assert (report.changed, report.pixel_counts[9], report.colours.array[3].tolist()) == ({3}, 50, [1, 1, 1])
 
 
 def test_the_registers_are_named_decoded_and_marked():

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
 
-from vga.arrays import rgb8_from_rgb6
+from vga.card.colours import ColourTable
 from vga.formats.pictures.png import load_png, save_png, write_png
 from vga.formats.raster import Still
 from vga.formats.reading import FormatError
@@ -16,13 +16,15 @@ PIXELS = build.noise(6, 9, below=3)
 
 @pytest.mark.parametrize("palette", [build.noise(256, 3, below=64), np.zeros((256, 3), np.uint8)])
 def test_indices_and_unused_entries_survive(tmp_path, palette):
-    still = Still(PIXELS, palette, rgb8_from_rgb6(palette)[PIXELS])
+    still = Still.indexed(PIXELS, ColourTable.of(palette, 6))
     save_png(tmp_path / "no suffix", still)
     with Image.open(tmp_path / "no suffix") as image:
         assert (image.format, image.mode, image.tobytes()) == ("PNG", "P", PIXELS.tobytes())
-        assert image.getpalette() == rgb8_from_rgb6(palette).ravel().tolist()
-    for loaded, saved in zip(load_png(tmp_path / "no suffix"), still, strict=True):
-        assert_array_equal(loaded, saved, strict=True)
+        assert image.getpalette() == (palette << 2 | palette >> 4).ravel().tolist()
+    loaded = load_png(tmp_path / "no suffix")
+    assert_array_equal(loaded.pixels, PIXELS, strict=True)
+    assert_array_equal(loaded.palette.rgb8, still.palette.rgb8, strict=True)
+    assert_array_equal(loaded.rgb, still.rgb, strict=True)
 
 
 def test_picture_without_one_palette_is_saved_as_rgb(tmp_path):
@@ -40,7 +42,7 @@ def test_baseline_from_another_program_keeps_its_true_colours(tmp_path):
     (tmp_path / "a.png").write_bytes(build.indexed_png(PIXELS, palette, bits=2))
     loaded = load_png(tmp_path / "a.png")
     assert_array_equal(loaded.rgb, palette[PIXELS])
-    assert loaded.palette.tolist() == [[0, 0, 0], [63, 32, 1], [2, 2, 2]] + [[0, 0, 0]] * 253
+    assert loaded.palette.rgb8.tolist() == palette.tolist() + [[0, 0, 0]] * 253
 
 
 @pytest.mark.parametrize(("name", "cause"), [("gif", "not a PNG"), ("png-8", "truncated")])

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image, ImageSequence
 
-from vga.arrays import rgb8_from_rgb6
+from vga.card.colours import ColourTable, widened
 from vga.formats.raster import Still
 from vga.formats.recording.recorder import Recorder
 
@@ -28,7 +28,7 @@ def path(request, tmp_path):
 
 
 def still(pixels, palette=PALETTE):
-    return Still(pixels, palette, rgb8_from_rgb6(palette)[pixels])
+    return Still.indexed(pixels, ColourTable.of(palette, 6))
 
 
 def flat(index):
@@ -92,7 +92,7 @@ def test_frames_keep_time_and_none_is_short_enough_for_a_browser_to_slow(path, s
     shown = record(path, map(flat, range(150)), seconds)
     assert min(frame.ms for frame in shown) > 10
     assert sum(frame.ms for frame in shown) == pytest.approx(150_000 * seconds, abs=20)
-    indices = [rgb8_from_rgb6(PALETTE).tolist().index(frame.rgb[0, 0].tolist()) for frame in shown]
+    indices = [widened(PALETTE, 6).tolist().index(frame.rgb[0, 0].tolist()) for frame in shown]
     starts = np.cumsum([0] + [frame.ms for frame in shown[:-1]])
     assert np.abs(starts - np.array(indices) * seconds * 1000).max() <= 20
     assert indices[-1] == 149
@@ -116,7 +116,7 @@ def test_one_very_short_frame_is_still_shown(path):
 
 def raster_bars(count):
     rows = np.arange(count)
-    rgb = rgb8_from_rgb6(np.stack([rows % 64, rows // 64, rows % 64], axis=-1).astype(np.uint8))
+    rgb = widened(np.stack([rows % 64, rows // 64, rows % 64], axis=-1).astype(np.uint8), 6)
     return Still(np.zeros((count, 4), np.uint8), None, rgb[:, None].repeat(4, axis=1))
 
 

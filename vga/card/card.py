@@ -130,7 +130,8 @@ class Card:
             return
         line, entry = self.scanner.before_colour_change(now), dac.write_index
         dac.write_data(value)
-        self.scanner.colour_changed(line, entry)
+        if line > 0:
+            self.scanner.add_colour_change(line, entry, bytes(dac.triplet))
 
     def _write_sequencer(self, value: int, now: int) -> None:
         sequencer = self.units.sequencer

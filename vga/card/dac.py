@@ -1,5 +1,7 @@
 """The DAC: 256 colours of three 6-bit values."""
 
+from vga.card.colours import ColourTable
+
 
 class Dac:
     """Ports 3C6h (PEL mask), 3C7h (read index, state), 3C8h (write index) and 3C9h (data)."""
@@ -12,6 +14,13 @@ class Dac:
         self.state = 0  # as port 3C7h reads: 3 after a read index, 0 after a write index
         self.gun = 0  # which value of an entry comes next: 0 red, 1 green, 2 blue
         self.triplet = bytearray(3)  # the values of the entry that is being written
+
+    def colours(self) -> ColourTable:
+        """A copy of the entries."""
+        return ColourTable(bytes(self.rgb6), 6)
+
+    def restore(self, colours: ColourTable) -> None:
+        self.rgb6[:] = colours.levels
 
     def select_for_reading(self, index: int) -> None:
         # 3C8h then reads the next entry, as on DOSBox and 86Box. Cards vary; that it stays there is a guess.

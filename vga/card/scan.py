@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vga.arrays import Indices, Tags, Words
+from vga.card.colours import ColourTable
 from vga.card.look import Look
 from vga.card.pointer_shapes import MousePointer
 from vga.card.timing import Timing
@@ -59,7 +60,7 @@ class ColourChange(NamedTuple):
 
     line: int  # the first to show it
     entry: int
-    rgb6: bytes
+    levels: bytes
 
 
 class Spot(NamedTuple):
@@ -83,7 +84,7 @@ class Scan:
     number: int  # pictures since power-on, which time the blinking
     timing: Timing
     bands: list[Band]
-    rgb6: bytes  # the DAC at the top
+    colours: ColourTable  # the DAC at the top
     colour_changes: list[ColourChange]
     pointer: MousePointer | None = None  # the mouse's
 
@@ -115,6 +116,6 @@ class Scan:
         return Spot(line, band, row - band.rows.start, min(column, look.characters), min(dot, 7))
 
     def colour_at(self, line: int, entry: int) -> bytes:
-        """A DAC entry as that scan line saw it."""
-        changes = [change.rgb6 for change in self.colour_changes if change.entry == entry and change.line <= line]
-        return changes[-1] if changes else self.rgb6[3 * entry : 3 * entry + 3]
+        """A DAC entry's levels as that scan line saw it."""
+        changes = [change.levels for change in self.colour_changes if change.entry == entry and change.line <= line]
+        return changes[-1] if changes else self.colours.entry(entry)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from vga.arrays import Indices, Tags
 from vga.card.beam import Beam
+from vga.card.colours import ColourTable
 from vga.card.look import Look
 from vga.card.route import Route
 from vga.card.scan import Band, ColourChange, Scan
@@ -37,7 +38,7 @@ class Scanner:
         """Forget the lines fetched so far."""
         self.fetched = 0  # how many of this picture's scan lines are in `_bands`
         self._bands: list[Band] = []
-        self._rgb6_at_top = b""
+        self.top_colours: ColourTable | None = None  # the DAC as the picture began, copied as late as can be
         self._colour_changes: list[ColourChange] = []
         self.lowest_fetched, self.highest_fetched = 0x10000, -1
         self.walk = self._top_walk
@@ -45,7 +46,8 @@ class Scanner:
     def end_picture(self) -> Scan:
         """Fetch the remaining lines, return the picture, and begin the next."""
         self._fetch(self._beam.timing.displayed_lines)
-        scan = Scan(self.number, self._beam.timing, self._bands, self._rgb6_at_top, self._colour_changes)
+        colours = self.top_colours or self._units.dac.colours()
+        scan = Scan(self.number, self._beam.timing, self._bands, colours, self._colour_changes)
         self.number += 1
         self.begin_picture()
         return scan
@@ -56,8 +58,8 @@ class Scanner:
         bands, end = list(self._bands), self._beam.timing.displayed_lines
         if self.fetched < end:
             bands.append(self._band(end))
-        rgb6 = self._rgb6_at_top or bytes(self._units.dac.rgb6)
-        return Scan(self.number, self._beam.timing, bands, rgb6, list(self._colour_changes))
+        colours = self.top_colours or self._units.dac.colours()
+        return Scan(self.number, self._beam.timing, bands, colours, list(self._colour_changes))
 
     def forecast(self, tagged: bool = False) -> Scan:
         """The picture that the registers and memory would give as they stand, start address included."""
@@ -103,23 +105,13 @@ class Scanner:
     def before_colour_change(self, now: int) -> int:
         """Call before a DAC entry changes. Returns the first scan line that will show the change."""
         line = self._beam.lines_begun(now)
-        if line > 0 and not self._rgb6_at_top:
-            self._rgb6_at_top = bytes(self._units.dac.rgb6)
+        if line > 0 and not self.top_colours:
+            self.top_colours = self._units.dac.colours()
         return line
 
-    def colour_changed(self, line: int, entry: int) -> None:
-        """Record an entry's new colour. `line` is what `before_colour_change` returned."""
-        if line > 0:
-            self.add_colour_change(line, entry, bytes(self._units.dac.rgb6[3 * entry : 3 * entry + 3]))
-
-    def add_colour_change(self, line: int, entry: int, rgb6: bytes) -> None:
-        """The same for a change made by compiled code, which may make one only while `has_top_colours`."""
-        self._colour_changes.append(ColourChange(line, entry, rgb6))
-
-    @property
-    def has_top_colours(self) -> bool:
-        """Whether the DAC has been copied as this picture began with it."""
-        return bool(self._rgb6_at_top)
+    def add_colour_change(self, line: int, entry: int, levels: bytes) -> None:
+        """Record an entry's new colour, which first shows on `line`. `top_colours` must have been copied already."""
+        self._colour_changes.append(ColourChange(line, entry, levels))
 
     def before_store(self, now: int, route: Route) -> None:
         """Call before video memory changes, so that the lines already begun keep the old bytes."""
@@ -185,7 +177,7 @@ class Scanner:
             return
         band = self._band(end)
         self._bands.append(band)
-        self._rgb6_at_top = self._rgb6_at_top or bytes(self._units.dac.rgb6)
+        self.top_colours = self.top_colours or self._units.dac.colours()
         walk = band.walk
         last = end - 1 - walk.first
         if walk.lowest_so_far[last] < self.lowest_fetched:

@@ -6,7 +6,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from vga.arrays import Bytes, Indices, Words, rgb8_from_rgb6
+from vga.arrays import Bytes, Indices, Words
+from vga.card.colours import ColourTable
 from vga.card.dots import draw
 from vga.card.look import Look
 from vga.card.pointer import draw_graphics_pointer, with_text_pointer
@@ -38,14 +39,13 @@ class ScanOut:
         return _read_only(_channels(rows[row_of_line]))
 
     @cached_property
-    def palette(self) -> Bytes | None:
-        """The one 256×3 palette under which `pixels` gives `rgb`, if there is one."""
-        palette = np.frombuffer(self.scan.rgb6, np.uint8).reshape(256, 3)
+    def palette(self) -> ColourTable | None:
+        """The one table under which `pixels` gives `rgb`, if there is one."""
         if not (self.scan.colour_changes or self._dark_areas):
-            return palette
-        palette = palette.copy()
-        palette[self.pixels] = self.rgb >> 2
-        return palette if np.array_equal(palette[self.pixels], self.rgb >> 2) else None
+            return self.scan.colours
+        rgb8 = self.scan.colours.rgb8
+        rgb8[self.pixels] = self.rgb
+        return ColourTable.of(rgb8, 8) if np.array_equal(rgb8[self.pixels], self.rgb) else None
 
     @cached_property
     def indexed(self) -> tuple[Bytes, Indices]:
@@ -74,11 +74,12 @@ class ScanOut:
         """Like `indexed`, with each pixel as the bytes R, G, B, 0."""
         scan = self.scan
         rows, row_of_line = self.indexed
-        table = _packed(scan.rgb6)
+        table = scan.colours.words
         changes = [change for change in scan.colour_changes if change.line < scan.lines]
         if changes:
             tables = np.tile(table, (scan.lines, 1))
-            for change, colour in zip(changes, _packed(b"".join(change.rgb6 for change in changes)), strict=True):
+            new_colours = ColourTable(b"".join(change.levels for change in changes), scan.colours.bits)
+            for change, colour in zip(changes, new_colours.words, strict=True):
                 tables[change.line :, change.entry] = colour
             entries = np.add(rows[row_of_line], 256 * np.arange(scan.lines)[:, None], dtype=np.intp)
             colours, row_of_line = tables.take(entries, mode="wrap"), np.arange(scan.lines)
@@ -98,12 +99,6 @@ class ScanOut:
         height = self.scan.size[1]
         wanted = row_of_line[:: self.scan.look.lines_per_pixel][:height]
         return rows if len(rows) == height and np.array_equal(wanted, np.arange(height)) else rows[wanted]
-
-
-def _packed(rgb6: bytes) -> Words:
-    colours = np.zeros((len(rgb6) // 3, 4), np.uint8)
-    colours[:, :3] = rgb8_from_rgb6(np.frombuffer(rgb6, np.uint8).reshape(-1, 3))
-    return colours.view(np.uint32).ravel()
 
 
 def _channels(colours: Words) -> Bytes:

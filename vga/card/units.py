@@ -4,6 +4,7 @@ from typing import Self
 
 from vga.arrays import Words
 from vga.card.attribute import AttributeController
+from vga.card.colours import ColourTable
 from vga.card.crtc import Crtc
 from vga.card.dac import Dac
 from vga.card.fields import Choice, Flag, NumberField, RegisterLayout
@@ -66,11 +67,12 @@ class Units:
         return Registers(self.misc, sequencer, crtc, graphics, attribute, self.attribute.address, self.dac.pel_mask)
 
     @classmethod
-    def holding(cls, registers: Registers, rgb6: bytes | bytearray, words: Words) -> Self:
+    def holding(cls, registers: Registers, colours: ColourTable, words: Words) -> Self:
         """New units with copies of these registers, this palette and this video memory."""
         units = cls()
         units.restore(registers)
-        units.dac.rgb6[:], units.memory.words[:] = rgb6, words
+        units.dac.restore(colours)
+        units.memory.words[:] = words
         return units
 
     def restore(self, saved: Registers) -> None:

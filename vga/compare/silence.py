@@ -30,7 +30,7 @@ class Silence:
             self._layer_of_pixel = np.zeros(view.pixels.shape, np.int32)
             return
         changed = view.pixels != last.pixels
-        if view.scan.rgb6 != last.scan.rgb6:
+        if view.scan.colours != last.scan.colours:
             changed |= (view.palette != last.palette).any(axis=1)[view.pixels]
         layers = self._layer_of_pixel[changed]
         if np.count_nonzero(layers == self._layer) > _COVERED_SHARE * len(layers):

@@ -114,7 +114,7 @@ class Story:
             trace = tracer.so_far()._replace(dac_overwrites=[], rewritten=False)
         return replace(
             now,
-            units=Units.holding(now.units.registers(), now.units.dac.rgb6, now.units.memory.words),
+            units=Units.holding(now.units.registers(), now.units.dac.colours(), now.units.memory.words),
             cells=bytearray(now.cells),
             picture=TracedPicture(scan, trace, self.runner.authors),
             buffers={number: buffer.copy() for number, buffer in now.buffers.items()},
@@ -185,7 +185,7 @@ class Story:
         self._runners_mode_set()
 
     def _settings(self) -> tuple[object, ...]:
-        return self._card.units.dac.rgb6, self._card.units.registers()
+        return self._card.units.dac.colours(), self._card.units.registers()
 
     def _present_state(self) -> tuple[object, ...]:
         return tuple(map(copy, (self._card.units.memory.cells, *self._settings())))

@@ -54,7 +54,7 @@ class View:
 
     @property
     def palette(self) -> Bytes:
-        return np.frombuffer(self.scan.rgb6, np.uint8).reshape(256, 3)
+        return self.scan.colours.array
 
     def index_at(self, x: int, line: int) -> int:
         rows, row_of_line = self._drawn.indexed
@@ -72,7 +72,7 @@ class View:
             if rows.shape == other_rows.shape and np.array_equal(row_of_line, other_row_of_line):
                 first = int((rows != other_rows).argmax())
                 index, other_index = rows.flat[first], other_rows.flat[first]
-                if index == other_index and self.scan.rgb6 == other.scan.rgb6:
+                if index == other_index and self.scan.colours == other.scan.colours:
                     return True
                 if (self.palette[index] != other.palette[other_index]).any():
                     return False

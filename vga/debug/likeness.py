@@ -1,6 +1,7 @@
 """Whether a picture is the one that was wanted, on every scan line."""
 
 import os
+import re
 from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple, Self
@@ -8,28 +9,14 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from vga.arrays import Bytes, rgb8_from_rgb6
+from vga.arrays import Bytes
 from vga.debug.moment import TracedPicture
 from vga.debug.origins import by_scan_line
-from vga.formats.pictures.picture import Picture
+from vga.formats.pictures.picture import Picture, still_of
 from vga.formats.raster import Still
 from vga.machine.memory.segment import Segment
 
-_PICTURE_SUFFIXES = {
-    ".png",
-    ".gif",
-    ".bmp",
-    ".pcx",
-    ".lbm",
-    ".iff",
-    ".tga",
-    ".cel",
-    ".jpg",
-    ".jpeg",
-    ".raw",
-    ".bin",
-    ".bsv",
-}
+_PICTURE_SUFFIX = re.compile(r"\.(png|gif|bmp|pcx|lbm|iff|tga|cel|jpe?g|raw|bin|bsv)")
 _FEWEST_ROWS = 25  # of any standard screen; a shorter list is not meant as one
 
 
@@ -126,7 +113,7 @@ def _reference_for(picture: TracedPicture, wanted: Picture) -> Reference:
     lines = max(repeats, scan.lines - scan.lines % repeats)  # `session.pixels` has no part-shown last row either
     if wanted.palette is None:
         return Reference(pixels, None, repeats, lines)
-    rgb = rgb8_from_rgb6(np.asarray(wanted.palette, np.uint8))[pixels]
+    rgb = still_of(pixels, wanted.palette).rgb
     # Where the palette changes down the screen, no Picture could have both the indices and the colours.
     return Reference(None if by_scan_line(picture).palette is None else pixels, rgb, repeats, lines)
 
@@ -143,9 +130,8 @@ def _what_is_lost(picture: TracedPicture, wanted: Reference) -> str | None:
 
 def _advice(other: object) -> str | None:
     """What to write instead, if `other` looks like an attempt at a picture."""
-    if isinstance(other, os.PathLike) or (
-        isinstance(other, str) and PurePath(other).suffix.lower() in _PICTURE_SUFFIXES
-    ):
+    is_file_name = isinstance(other, str) and _PICTURE_SUFFIX.fullmatch(PurePath(other).suffix.lower())
+    if is_file_name or isinstance(other, os.PathLike):
         return "compare it with vga.load_picture(path), or with vga_golden"
     if isinstance(other, bytes | bytearray | memoryview | Segment):
         return "compare session.vram, or session.pixels.tobytes(), with bytes"

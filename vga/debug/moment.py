@@ -9,6 +9,7 @@ import numpy as np
 from vga import codepage
 from vga.arrays import Bytes, Cells, Indices, Tags
 from vga.bios.data_area import DataArea
+from vga.card.colours import ColourTable
 from vga.card.memory import PLANE_SIZE
 from vga.card.registers import Registers
 from vga.card.scan import Scan, Spot
@@ -30,10 +31,10 @@ _BLANK_CHARACTERS = (0x00, 0x20, 0xFF)
 
 
 class CardSettings(NamedTuple):
-    """The card's registers and its 768 bytes of palette."""
+    """The card's registers and its palette."""
 
     registers: Registers
-    rgb6: bytes
+    colours: ColourTable
 
 
 class TracedPicture(ScanOut):
@@ -104,8 +105,8 @@ class Moment:
         return DataArea(self.cells).mode
 
     @property
-    def dac(self) -> Bytes:
-        return np.array(self.units.dac.rgb6, np.uint8).reshape(256, 3)
+    def dac(self) -> ColourTable:
+        return self.units.dac.colours()
 
     @property
     def vram(self) -> Vram:

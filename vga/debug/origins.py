@@ -75,7 +75,7 @@ class DacOrigin(Origin):
         super().__init__("dac", moment)
         self._picture = moment.picture
         self._trace = moment.tracer.so_far() if moment.tracer else moment.picture.trace
-        self._past_rgb6 = None if moment.tracer else bytes(moment.units.dac.rgb6)
+        self._past_dac = None if moment.tracer else moment.dac
 
     def where(self, place: Place) -> str:
         return f"entry {place[0]}"
@@ -83,7 +83,7 @@ class DacOrigin(Origin):
     def blame(self, place: Place) -> Blame | None:
         entry, scan = place[0], self._picture.scan
         # History has the authors as of the picture's last line, and an entry may have been set since.
-        stale = self._past_rgb6 and self._past_rgb6[3 * entry : 3 * entry + 3] != scan.colour_at(scan.lines, entry)
+        stale = self._past_dac and self._past_dac.entry(entry) != scan.colour_at(scan.lines, entry)
         return None if stale or not self._trace else self._picture.authors.blame(int(self._trace.dac_tags[entry]))
 
 

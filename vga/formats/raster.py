@@ -1,46 +1,40 @@
 """Pictures as they are read from files and written to them, and the array work that the formats share."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from vga.arrays import Bytes
+from vga.card.colours import ColourTable
 
 
 class Raster(NamedTuple):
     """What each format's decoder returns."""
 
     pixels: Bytes  # h×w indices, or h×w×3 of 8-bit true colour
-    palette_rgb8: Bytes | None = None  # n×3
+    palette: Bytes | None = None  # n×3, with the numbers that the file has
     stored_depth: int | None = 8  # the bits that the file has for each of red, green and blue; None if it may be 6
 
     @property
     def true_colour(self) -> bool:
         return self.pixels.ndim == 3
 
-    @property
-    def stored_palette(self) -> Bytes | None:
-        """The palette with the numbers that the file has."""
-        if self.palette_rgb8 is not None and self.stored_depth == 6:
-            return rgb6_from_rgb8(self.palette_rgb8)
-        return self.palette_rgb8
-
 
 class Still(NamedTuple):
     """One picture of the screen, as a screenshot, a baseline or a recording stores it."""
 
     pixels: Bytes  # h×w DAC indices
-    palette: Bytes | None  # 256×3 of 6-bit values; None where one palette cannot give the picture (raster bars)
+    palette: ColourTable | None  # None where one palette cannot give the picture (raster bars)
     rgb: Bytes  # h×w×3 of 8-bit values
+
+    @classmethod
+    def indexed(cls, pixels: Bytes, palette: ColourTable) -> Self:
+        return cls(pixels, palette, palette.rgb_of(pixels))
 
 
 def triples(data: bytes, stride: int = 3) -> Bytes:
     """The first three bytes of each whole entry of a colour table, n×3."""
     return np.frombuffer(data, np.uint8, len(data) // stride * stride).reshape(-1, stride)[:, :3]
-
-
-def rgb6_from_rgb8(rgb8: Bytes) -> Bytes:
-    return (rgb8 >> 2).astype(np.uint8, copy=False)
 
 
 def grey_ramp(levels: int) -> Bytes:

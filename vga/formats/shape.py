@@ -48,8 +48,7 @@ def resized(still: Still, size: Size) -> Still:
         width, height = smaller
     rows = (2 * np.arange(size[1]) + 1) * height // (2 * size[1])
     columns = (2 * np.arange(size[0]) + 1) * width // (2 * size[0])
-    palette = None if still.palette is None else still.palette.copy()
-    return Still(still.pixels.take(columns, 1).take(rows, 0), palette, still.rgb.take(columns, 1).take(rows, 0))
+    return Still(still.pixels.take(columns, 1).take(rows, 0), still.palette, still.rgb.take(columns, 1).take(rows, 0))
 
 
 def bordered(still: Still, size: Size) -> Still:

@@ -5,6 +5,7 @@ import textwrap
 import numpy as np
 
 from vga.arrays import Bytes, Indices
+from vga.card.colours import narrowed
 from vga.debug.likeness import Likeness
 from vga.debug.origins import pixel_place
 from vga.debug.session_array import SessionArray
@@ -40,7 +41,7 @@ def picture_report(heading: str, likeness: Likeness) -> list[str]:
     if wanted.rgb is not None and np.array_equal(wanted.rgb, got.rgb):
         lines[0] += ", in index only"
     for x, y in zip(xs[: _MOST_LISTED - 1].tolist(), ys.tolist(), strict=False):
-        ours, theirs = _colour(got.pixels, got.rgb, x, y), _colour(wanted.pixels, wanted.rgb, x, y)
+        ours, theirs = (_colour(side.pixels, side.rgb, x, y, got.scan.colours.bits) for side in (got, wanted))
         lines.append(f"{pixel_place(x, y, by_line)}: got {ours}, wanted {theirs}")
     x, y = int(xs[0]), int(ys[0])
     blame, index_is_wrong = got.blame(x, y), wanted.pixels is not None and wanted.pixels[y, x] != got.pixels[y, x]
@@ -101,9 +102,9 @@ def _size(shape: tuple[int, ...]) -> str:
     return f"{shape[1]}x{shape[0]}"
 
 
-def _colour(pixels: Bytes | None, rgb: Bytes | None, x: int, y: int) -> str:
+def _colour(pixels: Bytes | None, rgb: Bytes | None, x: int, y: int, bits: int) -> str:
     index = "" if pixels is None else f"index {pixels[y, x]}"
-    return f"{index} {'' if rgb is None else _value(rgb[y, x] >> 2)}".strip()
+    return f"{index} {'' if rgb is None else _value(narrowed(rgb[y, x], bits))}".strip()
 
 
 def _who_drew(blame: Blame | None, traced: bool, verb: str = "drawn") -> list[str]:

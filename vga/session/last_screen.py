@@ -11,6 +11,7 @@ import numpy as np
 
 from vga.arrays import Words
 from vga.card.card import Card
+from vga.card.colours import ColourTable
 from vga.card.memory import PLANE_SIZE
 from vga.card.scan import Scan
 from vga.card.scanout import ScanOut
@@ -54,7 +55,7 @@ def has_content(scan: Scan) -> bool:
 def is_blank(picture: ScanOut) -> bool:
     """Whether a picture is all black, or is of cleared memory with no colour bars drawn on it."""
     scan = picture.scan
-    if not scan.colour_changes and not (any(scan.rgb6) and has_content(scan)):
+    if not scan.colour_changes and not (any(scan.colours.levels) and has_content(scan)):
         return True
     colours, _ = picture.coloured
     if has_content(scan):
@@ -76,7 +77,7 @@ class ScreenKeeper:
         self._with_content: Scan | None = None
         self._before_fade: Scan | None = None  # the last with content before the palette last began to darken
         self._darkened_at: int | None = None  # the picture of the latest step of that fade
-        self._rgb6 = b""  # as the latest picture ended
+        self._colours = ColourTable(b"", 8)  # as the latest picture ended
 
     def note(self, scan: Scan) -> None:
         """The beam has finished a picture."""
@@ -102,7 +103,7 @@ class ScreenKeeper:
         if not is_blank(present):
             return LastScreen.of(present, units)
         # The last step of a fade may have come after the last picture.
-        is_fading = self._continues_fade and sum(units.dac.rgb6) < sum(self._rgb6)
+        is_fading = self._continues_fade and units.dac.colours().brightness < self._colours.brightness
         for scan in (self._before_fade if is_fading else None, self._with_content, self._before_fade):
             if scan and not is_blank(picture := TracedPicture(scan, None, self._authors)):
                 words = units.memory.words.copy()
@@ -116,13 +117,13 @@ class ScreenKeeper:
         return self._darkened_at is not None and self._card.scanner.number - self._darkened_at <= _LONGEST_FADE_STEP
 
     def _follow_palette(self) -> None:
-        rgb6 = self._card.units.dac.rgb6
-        if rgb6 == self._rgb6:
+        colours = self._card.units.dac.colours()
+        if colours == self._colours:
             return
-        is_darker = sum(rgb6) < sum(self._rgb6)
+        is_darker = colours.brightness < self._colours.brightness
         if is_darker and not self._continues_fade:
             self._before_fade = self._with_content
-        self._rgb6, self._darkened_at = bytes(rgb6), self._card.scanner.number if is_darker else None
+        self._colours, self._darkened_at = colours, self._card.scanner.number if is_darker else None
 
     def _present_scan(self) -> Scan:
         """The last whole picture if that is up to date, and otherwise what the card would show now."""

@@ -352,7 +352,7 @@ class Session:
     def dac(self) -> Bytes:
         """A copy of the palette, 256×3 of 6-bit values."""
         moment = self.moment
-        return SessionArray.of(moment.dac, DacOrigin(moment))
+        return SessionArray.of(moment.dac.array.copy(), DacOrigin(moment))
 
     @property
     def registers(self) -> Registers:

@@ -78,7 +78,7 @@ class History:
             differences[name] = Delta.catch_up(self._memories[name], words)
 
         earlier = self.settings[-1] if self.settings else None
-        self.settings.append(CardSettings(now.units.registers(), bytes(now.units.dac.rgb6)))
+        self.settings.append(CardSettings(now.units.registers(), now.units.dac.colours()))
         scan = PackedScan.of(now.picture.scan, now.units.memory.words)
         if self._loose and scan.tags == (last_tags := self._loose[-1].details.scan.tags):
             scan = scan._replace(tags=last_tags)  # pickle stores one object once, and a still picture's can be large
@@ -104,7 +104,7 @@ class History:
         """Rebuild a frame from `oldest` to `newest`. `present` supplies the findings and authors, which only grow."""
         memories, cells = self._memories_at(frame)
         details = self._entry(frame).details
-        units = Units.holding(details.settings.registers, details.settings.rgb6, memories[_PLANES])
+        units = Units.holding(details.settings.registers, details.settings.colours, memories[_PLANES])
         return Moment(
             frame,
             details.tick,

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vga.arrays import Bytes, Indices, rgb8_from_rgb6
+from vga.arrays import Bytes, Indices
+from vga.card.colours import ColourTable
 from vga.card.dots import draw
 from vga.card.graphics import Shift
 from vga.card.memory import PLANE_SIZE
@@ -23,7 +24,7 @@ from vga.machine.memory.memory_map import MEMORY_MAP, RAM
 Mask = NDArray[np.bool_]
 _NARROWEST = 16  # characters; a smaller offset register would make memory thousands of screens tall
 _SEGMENT_REGISTERS, _SEGMENT_SIZE = ("DS", "ES", "FS", "GS"), 0x10000
-_BLACK_AND_WHITE = np.array([(0, 0, 0), (224, 224, 224)], np.uint8)
+_BLACK_AND_WHITE = ColourTable(bytes((0, 0, 0, 224, 224, 224)), 8)
 
 
 class PointedAt(NamedTuple):
@@ -38,7 +39,7 @@ class MemoryView(ABC):
     """Some memory as a picture. `displayed` and `newer` are coarser than `pixels`: they have one item an address."""
 
     pixels: Bytes
-    colours: Bytes  # 8-bit, for each value of `pixels`
+    colours: ColourTable
     caption: str
     page_rows = 1  # a view too tall for the panel is cut into columns at multiples of this
     displayed: Mask | None = None  # what the picture was read from
@@ -63,10 +64,6 @@ def memory_view(moment: Moment, picture: TracedPicture, name: str) -> MemoryView
     if kind == "Pages":
         return PagesView(moment, picture)
     return PlaneView(moment, picture, int(number)) if kind == "Plane" else BufferView(moment, picture, int(number))
-
-
-def _dac_colours(moment: Moment) -> Bytes:
-    return rgb8_from_rgb6(moment.dac)
 
 
 class _VideoView(MemoryView):
@@ -120,9 +117,9 @@ class PagesView(_VideoView):
         walk = walk_of(self._addressing(), Counters(0, 0), 0, lines)
         look = units.look()._replace(characters=self._pitch, panning=0, lines_per_pixel=1, screen_off=False)
         band = Band(0, lines, look, walk, units.memory.words[walk.addresses], units.fonts() if look.text else b"", None)
-        self._scan = Scan(picture.scan.number, units.timing(), [band], b"", [])
+        self._scan = Scan(picture.scan.number, units.timing(), [band], moment.dac, [])
         rows, row_of_line = draw([band], picture.scan.number)
-        self.pixels, self.colours = rows[row_of_line], _dac_colours(moment)
+        self.pixels, self.colours = rows[row_of_line], moment.dac
         self._compare(walk.addresses[:, :-1], 0xFFFF if look.text else 0xFFFFFFFF)
 
     def place(self, x: int, y: int) -> PointedAt:
@@ -150,7 +147,7 @@ class PlaneView(_VideoView):
             self._compare(self._addresses, 0xFF << 8 * plane)
         data = units.memory.planes[plane][self._addresses]
         self.pixels = np.unpackbits(data, axis=1) if self._bits else data
-        self.colours = _BLACK_AND_WHITE if self._bits else _dac_colours(moment)
+        self.colours = _BLACK_AND_WHITE if self._bits else moment.dac
 
     def place(self, x: int, y: int) -> PointedAt:
         units, plane = self._moment.units, self._plane
@@ -169,7 +166,7 @@ class BufferView(MemoryView):
         fitting = (width for width in (screen_width, 320, 256) if size >= 8 * width and size % width == 0)
         width = next(fitting, 320 if size > 16000 else max(1, round(size**0.5)))
         self.pixels = np.pad(self._data, (0, -size % width if size else 1)).reshape(-1, width)
-        self.colours, self.caption = _dac_colours(moment), f"{size} bytes, shown {width} to a row"
+        self.colours, self.caption = moment.dac, f"{size} bytes, shown {width} to a row"
 
     def place(self, x: int, y: int) -> PointedAt:
         offset = y * self.pixels.shape[1] + x
@@ -187,7 +184,7 @@ class SegmentView(MemoryView):
         self._size, width = len(data), 320 if moment.units.attribute.text else picture.scan.size[0]
         self.pixels = np.pad(data, (0, -(-_SEGMENT_SIZE // width) * width - self._size)).reshape(-1, width)
         shown = f"shown {width} to a row" if self._size else "which is not conventional memory"
-        self.colours, self.caption = _dac_colours(moment), f"{register} is {self._segment:04X}h, {shown}"
+        self.colours, self.caption = moment.dac, f"{register} is {self._segment:04X}h, {shown}"
 
     def place(self, x: int, y: int) -> PointedAt:
         offset = y * self.pixels.shape[1] + x

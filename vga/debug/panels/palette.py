@@ -4,26 +4,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vga.arrays import Bytes, Indices
+from vga.arrays import Indices
+from vga.card.colours import ColourTable
 from vga.debug.moment import Moment, TracedPicture
 from vga.debug.tracing.authors import Blame
 
 
 class PaletteReport(NamedTuple):
-    rgb6: Bytes  # 256×3, as they are now
+    colours: ColourTable  # as they are now
     changed: set[int]  # since the retrace before
     changes_in_picture: Indices  # how often each was set while the picture was drawn
     pixel_counts: Indices
 
 
 def palette_report(moment: Moment, picture: TracedPicture) -> PaletteReport:
-    rgb6 = moment.dac
     changes = np.bincount(np.array([change.entry for change in picture.scan.colour_changes], np.intp), minlength=256)
     differs = changes > 0
     if moment.earlier:
-        differs |= (np.frombuffer(moment.earlier.rgb6, np.uint8).reshape(256, 3) != rgb6).any(axis=1)
+        differs |= (moment.earlier.colours.array != moment.dac.array).any(axis=1)
     counts = np.bincount(picture.pixels.ravel(), minlength=256)
-    return PaletteReport(rgb6, set(np.flatnonzero(differs).tolist()), changes, counts)
+    return PaletteReport(moment.dac, set(np.flatnonzero(differs).tolist()), changes, counts)
 
 
 def entry_blame(picture: TracedPicture, entry: int) -> Blame | None:

@@ -19,14 +19,15 @@ class PixelReport(NamedTuple):
     address: str
     plane: str
     entry: int
-    rgb6: tuple[int, ...]
+    colour: str
     blame: Blame | None
 
 
 def pixel_report(moment: Moment, picture: TracedPicture, x: int, y: int) -> PixelReport:
     spot, entry = picture.scan.spot(x, y), int(picture.pixels[y, x])
-    rgb6 = tuple(picture.scan.colour_at(spot.line, entry))
-    return PixelReport(x, y, spot.line, *place_of(moment, spot), entry, rgb6, picture.blame(x, y))
+    red, green, blue = picture.scan.colour_at(spot.line, entry)
+    colour = f"red {red}, green {green}, blue {blue} (of {picture.scan.colours.top_level})"
+    return PixelReport(x, y, spot.line, *place_of(moment, spot), entry, colour, picture.blame(x, y))
 
 
 def place_of(moment: Moment, spot: Spot) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """A file's depth: whether it stores red, green and blue in 8 bits each, or in the DAC's 6."""
 
 from vga.arrays import Bytes
-from vga.formats.raster import rgb6_from_rgb8
+from vga.card.colours import narrowed
 from vga.formats.reading import FormatError
 
 _ENOUGH_COLOURS = 16  # a guess: with fewer, a dark palette could end at 63 by chance
@@ -27,7 +27,7 @@ def dac_values(colours: Bytes, depth: int | None) -> Bytes:
     A depth of None is for an 8-bit format in which DOS programs also saved the DAC as it was: the values decide.
     """
     if depth == 8 or (depth is None and not looks_like_dac_values(colours)):
-        return rgb6_from_rgb8(colours)
+        return narrowed(colours, 6)
     if colours.max() > 63:
         raise FormatError(f"depth=6 was given, but it holds the value {colours.max()}, and 6 bits end at 63")
     return colours.copy()

@@ -104,7 +104,7 @@ def _headerless_depth(values: Bytes) -> int:
 def _of_picture(raster: Raster) -> tuple[Bytes, int | None]:
     if raster.true_colour:
         raise FormatError("it is a true-colour picture, which has no palette; load_picture makes one for it")
-    if (stored := raster.stored_palette) is None:
+    if (stored := raster.palette) is None:
         raise FormatError("it is a picture that was saved without a palette")
     return stored, raster.stored_depth
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vga.arrays import Bytes, rgb8_from_rgb6
+from vga.arrays import Bytes
+from vga.card.colours import widened
 from vga.formats.palettes.palette import as_palette, decode_palette
 from vga.formats.raster import padded
 from vga.formats.reading import FilePath, FormatError
@@ -19,7 +20,7 @@ _SWATCH = 16  # pixels on a side, and swatches in a row
 
 
 def _rgb8(rgb6: Bytes) -> bytes:
-    return rgb8_from_rgb6(rgb6).tobytes()
+    return widened(rgb6, 6).tobytes()
 
 
 def _with_fourth_byte(colours: Bytes) -> bytes:
@@ -27,12 +28,12 @@ def _with_fourth_byte(colours: Bytes) -> bytes:
 
 
 def _text(header: list[str], line: str, rgb6: Bytes, line_end: str) -> bytes:
-    lines = [line.format(*colour, index=index) for index, colour in enumerate(rgb8_from_rgb6(rgb6).tolist())]
+    lines = [line.format(*colour, index=index) for index, colour in enumerate(widened(rgb6, 6).tolist())]
     return line_end.join([*header, *lines, ""]).encode()
 
 
 def _riff(rgb6: Bytes) -> bytes:
-    data = struct.pack("<HH", 0x300, len(rgb6)) + _with_fourth_byte(rgb8_from_rgb6(rgb6))
+    data = struct.pack("<HH", 0x300, len(rgb6)) + _with_fourth_byte(widened(rgb6, 6))
     return struct.pack("<4sI8sI", b"RIFF", 12 + len(data), b"PAL data", len(data)) + data
 
 

@@ -5,7 +5,7 @@ Pillow decodes a frame's pixels. Its own reader takes the prefix chunk of a Pro 
 
 import numpy as np
 
-from vga.arrays import Bytes, rgb8_from_rgb6
+from vga.arrays import Bytes
 from vga.formats.libraries import flic_indices
 from vga.formats.raster import Raster, triples
 from vga.formats.reading import FormatError, check_size, take, unpack
@@ -81,4 +81,4 @@ def _raster(pixels: Bytes, palette: Bytes, depth: int) -> Raster:
         return Raster(pixels, palette)
     if palette.max() > 63:
         raise FormatError(f"the palette is damaged: it holds the value {palette.max()}, and its 6 bits end at 63")
-    return Raster(pixels, rgb8_from_rgb6(palette), stored_depth=6)
+    return Raster(pixels, palette, stored_depth=6)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vga.arrays import Bytes, rgb8_from_rgb6
+from vga.arrays import Bytes
+from vga.card.colours import ColourTable
 from vga.formats.identify import foreign_kind, picture_decoder
 from vga.formats.palettes.depth import check_depth, dac_values
 from vga.formats.palettes.palette import as_palette, load_palette
@@ -28,8 +29,12 @@ class Picture(NamedTuple):
         from vga.formats.notebook import art_png
 
         palette = padded(load_palette("vga") if self.palette is None else as_palette(self.palette), 256)
-        pixels = np.asarray(self.pixels, np.uint8)
-        return art_png(Still(pixels, palette, rgb8_from_rgb6(palette)[pixels]))
+        return art_png(still_of(np.asarray(self.pixels, np.uint8), palette))
+
+
+def still_of(pixels: Bytes, palette: Bytes) -> Still:
+    """The pixels of a `Picture` under its palette, which is 6-bit whatever the DAC's depth."""
+    return Still.indexed(pixels, ColourTable.of(np.asarray(palette, np.uint8), 6))
 
 
 def load_picture(path: FilePath, palette: ArrayLike | FilePath | None = None, depth: int | None = None) -> Picture:
@@ -53,7 +58,7 @@ def _as_picture(raster: Raster, wanted: Bytes | None, depth: int | None) -> Pict
         rgb6 = dac_values(raster.pixels, depth or 8)
         wanted = choose_palette(rgb6) if wanted is None else wanted
         return Picture(np.ascontiguousarray(nearest_entries(rgb6, wanted)), wanted)
-    pixels, stored = raster.pixels.copy(), raster.stored_palette
+    pixels, stored = raster.pixels.copy(), raster.palette
     if stored is None:
         return Picture(pixels, wanted)
     own = padded(dac_values(stored, depth or raster.stored_depth), int(pixels.max()) + 1)

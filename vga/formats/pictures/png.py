@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
-from vga.arrays import rgb8_from_rgb6
+from vga.card.colours import ColourTable
 from vga.formats.libraries import decode_with_pillow, rgb_over_black
-from vga.formats.raster import Raster, Still, grey_ramp, padded, rgb6_from_rgb8, triples
+from vga.formats.raster import Raster, Still, grey_ramp, padded, triples
 from vga.formats.reading import FilePath, FormatError, check_size, contents, take, unpack
+from vga.formats.shape import true_colour
 from vga.formats.writing import Draft, unused_names
 
 if TYPE_CHECKING:
@@ -36,11 +37,8 @@ def load_png(path: FilePath) -> Still:
     with contents(path) as data:
         if not matches(data):
             raise FormatError("it is not a PNG file")
-        pixels, palette_rgb8, _ = decode(data)
-    if palette_rgb8 is None:
-        return Still(np.zeros(pixels.shape[:2], np.uint8), None, pixels)
-    palette_rgb8 = padded(palette_rgb8, 256)
-    return Still(pixels, rgb6_from_rgb8(palette_rgb8), palette_rgb8[pixels])
+        pixels, palette, _ = decode(data)
+    return true_colour(pixels) if palette is None else Still.indexed(pixels, ColourTable.of(padded(palette, 256), 8))
 
 
 def image_of(still: Still) -> "Image.Image":
@@ -50,7 +48,7 @@ def image_of(still: Still) -> "Image.Image":
     if still.palette is None:
         return Image.fromarray(still.rgb)
     image = Image.fromarray(still.pixels)
-    image.putpalette(rgb8_from_rgb6(padded(still.palette, 256)).tobytes())
+    image.putpalette(padded(still.palette.rgb8, 256).tobytes())
     return image
 
 

@@ -2,12 +2,19 @@
 
 import numpy as np
 
-from vga.arrays import Bytes, Words, rgb8_from_rgb6
-from vga.formats.raster import rgb6_from_rgb8
+from vga.arrays import Bytes, Words
+from vga.card.colours import ColourTable, narrowed, widened
+from vga.formats.raster import Still
 
 _DAC_COLOURS = 1 << 18
 _SAMPLE_PIXELS = 1 << 16  # enough to choose 256 colours from; median cut is slow on more
 _BATCH = 4096  # colours compared with the palette at once, to bound memory
+
+
+def quantised(rgb8: Bytes) -> Still:
+    """A true-colour picture as indices, to the nearest 6-bit colours. It keeps its own `rgb`."""
+    palette = choose_palette(rgb6 := narrowed(rgb8, 6))
+    return Still(nearest_entries(rgb6, palette), ColourTable.of(palette, 6), rgb8)
 
 
 def choose_palette(rgb6: Bytes) -> Bytes:
@@ -19,8 +26,8 @@ def choose_palette(rgb6: Bytes) -> Bytes:
 
         if len(codes) > _SAMPLE_PIXELS:  # a regular stride could keep to a few columns
             codes = np.random.default_rng(0).choice(codes, _SAMPLE_PIXELS)
-        reduced = Image.fromarray(rgb8_from_rgb6(_colours(codes))[None]).quantize(256, Image.Quantize.MEDIANCUT)
-        present = _distinct(_codes(rgb6_from_rgb8(np.array(reduced.getpalette(), np.uint8).reshape(-1, 3))))
+        reduced = Image.fromarray(widened(_colours(codes), 6)[None]).quantize(256, Image.Quantize.MEDIANCUT)
+        present = _distinct(_codes(narrowed(np.array(reduced.getpalette(), np.uint8).reshape(-1, 3), 6)))
     return _colours(present)
 
 

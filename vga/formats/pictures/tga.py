@@ -5,6 +5,7 @@ import struct
 import numpy as np
 
 from vga.arrays import Bytes
+from vga.card.colours import widened
 from vga.formats.libraries import expand_targa_runs
 from vga.formats.raster import Raster, grey_ramp
 from vga.formats.reading import FormatError, check_size, take
@@ -66,7 +67,7 @@ def _rgb8(stored: Bytes) -> Bytes:
         return stored[..., 2::-1]
     low, high = stored[..., 0], stored[..., 1]
     rgb5 = np.stack([high >> 2, high << 3 | low >> 5, low], axis=-1) & 31
-    return (rgb5 << 3 | rgb5 >> 2).astype(np.uint8, copy=False)
+    return widened(rgb5, 5)
 
 
 def _is_alpha(data: bytes, channel: Bytes) -> bool:

@@ -14,8 +14,8 @@ from typing import Protocol
 from PIL import Image
 
 from vga.formats.pictures import gif, png
-from vga.formats.pictures.quantise import choose_palette, nearest_entries
-from vga.formats.raster import Still, rgb6_from_rgb8
+from vga.formats.pictures.quantise import quantised
+from vga.formats.raster import Still
 
 LONGEST_DELAY = 0xFFFF  # ticks; both formats keep it in 16 bits
 
@@ -50,12 +50,10 @@ class AnimatedGif:
         return b"GIF89a" + struct.pack("<HHB2x", width, height, self._EIGHT_BIT_COLOUR) + self._LOOP_FOR_EVER
 
     def frame(self, number: int, patch: Still, left: int, top: int, delay: int) -> bytes:
-        if patch.palette is None:
-            rgb6 = rgb6_from_rgb8(patch.rgb)
-            palette = choose_palette(rgb6)
-            patch = Still(nearest_entries(rgb6, palette), palette, patch.rgb)
         saved = io.BytesIO()
-        png.image_of(patch).save(saved, "GIF", interlace=False, optimize=True)
+        png.image_of(patch if patch.palette else quantised(patch.rgb)).save(
+            saved, "GIF", interlace=False, optimize=True
+        )
         width, height, colour_table, compressed = gif.first_frame(saved.getvalue())
         size_field = (len(colour_table) // 3).bit_length() - 2  # n stands for 2 ** (n + 1) entries
         control = self._GRAPHIC_CONTROL + struct.pack("<BH2x", self._DO_NOT_DISPOSE, delay)
@@ -87,9 +85,8 @@ class AnimatedPng:
         compressed = png.compressed_pixels(saved.getvalue())
         # fcTL and fdAT chunks share one sequence, and the first frame's pixels are an IDAT, which has no number.
         sequence = max(0, 2 * number - 1)
-        control = _chunk(
-            b"fcTL", struct.pack(">5I2H2x", sequence, *image.size, left, top, delay, self.ticks_per_second)
-        )
+        fields = struct.pack(">5I2H2x", sequence, *image.size, left, top, delay, self.ticks_per_second)
+        control = _chunk(b"fcTL", fields)
         if number == 0:
             return control + _chunk(b"IDAT", compressed)
         return control + _chunk(b"fdAT", struct.pack(">I", sequence + 1) + compressed)

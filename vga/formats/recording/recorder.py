@@ -30,8 +30,7 @@ class Recorder:
             raise ValueError(f"a frame cannot last {seconds} seconds")
         latest = self._latest
         height, width = still.pixels.shape
-        # The caller may draw in its arrays again.
-        still = Still(still.pixels.copy(), None if still.palette is None else still.palette.copy(), still.rgb.copy())
+        still = Still(still.pixels.copy(), still.palette, still.rgb.copy())  # the caller may draw in its arrays again
         if latest is None:
             self._file.write(self._animation.header(width, height, 0))
         # A picture too brief for a browser is dropped, and its time goes to the next.

@@ -104,7 +104,7 @@ def _layout(memory: MemoryView, room_across: float, room_down: float) -> tuple[f
 
 def _coloured(memory: MemoryView, first: int, end: int, step: int) -> Bytes:
     """The colours of rows `first` to `end`, tinted where memory is newer. Only every `step`th pixel is taken."""
-    rgb = memory.colours.take(memory.pixels[first:end:step, ::step], axis=0)
+    rgb = memory.colours.rgb_of(memory.pixels[first:end:step, ::step])
     if memory.newer is not None and memory.newer.any():
         (height, width), (rows, columns) = memory.pixels.shape, memory.newer.shape
         newer = memory.newer[np.arange(first, end, step) * rows // height][

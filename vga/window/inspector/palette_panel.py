@@ -1,6 +1,5 @@
 """The 256 entries of the DAC."""
 
-from vga.arrays import rgb8_from_rgb6
 from vga.debug.breakpoints.kinds import OnDac
 from vga.debug.panels.palette import entry_blame, palette_report
 from vga.window import painter as theme
@@ -35,7 +34,7 @@ class PalettePanel(Panel):
         for number in range(16):
             canvas.text(left + number * width + (width - CELL) // 2 - 1, canvas.top, f"{number:X}", theme.FAINT)
             canvas.text(MARGIN, top + number * height + (height - 16) // 2, f"{number:X}0", theme.FAINT)
-        for number, colour in enumerate(rgb8_from_rgb6(report.rgb6).tolist()):
+        for number, colour in enumerate(report.colours.rgb8.tolist()):
             x, y = left + number % 16 * width, top + number // 16 * height
             canvas.fill((x, y, width - 2, height - 2), colour)
             if number in report.changed:
@@ -51,7 +50,7 @@ class PalettePanel(Panel):
         if entry is None:
             canvas.text(MARGIN, y, "Point at an entry to light up its pixels.", theme.FAINT)
             return
-        red, green, blue = report.rgb6[entry]
+        red, green, blue = report.colours.entry(entry)
         times = f", set {count} times in mid-picture" if (count := report.changes_in_picture[entry]) else ""
         x = canvas.text(MARGIN, y, f"{entry} ({entry:02X}h) ", theme.CHANGED)
         canvas.text(x, y, f"is {red}, {green}, {blue}, on {report.pixel_counts[entry]} pixels{times}")

@@ -79,7 +79,7 @@ class PixelPanel(Panel):
             "address": report.address,
             "plane": report.plane,
             "index": f"{report.entry} ({report.entry:02X}h)",
-            "colour": "red {}, green {}, blue {} (of 63)".format(*report.rgb6),
+            "colour": report.colour,
         }
         for row, (label, value) in enumerate(facts.items()):
             canvas.text(_SIDE + 3 * MARGIN, top + 6 + 25 * row, label, theme.FAINT)
