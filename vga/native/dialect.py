@@ -47,7 +47,7 @@ def pointer_to(memory: Any, item: Any = None) -> Any:
     return ctypes.cast(array.ctypes.data, ctypes.POINTER(item or np.ctypeslib.as_ctypes_type(array.dtype)))
 
 
-marked: dict[Callable[..., Any], bool] = {}  # the functions that the compiler has yet to hear of: is each inlined?
+marked: dict[Callable[..., Any], bool] = {}  # functions not yet registered with numba, and whether to inline each
 
 
 def compiled(function: _Function) -> _Function:
@@ -57,7 +57,7 @@ def compiled(function: _Function) -> _Function:
 
 
 def inlined(function: _Function) -> _Function:
-    """The same, for a small function on a hot path."""
+    """As `compiled`, for a small function on a hot path."""
     marked[function] = True
     return function
 

@@ -10,7 +10,7 @@ from numba.core import caching, ccallback, serialize
 
 
 class CachedEntry(ccallback.CFunc):
-    """What `numba.cfunc(cache=True)` makes, but that no fault of the cache is an error."""
+    """Like `numba.cfunc(cache=True)`, except that a cache which cannot be read or written raises no error."""
 
     def __init__(self, function: Any, *settings: Any) -> None:
         super().__init__(function, *settings)

@@ -1,6 +1,6 @@
 """Builds one function of machine code through LLVM, numba's back end, with none of numba's type inference.
 
-Every value is a 64-bit integer, but for conditions; a float goes about as its bits. Python ints serve as constants.
+Every value except a condition is a 64-bit word, and a float is kept as its bits. Python ints serve as constants.
 """
 
 from collections.abc import Callable, Sequence
@@ -93,15 +93,14 @@ class Emitter:
 
     def call(self, address: int, *arguments: Word) -> Word:
         kind = ir.FunctionType(_WORD, [_WORD] * len(arguments))
-        return self._builder.call(
-            self._builder.inttoptr(_WORD(address), kind.as_pointer()), list(map(_word, arguments))
-        )
+        function = self._builder.inttoptr(_WORD(address), kind.as_pointer())
+        return self._builder.call(function, list(map(_word, arguments)))
 
     def label(self) -> Label:
         return self._function.append_basic_block()
 
     def place(self, label: Label) -> None:
-        """What is emitted next goes there. The code before falls through to it, unless it has jumped."""
+        """Go on emitting at the label. The code before falls through to it, unless that ended in a jump."""
         self.jump(label)
         self._builder.position_at_end(label)
 
@@ -119,7 +118,7 @@ class Emitter:
         self._builder.position_at_end(onward)
 
     def quick_or(self, usually: Condition, quick: tuple[Word, ...], slow: Callable[[], Any]) -> tuple[Word, ...]:
-        """`quick` if the condition holds, and otherwise the words that come of the code that `slow` emits."""
+        """`quick` if the condition holds, and otherwise the result of the code that `slow` emits."""
 
         def quickly(detour: Label) -> tuple[Word, ...]:
             self.unless(usually, detour)
@@ -128,7 +127,7 @@ class Emitter:
         return self.first_that_applies([quickly], lambda: slow() or ())
 
     def first_that_applies(self, ways: Sequence[Way], last: Callable[[], tuple[Word, ...]]) -> tuple[Word, ...]:
-        """The words of the first way that does not jump to its label, or else those of `last`."""
+        """Try each way in turn; one gives up by jumping to its label. The result is the first success, or `last`'s."""
         done, arrivals = self.label(), []
         for way in ways:
             elsewhere = self.label()

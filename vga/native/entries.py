@@ -15,7 +15,7 @@ _plain: dict[int, Callable[..., int]] = {}
 
 
 def call_entry(entry: int, *arguments: int) -> int:
-    """Call a function by the number that `plain_entries` or `compiled_entries` gave for it. It is in the dialect."""
+    """Call a function by the number that `plain_entries` or `compiled_entries` gave for it. Compiled code may too."""
     return _plain[entry](*arguments) if entry in _plain else call_c(entry, *arguments)
 
 

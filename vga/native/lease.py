@@ -1,20 +1,34 @@
 """Lends a machine's clock, card and timer to compiled code."""
 
 import struct
+from collections.abc import Callable
 
 import numpy as np
 
+from vga.card.route import Route
 from vga.card.scanner import FONT_PLANE
 from vga.card.timing import Timing
 from vga.card.walk import Walk
 from vga.machine.machine import Machine
 from vga.machine.observers import SITE_SHIFT, TRAIL_MASK, Ledger, WriteObserver
 from vga.native.dialect import pointer_to
-from vga.native.lease_state import COLOUR_FIELDS, LOG_FIELDS, MOST_COLOURS, MOST_LOGGED, LeaseState
+from vga.native.lease_state import COLOUR_FIELDS, LOG_FIELDS, MOST_COLOURS, MOST_LOGGED, SOURCES, LeaseState
 from vga.ticks import NEVER
 
-_TAKEN_BACK = struct.Struct(f"{LeaseState.deadline.offset // 8}q")  # type: ignore[attr-defined]
-_HANDED_OVER = struct.Struct(f"{LeaseState.byte_ticks.offset // 8}q")  # type: ignore[attr-defined]
+
+def _copiers(**names: object) -> tuple[Callable[[Route, bool, bool], None], Callable[[], None]]:
+    """Make the functions that copy `SOURCES` into the state and back. The sources' expressions may use `names`.
+
+    They are generated so that each is one call of `struct`, which is much quicker than setting the fields one by one.
+    """
+    lent = [source.expression for source in SOURCES.values() if source.is_taken_back]
+    lent_layout = "".join("q" if source.is_taken_back else "8x" for source in SOURCES.values())
+    names |= {"pack": struct.Struct(f"{len(SOURCES)}q").pack_into, "unpack": struct.Struct(lent_layout).unpack_from}
+    values = ", ".join(source.expression for source in SOURCES.values())
+    made: dict[str, Callable[..., None]] = {}
+    exec(f"def hand_over(route, is_text, stores_allowed): pack(state, 0, {values})", names, made)
+    exec(f"def take_back(): {', '.join(lent)} = unpack(state)", names, made)
+    return made["hand_over"], made["take_back"]
 
 
 class Lease:
@@ -25,10 +39,10 @@ class Lease:
     """
 
     def __init__(self, machine: Machine) -> None:
-        self._bus, self._card, self._keyboard = machine.bus, machine.card, machine.keyboard.controller
-        units = machine.card.units
+        self._bus, self._card = machine.bus, machine.card
+        card, units = machine.card, machine.card.units
         self.is_open = False
-        self.kept: dict[int, list[object]] = {}  # for borrowers: what they point into, which is to go with the machine
+        self.kept: dict[int, list[object]] = {}  # objects that compiled code points into, kept alive with the machine
         self.state = state = LeaseState(byte_ticks=self._bus.byte_ticks, port_ticks=self._bus.port_ticks)
         self._log = np.empty(MOST_LOGGED * LOG_FIELDS, np.int32)
         self._colour_changes = np.empty((MOST_COLOURS, COLOUR_FIELDS), np.int64)
@@ -43,6 +57,10 @@ class Lease:
         self._ledger: Ledger | None = None
         self._tracer: WriteObserver | None = None
         self._generation = -1
+        self._hand_over, self._take_back = _copiers(
+            state=state, clock=machine.clock, keyboard=machine.keyboard.controller, card=card, beam=card.beam,
+            scanner=card.scanner, units=units, memory=units.memory, dac=units.dac, NEVER=NEVER,
+        )  # fmt: skip
 
     @classmethod
     def of(cls, machine: Machine) -> "Lease":
@@ -53,8 +71,7 @@ class Lease:
 
     def open(self) -> None:
         bus, card = self._bus, self._card
-        clock, units, scanner, beam, route = bus.clock, card.units, card.scanner, card.beam, card.route
-        memory, dac, is_text = units.memory, units.dac, units.attribute.text
+        scanner, beam, route, is_text = card.scanner, card.beam, card.route, card.units.attribute.text
         if beam.timing is not self._timing:
             self._take_timing(beam.timing)
         if scanner.walk is not self._walk:
@@ -64,46 +81,30 @@ class Lease:
         ledger = self._ledger
         if ledger:
             self.state.layout, self.state.loads_seen = ledger.layout, ledger.loads_seen
-        # A write to the font changes any line, so in text the machine sees those for itself.
+        # A write to the font changes any line, so such writes are left to Python.
         stores_allowed = not ((is_text and route.map_mask & FONT_PLANE) or (ledger and ledger.watches_all))
-        tells_pauses = clock.on_pause is not None
-        idle_code = -1 if tells_pauses else self._keyboard.idle_code
-        _HANDED_OVER.pack_into(
-            self.state, 0,
-            clock.left, memory.latches, memory.latched_offset, memory.loads, 0, 0, 0, 0,
-            units.sequencer.index, units.graphics.index, units.crtc.index, dac.write_index, dac.gun, dac.state,
-            clock.deadline, beam.origin, scanner.fetched, min(scanner.next_fetch_at(), NEVER), 0x20000, -1,
-            scanner.lowest_fetched, scanner.highest_fetched, scanner.has_top_colours, idle_code, tells_pauses, is_text,
-            card.status_port, route.base, route.end, route.end * stores_allowed, route.spread, route.read_spread,
-            route.linear,
-        )  # fmt: skip
+        self._hand_over(route, is_text, stores_allowed)
         self.is_open = True
 
     def close(self) -> None:
         if not self.is_open:
             return
         self.is_open = False
-        bus, card = self._bus, self._card
-        units = card.units
-        memory, dac = units.memory, units.dac
-        (
-            bus.clock.left, memory.latches, memory.latched_offset, memory.loads, ports_written, status_read_at,
-            logged, colours, units.sequencer.index, units.graphics.index, units.crtc.index,
-            dac.write_index, dac.gun, dac.state,
-        ) = _TAKEN_BACK.unpack_from(self.state)  # fmt: skip
-        if ports_written:
-            card.route = units.route()
+        self._take_back()
+        bus, card, state = self._bus, self._card, self.state
+        if state.ports_written:
+            card.route = card.units.route()
             bus.direct.close()
-        if status_read_at:
-            units.attribute.expects_data, bus.clock.has_waited, bus.clock.status_read_at = False, True, status_read_at
-        changes = self._colour_changes[:colours].tolist() if colours else ()
+        if read_at := state.status_read_at:
+            card.units.attribute.expects_data, bus.clock.has_waited, bus.clock.status_read_at = False, True, read_at
+        changes = self._colour_changes[: state.colours].tolist() if state.colours else ()
         for line, entry, rgb, _ in changes:
             card.scanner.add_colour_change(line, entry, rgb.to_bytes(3))
         if ledger := self._ledger:
-            self._settle(ledger, logged)
+            self._update_ledger(ledger, state.logged)
             ledger.dac_overwrites += [(line, entry, old_tag) for line, entry, _, old_tag in changes]
 
-    def _settle(self, ledger: Ledger, logged: int) -> None:
+    def _update_ledger(self, ledger: Ledger, logged: int) -> None:
         state = self.state
         if logged:
             ledger.log.frombytes(self._log.data[: logged * LOG_FIELDS].cast("B"))

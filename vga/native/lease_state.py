@@ -1,7 +1,7 @@
 """The record through which compiled code sees the clock and the card."""
 
 import ctypes
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 from vga.native.dialect import BytePointer, Int32Pointer, Int64Pointer, Pointer, Record, Uint32Pointer, inlined, record
 
@@ -11,46 +11,59 @@ TRAIL_MEMO = 1021  # how many trails `copy_tag` can remember
 DECLINED = -1  # the result of an access that compiled code must leave to Python
 
 
-@record
+class FieldSource(NamedTuple):
+    """A Python expression for a field's value. `Lease` says which names it may use."""
+
+    expression: str
+    is_taken_back: bool
+
+
+def _lent(attribute: str) -> Any:
+    """A field that `Lease.open` copies from this attribute, and `Lease.close` copies back."""
+    return FieldSource(attribute, True)
+
+
+def _given(expression: str) -> Any:
+    """A field that `Lease.open` sets."""
+    return FieldSource(expression, False)
+
+
 class LeaseState(Record):
-    """`Lease` copies the first two groups of fields as blocks, so their order counts."""
+    """The fields that have a source come first, in any order, so that they can be copied as one block."""
 
-    # Handed over by each `open`, and taken back by `close`
-    left: int  # ticks to the clock's next alarm
-    latches: int
-    latched_offset: int
-    loads: int
-    ports_written: int
-    status_read_at: int  # the tick of the last read of 3DAh, or 0
-    logged: int
-    colours: int
-    sequencer_index: int
-    graphics_index: int
-    crtc_index: int
-    dac_index: int
-    gun: int
-    dac_state: int
-
-    # Set by each `open`
-    deadline: int  # the alarm's tick, so the time is `deadline - left`
-    origin: int  # when the picture's first line begins
-    next_line: int  # the first that is neither fetched nor counted below
-    next_line_at: int
-    unfetched_low: int  # the addresses shown by lines that have begun, and that the scanner has yet to fetch
-    unfetched_high: int
-    shown_low: int  # the addresses shown by all lines that have begun
-    shown_high: int
-    top_colours_kept: int  # the scanner has its copy of the DAC as the picture began
-    idle_key_code: int  # what port 60h holds, or -1 if reading it would take a new byte
-    tells_pauses: int  # `Clock.on_pause` is set, so the machine must see retrace reads, colours and the time
-    is_text: int
-    status_port: int
-    base: int  # the card's aperture, as linear addresses
-    end: int
-    store_end: int  # `end`, or 0 while the machine must see every write
-    spread: int
-    read_spread: int
-    linear: int
+    left: int = _lent("clock.left")  # ticks to the clock's next alarm
+    latches: int = _lent("memory.latches")
+    latched_offset: int = _lent("memory.latched_offset")
+    loads: int = _lent("memory.loads")
+    sequencer_index: int = _lent("units.sequencer.index")
+    graphics_index: int = _lent("units.graphics.index")
+    crtc_index: int = _lent("units.crtc.index")
+    dac_index: int = _lent("dac.write_index")
+    gun: int = _lent("dac.gun")
+    dac_state: int = _lent("dac.state")
+    ports_written: int = _given("0")
+    status_read_at: int = _given("0")  # the tick of the last read of 3DAh
+    logged: int = _given("0")  # entries in `log`
+    colours: int = _given("0")  # entries in `colour_changes`
+    deadline: int = _given("clock.deadline")  # the alarm's tick, so the time is `deadline - left`
+    origin: int = _given("beam.origin")  # when the picture's first line begins
+    next_line: int = _given("scanner.fetched")  # the first scan line that the two ranges below leave out
+    next_line_at: int = _given("tick if (tick := scanner.next_fetch_at()) < NEVER else NEVER")
+    unfetched_low: int = _given("0x20000")  # the addresses of the lines that have begun, but are not yet fetched
+    unfetched_high: int = _given("-1")
+    shown_low: int = _given("scanner.lowest_fetched")  # the addresses of all the lines that have begun
+    shown_high: int = _given("scanner.highest_fetched")
+    top_colours_kept: int = _given("scanner.top_colours is not None")
+    tells_pauses: int = _given("clock.on_pause is not None")  # Python must see retrace reads, colours and the time
+    idle_key_code: int = _given("keyboard.idle_code if clock.on_pause is None else -1")  # port 60h; -1 to decline
+    is_text: int = _given("is_text")
+    status_port: int = _given("card.status_port")
+    base: int = _given("route.base")  # the card's aperture, as linear addresses
+    end: int = _given("route.end")
+    store_end: int = _given("route.end if stores_allowed else 0")
+    spread: int = _given("route.spread")
+    read_spread: int = _given("route.read_spread")
+    linear: int = _given("route.linear")
 
     # The bus, the frame's shape and the addresses that each line shows
     byte_ticks: int
@@ -76,7 +89,7 @@ class LeaseState(Record):
     triplet: BytePointer
     colour_changes: Int64Pointer
 
-    timer: Int64Pointer  # its own table
+    timer: Int64Pointer  # laid out as `timer_table` says
 
     # The tracer's
     tracing: int
@@ -86,7 +99,7 @@ class LeaseState(Record):
     rewritten: int
     watching: int  # whether `watched` and `written` are in use
     ports_watched: int
-    wanted_trail: int  # what `copy_tag` did not know; 0 for nothing
+    wanted_trail: int  # a site and a trail that `copy_tag` did not find in `trail_memo`; 0 for none
     wanted_trail_place: int
     tags: Int64Pointer
     latched_tags: Int64Pointer
@@ -94,7 +107,12 @@ class LeaseState(Record):
     watched: BytePointer
     written: BytePointer
     log: Int32Pointer
-    trail_memo: Annotated[Pointer, ctypes.c_int64 * (2 * TRAIL_MEMO)]  # a site with a trail, and the longer trail
+    trail_memo: Annotated[Pointer, ctypes.c_int64 * (2 * TRAIL_MEMO)]  # pairs: a site and a trail, the longer trail
+
+
+SOURCES = {name: source for name, source in vars(LeaseState).items() if isinstance(source, FieldSource)}
+record(LeaseState)  # only now, since it puts the real fields in place of the sources
+assert list(SOURCES) == list(LeaseState.__annotations__)[: len(SOURCES)]
 
 
 @inlined
