@@ -1,4 +1,4 @@
-"""The arrays that tests assert on: numpy's own in use, but each knows where it came from."""
+"""The arrays that tests assert on: they behave as numpy's do, and each knows where it came from."""
 
 import sys
 from collections import deque
@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vga.arrays import Bytes, Indices
-from vga.debug.origins import Origin
+from vga.debug.moment import Moment
+from vga.debug.origins import Origin, PictureOrigin
 
 _CALLERS = 3  # an assertion may compare through a helper or two
 
@@ -62,7 +63,7 @@ class SessionArray(_Ordinary):
 
     @property
     def whole(self) -> "SessionArray | None":
-        """The array that the session gave; None for a copy, which has lost its places."""
+        """The array that the session gave; None for a copy, whose items cannot be traced to positions in it."""
         array: object = self
         while isinstance(array, SessionArray) and array.origin is None:
             array = array.base
@@ -107,6 +108,11 @@ class SessionArray(_Ordinary):
         elif alike:  # `pixels != 0` could mean some or all of them, so numpy's refusal stands
             verdicts.verdict = np.any
         return verdicts
+
+
+def picture_array(moment: Moment, name: str) -> Bytes:
+    """The last whole picture's `pixels`, `rgb` or `rgb_lines`."""
+    return SessionArray.of(getattr(moment.picture, name), PictureOrigin(name, moment))
 
 
 def _refuse_bytes(other: object) -> None:

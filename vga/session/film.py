@@ -1,6 +1,6 @@
 """From the card's pictures to screenshots and recordings that have the window's shape."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,11 +11,14 @@ from vga.debug.moment import TracedPicture
 from vga.debug.origins import by_scan_line
 from vga.formats.notebook import SCREEN, screens_png
 from vga.formats.raster import Still
+from vga.formats.recording.player import Recording
 from vga.formats.recording.recorder import Recorder
 from vga.formats.shape import LARGEST_SCALE, Shape, Size, bordered, fitted, resized
 from vga.formats.writing import Draft
 from vga.inputs import Inputs
 from vga.session.last_screen import is_blank
+from vga.session.timeline import Timeline
+from vga.ticks import TICKS_PER_SECOND
 
 if TYPE_CHECKING:
     from vga.formats.recording.video import VideoRecorder
@@ -99,9 +102,27 @@ class Film:
 
 @contextmanager
 def filming(path: Path, scale: int, square_pixels: bool, inputs: Inputs) -> Iterator[Film]:
-    """A film for the block to fill and finish. It takes the place of `path` unless the block raises."""
+    """A film for the block to fill and finish. Its file replaces `path`, unless the block raises."""
     check_recordable(path)
     if not 1 <= whole(scale, "a scale") <= LARGEST_SCALE:
         raise ValueError(f"the scale is from 1 to {LARGEST_SCALE} times 320×240, not {scale}")
     with Draft(path, inputs) as file, closing(Film(file, path.suffix, Shape(int(scale), square_pixels))) as film:
         yield film
+
+
+def record(
+    timeline: Timeline, step: Callable[[], None], path: Path, frames: int, scale: int, square_pixels: bool
+) -> Recording:
+    """Film so many steps of a session, or those up to a breakpoint."""
+    __tracebackhide__ = True
+    runner, last, path = timeline.runner, timeline.frame + frames, path.absolute()  # the program may change folder
+    with filming(path, scale, square_pixels, runner.inputs) as film:
+        while (frame := timeline.frame) < last:
+            began = timeline.retrace_tick
+            step()
+            if timeline.frame > frame and (timeline.past or not runner.shows_parting_screen):
+                film.add((timeline.past or runner).picture, (timeline.retrace_tick - began) / TICKS_PER_SECOND)
+            if runner.hit and not timeline.past:
+                break
+        film.finish(timeline.last_screen.picture)
+    return Recording(path, film.frames, film.seconds)

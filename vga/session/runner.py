@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from os import PathLike
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,7 @@ from vga.debug.checks.checks import Checks
 from vga.debug.cpu_state import CpuState
 from vga.debug.moment import Moment, TracedPicture
 from vga.debug.tracing.authors import Authors
-from vga.formats.input_log import InputLog
+from vga.formats.input_log import InputLog, load_input_log, mips_text
 from vga.inputs import Inputs
 from vga.machine.clock import Alarm
 from vga.machine.input import Event, Release, Timed
@@ -62,7 +63,7 @@ class Runner:
 
             self.history = history.History(machine.space, history_megabytes)
         self.frame = -1  # until the first retrace
-        self.frame_tick = 0  # when it was counted
+        self.frame_tick = 0  # when that retrace began
         self.hit: Hit | None = None
         self.taps: list[Key] = []  # keys to release at the next retrace
         self._stop_frame = 0
@@ -113,8 +114,26 @@ class Runner:
         for timed in log.events:
             self.machine.input.schedule(timed)
 
+    def replay(self, path: str | PathLike[str], bus: str) -> int:
+        """Play a log's file, unless this PC could not repeat the run. Returns the frame at which that run ended."""
+        log = load_input_log(path)
+        self.inputs.add(path)
+        if log.bus != bus:
+            raise ValueError(f"{path} was logged on the {log.bus} bus: start the session with bus={log.bus!r}")
+        if log.mips and self.computer and log.mips != float(self.computer.mips):
+            speed = mips_text(log.mips)
+            raise ValueError(f"{path} was logged at {speed} MIPS: start the session with vga.binary(..., mips={speed})")
+        if log.events and log.events[0].tick < self.machine.clock.now:
+            raise ValueError(f"{path} has input from before frame {max(self.frame, 0)}: replay it right after start()")
+        self.play(log)
+        return log.frames_to_play
+
+    def require_binary(self, what: str, instead: str) -> None:
+        if not self.computer:
+            raise RuntimeError(f"{what} needs a program from vga.binary: a Python program has no CPU. Use {instead}.")
+
     def evict(self) -> None:
-        """From a signal handler inside a program that does not get to a retrace: end it, as its screen is now."""
+        """From a signal handler inside a program that does not get to a retrace: keep its screen, and end it."""
         self._evicted_from = self._evicted_from or self._screens.last_real_screen() or self.last_screen
         self.fiber.evict()
 
@@ -167,7 +186,7 @@ class Runner:
     @property
     def last_screen(self) -> LastScreen:
         """The last whole picture or, once the program has ended, the last screen that was not blank."""
-        self._note_picture()  # one may have ended since the last retrace
+        self._note_picture()  # a picture may have ended since the last retrace
         if screen := self._evicted_from or (self._screens.last_real_screen() if self.fiber.finished else None):
             return screen
         return LastScreen.of(self.picture if self._screens.has_picture else self.forecast(), self.machine.card.units)

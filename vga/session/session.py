@@ -2,7 +2,6 @@
 
 import weakref
 from collections.abc import Callable
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -16,11 +15,10 @@ from vga.debug.checks.checks import Finding
 from vga.debug.cpu_state import CpuState
 from vga.debug.history.limits import DEFAULT_MEGABYTES, HistoryError
 from vga.debug.moment import Moment
-from vga.debug.origins import DacOrigin, LatestPlanes, PictureOrigin
-from vga.debug.session_array import SessionArray
+from vga.debug.origins import DacOrigin, LatestPlanes
+from vga.debug.session_array import SessionArray, picture_array
 from vga.debug.tracing.authors import Blame
 from vga.debug.vram import MemoryBytes, Vram
-from vga.formats.input_log import load_input_log, mips_text
 from vga.formats.recording.player import Recording
 from vga.machine.input import MOST_MICKEYS, Event, MouseState, Press, Release, Strike
 from vga.machine.keyboard.keys import key_named, key_typing
@@ -28,10 +26,11 @@ from vga.session.controls import Controls
 from vga.session.last_screen import LastScreen
 from vga.session.program import Main, as_program
 from vga.session.runner import Runner
+from vga.session.timeline import Timeline
 from vga.ticks import TICKS_PER_SECOND
 
 STUCK_AFTER = 5.0
-_LONGEST_INSTRUCTION_FRAMES = 70  # after which `step_instruction` gives up on one that waits
+_LONGEST_INSTRUCTION_FRAMES = 70  # after which `step_instruction` gives up on an instruction that waits
 
 
 def start(
@@ -68,7 +67,7 @@ class Session:
         """What the window and the command line need, beyond what a test does."""
         self.runner.fiber.stuck_after = stuck_after
         self.runner.set_tracing(trace)
-        self._past: Moment | None = None
+        self._timeline, self._latest_planes = Timeline(self.runner), LatestPlanes()
         self._finalizer = weakref.finalize(self, self.runner.close)
         self._finalizer.atexit = False
 
@@ -101,15 +100,15 @@ class Session:
         A breakpoint ends the step early, and `hit` then says why. The program's exceptions come out of here.
         """
         __tracebackhide__ = True
-        target = (self._past.frame if self._past else self.runner.frame) + _steps(n)
-        self._visit(target)
+        target = (self.frame if self.in_past else self.runner.frame) + _steps(n)
+        self._timeline.visit(target)
         if target > self.runner.frame:
             self.runner.run_to(target)
 
     def step_line(self, n: int = 1) -> None:
         """Let `n` more scan lines begin, unless a breakpoint comes first. Raises HistoryError in the past."""
         __tracebackhide__ = True
-        self._require_present("step_line")
+        self._timeline.require_present("step_line")
         for _ in range(_steps(n)):
             self.runner.run_to(self.runner.frame + 1, line=True)
             if self.hit:
@@ -118,7 +117,7 @@ class Session:
     def step_write(self) -> None:
         """Hold after the next write to a port, video memory or a buffer, or at retrace if that comes first."""
         __tracebackhide__ = True
-        self._require_present("step_write")
+        self._timeline.require_present("step_write")
         self.runner.set_tracing(True)
         self.runner.run_to(self.runner.frame + 1, write=True)
 
@@ -129,8 +128,8 @@ class Session:
         RuntimeError for a Python program, and HistoryError in the past.
         """
         __tracebackhide__ = True
-        self._require_binary("step_instruction", "step_write")
-        self._require_present("step_instruction")
+        self.runner.require_binary("step_instruction", "step_write")
+        self._timeline.require_present("step_instruction")
         for _ in range(_steps(n)):
             self.runner.run_to(self.runner.frame + _LONGEST_INSTRUCTION_FRAMES, instruction=True)
             if not self.hit or self.hit.breakpoint:
@@ -158,21 +157,21 @@ class Session:
             raise HistoryError("this session keeps no history: start it with history=True")
         if _steps(n) and self.frame - n < history.oldest:
             raise HistoryError(f"cannot go back {n} from frame {self.frame}: history begins at frame {history.oldest}")
-        self._visit(self.frame - n)
+        self._timeline.visit(self.frame - n)
         self.runner.hit = None
 
     def back_to_retrace(self) -> None:
         """From between two retraces, look at the one before; from a retrace, `back(1)`."""
         runner = self.runner
-        if self._past or not runner.history or runner.frame < 0 or runner.at_retrace:
+        if self._timeline.past or not runner.history or runner.frame < 0 or runner.at_retrace:
             self.back()
         else:
-            self._past, runner.hit = runner.history.moment(runner.frame, runner.now()), None
+            self._timeline.past, runner.hit = runner.history.moment(runner.frame, runner.now()), None
 
     @property
     def in_past(self) -> bool:
         """Whether the session is looking at history, after `back`."""
-        return self._past is not None
+        return self._timeline.past is not None
 
     # Breakpoints
 
@@ -198,9 +197,9 @@ class Session:
 
     def add_breakpoint(self, point: Breakpoint) -> None:
         """Set a breakpoint that `break_at` once returned. All but a frame's turn tracing on."""
-        self._require_present("a breakpoint")
+        self._timeline.require_present("a breakpoint")
         if isinstance(point, OnInstruction):
-            self._require_binary("a breakpoint on ip", "Python's breakpoint()")
+            self.runner.require_binary("a breakpoint on ip", "Python's breakpoint()")
         if not isinstance(point, AtFrame):
             self.runner.set_tracing(True)
         elif point.frame <= self.runner.frame:
@@ -215,11 +214,11 @@ class Session:
     @property
     def hit(self) -> Hit | None:
         """The breakpoint or write that ended the last step; None if it ran its course."""
-        return None if self._past else self.runner.hit
+        return None if self._timeline.past else self.runner.hit
 
     def enter_debugger(self) -> None:
         """Have the next step open pdb in the program's frame, where it is held."""
-        self._require_present("the debugger")
+        self._timeline.require_present("the debugger")
         self.runner.fiber.debug_on_resume = True
 
     # Input
@@ -255,40 +254,31 @@ class Session:
 
     def send(self, event: Event) -> None:
         """Deliver a raw input event, as the window does. Tests use `press`, `release`, `type` and `mouse`."""
-        self._require_present("input")
+        self._timeline.require_present("input")
         self.runner.send(event)
 
     def replay(self, path: str | PathLike[str]) -> int:
         """Have a log's input arrive as the session is stepped. Returns the frame at which the logged run ended."""
-        self._require_present("input")
-        log = load_input_log(path)
-        self.runner.inputs.add(path)
-        if log.bus != self.bus:
-            raise ValueError(f"{path} was logged on the {log.bus} bus: start the session with bus={log.bus!r}")
-        if log.mips and (computer := self.runner.computer) and log.mips != float(computer.mips):
-            speed = mips_text(log.mips)
-            raise ValueError(f"{path} was logged at {speed} MIPS: start the session with vga.binary(..., mips={speed})")
-        if log.events and log.events[0].tick < self.runner.machine.clock.now:
-            raise ValueError(f"{path} has input from before frame {self.frame}: replay it right after start()")
-        self.runner.play(log)
-        return log.frames_to_play
+        self._timeline.require_present("input")
+        return self.runner.replay(path, self.bus)
 
     # Looking
 
     @property
     def moment(self) -> Moment:
         """Everything that can be looked at, for the window and the plugin. It is good until the next step."""
-        return self._past or self.runner.now()
+        return self._timeline.past or self.runner.now()
 
     @property
     def frame(self) -> int:
         """The number of the latest vertical retrace, from 0."""
-        return self._past.frame if self._past else max(self.runner.frame, 0)
+        return self._timeline.frame
 
     @property
     def time(self) -> float:
         """Emulated seconds since power-on."""
-        return (self._past.tick if self._past else self.runner.machine.clock.now) / TICKS_PER_SECOND
+        past = self._timeline.past
+        return (past.tick if past else self.controls.tick) / TICKS_PER_SECOND
 
     @property
     def scanline(self) -> int:
@@ -298,7 +288,7 @@ class Session:
     @property
     def finished(self) -> bool:
         """Whether the program has returned, exited or raised. The beam goes on, so the session can still be stepped."""
-        return self._past.finished if self._past else self.runner.fiber.finished
+        return past.finished if (past := self._timeline.past) else self.runner.fiber.finished
 
     @property
     def exit_code(self) -> str | int | None:
@@ -318,7 +308,7 @@ class Session:
 
         Raises RuntimeError for a Python program, and HistoryError in the past.
         """
-        self._require_present("files")
+        self._timeline.require_present("files")
         if not self.runner.computer:
             raise RuntimeError("only a program from vga.binary has files of its own; a Python program uses the host's")
         return self.runner.computer.drive.written
@@ -344,10 +334,6 @@ class Session:
         moment = self.moment
         return SessionArray.of(moment.units.memory.planes.copy(), self._latest_planes.origin(moment, self.hit))
 
-    @cached_property
-    def _latest_planes(self) -> LatestPlanes:
-        return LatestPlanes()
-
     @property
     def dac(self) -> Bytes:
         """A copy of the palette, 256×3 of 6-bit values."""
@@ -367,20 +353,17 @@ class Session:
     @property
     def pixels(self) -> Bytes:
         """The last whole picture, as h×w DAC indices."""
-        moment = self.moment
-        return SessionArray.of(moment.picture.pixels, PictureOrigin("pixels", moment))
+        return picture_array(self.moment, "pixels")
 
     @property
     def rgb(self) -> Bytes:
         """The last whole picture, as h×w×3 of 8-bit colour."""
-        moment = self.moment
-        return SessionArray.of(moment.picture.rgb, PictureOrigin("rgb", moment))
+        return picture_array(self.moment, "rgb")
 
     @property
     def rgb_lines(self) -> Bytes:
         """`rgb` with every scan line: 400 in mode 13h."""
-        moment = self.moment
-        return SessionArray.of(moment.picture.rgb_lines, PictureOrigin("rgb_lines", moment))
+        return picture_array(self.moment, "rgb_lines")
 
     @property
     def findings(self) -> list[Finding]:
@@ -415,28 +398,14 @@ class Session:
         A breakpoint ends it early. If the program raises, the file is left as it was. MP4 needs the `video` extra.
         """
         __tracebackhide__ = True
-        from vga.session.film import filming  # it imports Pillow, which is slow
+        from vga.session.film import record  # it imports Pillow, which is slow
 
-        last, absolute = self.frame + _steps(frames), Path(path).absolute()  # the program may change folder
-        with filming(absolute, scale, square_pixels, self.runner.inputs) as film:
-            while (frame := self.frame) < last:
-                began = self._retrace_tick
-                self.step()
-                if self.frame > frame and (self._past or not self.controls.shows_parting_screen):
-                    film.add(self.moment.picture, (self._retrace_tick - began) / TICKS_PER_SECOND)
-                if self.hit:
-                    break
-            film.finish(self.last_screen.picture)
-        return Recording(absolute, film.frames, film.seconds)
-
-    @property
-    def _retrace_tick(self) -> int:
-        return self._past.tick if self._past else self.runner.frame_tick
+        return record(self._timeline, self.step, Path(path), _steps(frames), scale, square_pixels)
 
     @property
     def last_screen(self) -> LastScreen:
         """What a screenshot or a dump is of."""
-        return LastScreen.of(self._past.picture, self._past.units) if self._past else self.runner.last_screen
+        return self._timeline.last_screen
 
     # Comparing
 
@@ -452,20 +421,6 @@ class Session:
 
     __hash__ = object.__hash__  # the picture changes, so sets and dictionaries go by identity
     __array_ufunc__ = None  # so that an array on the left comes to `__eq__` too
-
-    def _visit(self, frame: int) -> None:
-        """Look at a frame in history, or at the present if it is not an earlier one."""
-        history = self.runner.history
-        self._past = history.moment(frame, self.runner.now()) if history and frame < self.runner.frame else None
-
-    def _require_binary(self, what: str, instead: str) -> None:
-        if not self.runner.computer:
-            raise RuntimeError(f"{what} needs a program from vga.binary: a Python program has no CPU. Use {instead}.")
-
-    def _require_present(self, what: str) -> None:
-        if self._past:
-            ahead = self.runner.frame - self._past.frame
-            raise HistoryError(f"{what} is unavailable in the past, which is only a recording: step({ahead}) first")
 
 
 def _steps(n: int) -> int:
