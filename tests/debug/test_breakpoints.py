@@ -122,6 +122,39 @@ def test_a_write_to_a_page_that_was_never_shown_hits_as_it_is_flipped_to(dos):
     assert (session.frame, "fill" in session.hit.source.text, "flipped to" in session.hit.access) == (1, True, True)
 
 
+def test_a_pixel_is_not_watched_where_the_last_mode_had_it(dos):
+    def main(pc):
+        pc.int10(ax=0x0D)  # the pixel is in byte 40
+        for _ in range(4):
+            pc.vsync()
+        pc.int10(ax=0x12)  # and now in byte 80
+        pc.a000[40] = 0xFF
+        pc.a000[80] = 0xFF
+
+    session = dos.start(main)
+    session.break_at(pixel=(0, 1))
+    session.step(10)
+    assert session.hit.source.text == "pc.a000[80] = 0xFF"
+
+
+@pytest.mark.parametrize("pictures", [1, 2])
+def test_a_pixel_is_watched_where_registers_that_change_in_mid_picture_put_it(dos, pictures):
+    def main(pc):
+        pc.int10(ax=0x13)
+        for _ in range(pictures):
+            pc.outpw(0x3D4, 0x5013)  # rows of 640 bytes, but only while the beam is in the picture
+            while pc.scanline != 399:
+                pc.inp(0x3DA)
+            pc.outpw(0x3D4, 0x2813)
+            pc.vsync()
+        pc.a000[640] = 1
+
+    session = dos.start(main)
+    session.break_at(pixel=(0, 1))
+    session.step(10)
+    assert session.hit.source.text == "pc.a000[640] = 1"
+
+
 def test_a_scrolling_page_is_watched_only_where_it_is_now(dos):
     def scrolls(pc):
         pc.int10(ax=0x13)
