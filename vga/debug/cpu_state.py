@@ -8,7 +8,7 @@ class Execution(NamedTuple):
     """Where a binary is, beyond what its registers say."""
 
     site: int  # the program's instruction with its callers, as the locator numbers them
-    place: tuple[int, int]  # CS:IP of the instruction in hand, which may be in ROM
+    place: tuple[int, int]  # CS:IP of the current instruction, which may be in ROM
     is_about_to_run: bool  # or else it is under way, or just done
     code_segment: int | None  # the one that the program started in
 
@@ -49,12 +49,8 @@ class CpuState:
     bx, bh, bl = _RegisterPart("ebx", 0xFFFF), _RegisterPart("ebx", 0xFF, 8), _RegisterPart("ebx", 0xFF)
     cx, ch, cl = _RegisterPart("ecx", 0xFFFF), _RegisterPart("ecx", 0xFF, 8), _RegisterPart("ecx", 0xFF)
     dx, dh, dl = _RegisterPart("edx", 0xFFFF), _RegisterPart("edx", 0xFF, 8), _RegisterPart("edx", 0xFF)
-    si, di, bp, sp = (
-        _RegisterPart("esi", 0xFFFF),
-        _RegisterPart("edi", 0xFFFF),
-        _RegisterPart("ebp", 0xFFFF),
-        _RegisterPart("esp", 0xFFFF),
-    )
+    si, di = _RegisterPart("esi", 0xFFFF), _RegisterPart("edi", 0xFFFF)
+    bp, sp = _RegisterPart("ebp", 0xFFFF), _RegisterPart("esp", 0xFFFF)
 
     @classmethod
     def of(cls, cpu: object) -> Self:

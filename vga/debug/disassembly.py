@@ -14,9 +14,8 @@ _OPERAND_SIZE, _ADDRESS_SIZE, _LOCK, _REPNE, _REP = 0x66, 0x67, 0xF0, 0xF2, 0xF3
 _STRINGS, _COMPARING_STRINGS = b"\x6c\x6d\x6e\x6f\xa4\xa5\xaa\xab\xac\xad", b"\xa6\xa7\xae\xaf"
 # With a register for its operand, BOUND, LES or LDS begins a vector instruction, but never in real mode. Nor does POP.
 _NOT_IN_REAL_MODE = re.compile(rb"[\x62\xc4\xc5][\xc0-\xff]|\x8f[^\x00-\x07\x40-\x47\x80-\x87\xc0-\xc7]")
-_AFTER_THE_486 = re.compile(
-    rb"\x0f[\x10-\x1f\x28-\x7f\xae\xb8\xc2-\xc7\xd0-\xff]"
-)  # here a prefix is part of the opcode
+# In these, a prefix is part of the opcode.
+_AFTER_THE_486 = re.compile(rb"\x0f[\x10-\x1f\x28-\x7f\xae\xb8\xc2-\xc7\xd0-\xff]")
 _SPELLINGS = {"feni8087_nop": "fneni", "fdisi8087_nop": "fndisi", "fcompi": "fcomip", "fucompi": "fucomip"}
 _OF_NO_SIZE = ("lds", "les", "lfs", "lgs", "lss", "fnsave", "frstor")
 _NAMES = {  # by opcode: without and with the operand-size prefix, where capstone has a wrong name or AT&T's
@@ -64,7 +63,7 @@ def _decode(code: bytes, ip: int, is_rom: bool) -> Listed | None:
     given = prefixes if _AFTER_THE_486.match(body) else given
     left_out = len(prefixes) - len(given)
     for _, length, mnemonic, operands in _disassembler().disasm_lite(given + body, ip + left_out, 1):
-        words = (*_prefix_words(prefixes, body[0]), *_as_intel_has_it(given, body, mnemonic, operands))
+        words = (*_prefix_words(prefixes, body[0]), *_in_intel_syntax(given, body, mnemonic, operands))
         return Listed(ip, code[: left_out + length], " ".join(words).rstrip())
     return None
 
@@ -77,7 +76,7 @@ def _prefix_words(prefixes: bytes, opcode: int) -> list[str]:
     return words
 
 
-def _as_intel_has_it(prefixes: bytes, body: bytes, mnemonic: str, operands: str) -> tuple[str, str]:
+def _in_intel_syntax(prefixes: bytes, body: bytes, mnemonic: str, operands: str) -> tuple[str, str]:
     """Mend what capstone gets wrong in 16-bit code. `body` is the instruction after its prefixes."""
     opcode, is_wide = body[0], _OPERAND_SIZE in prefixes
     if opcode in _NAMES:
@@ -97,13 +96,12 @@ def _as_intel_has_it(prefixes: bytes, body: bytes, mnemonic: str, operands: str)
         return "xlat", f"byte ptr {segment}:[{'ebx' if _ADDRESS_SIZE in prefixes else 'bx'}]"
     if mnemonic.startswith(("j", "call", "loop")) and operands.startswith("0x") and operands.isalnum():
         operands = hex(int(operands, 16) % _SEGMENT_SIZE)  # a target wraps as IP does
-    return _SPELLINGS.get(mnemonic, mnemonic), operands + ", ecx" * (
-        mnemonic.startswith("loop") and _ADDRESS_SIZE in prefixes
-    )
+    counts_in_ecx = mnemonic.startswith("loop") and _ADDRESS_SIZE in prefixes
+    return _SPELLINGS.get(mnemonic, mnemonic), operands + ", ecx" * counts_in_ecx
 
 
 def disassemble(code: bytes, ip: int, is_rom: bool = False) -> tuple[str, int]:
-    """The text and length of the instruction that `code` begins with. If there is no telling, all its bytes in hex."""
+    """The text and length of the instruction that `code` begins with. If it is not known, all of `code` in hex."""
     listed = _decode(code, ip, is_rom)
     return (listed.text, len(listed.code)) if listed else (code.hex(" ").upper(), len(code))
 
@@ -120,7 +118,7 @@ class Listing:
         return _decode(code, ip, self._is_rom) or Listed(ip, code[:1], f"db {code[0]:#04x}")
 
     def after(self, ip: int, count: int) -> list[Listed]:
-        """So many instructions, from the one at `ip`, or fewer at the segment's end."""
+        """`count` instructions, from the one at `ip`, or fewer at the segment's end."""
         lines: list[Listed] = []
         while len(lines) < count and ip < _SEGMENT_SIZE:
             lines.append(self.at(ip))
@@ -128,7 +126,7 @@ class Listing:
         return lines
 
     def before(self, ip: int, count: int) -> list[Listed]:
-        """Up to so many instructions that lead to `ip`.
+        """Up to `count` instructions that lead to `ip`.
 
         This is a guess, as x86 code cannot be read backwards: it is the longest listing that ends exactly at `ip`.
         """

@@ -17,7 +17,7 @@ from vga.formats.raster import Still
 from vga.machine.memory.segment import Segment
 
 _PICTURE_SUFFIX = re.compile(r"\.(png|gif|bmp|pcx|lbm|iff|tga|cel|jpe?g|raw|bin|bsv)")
-_FEWEST_ROWS = 25  # of any standard screen; a shorter list is not meant as one
+_FEWEST_ROWS = 25  # of any standard screen; a shorter list is not meant as a picture
 
 
 class Reference(NamedTuple):
@@ -94,7 +94,7 @@ def likeness_to(picture: TracedPicture, other: object) -> Likeness | None:
         return Likeness(picture, Reference(rows.pixels, rows.rgb, repeats))
     if isinstance(other, Picture):
         likeness = Likeness(picture, wanted := _reference_for(picture, other))
-        if not likeness.same and (reason := _what_is_lost(picture, wanted)):
+        if not likeness.same and (reason := _why_no_picture_fits(picture, wanted)):
             raise TypeError(
                 f"this Picture cannot hold the session's screen, {reason}. "
                 "Compare the session with vga_golden, or compare session.rgb or session.pixels with an array"
@@ -118,8 +118,8 @@ def _reference_for(picture: TracedPicture, wanted: Picture) -> Reference:
     return Reference(None if by_scan_line(picture).palette is None else pixels, rgb, repeats, lines)
 
 
-def _what_is_lost(picture: TracedPicture, wanted: Reference) -> str | None:
-    """Why a `Picture` that differs from the screen may still be as good a copy as one of its size can be."""
+def _why_no_picture_fits(picture: TracedPicture, wanted: Reference) -> str | None:
+    """Why no `Picture` of the wanted size could equal this screen; None if one could."""
     if wanted.shape == picture.pixels.shape and Likeness(picture, wanted._replace(lines_per_row=None)).same:
         return "in which the scan lines of a row differ: it matches the first line of each row, and has no others"
     fits = wanted.shape in (picture.pixels.shape, picture.rgb_lines.shape[:2])

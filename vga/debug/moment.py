@@ -58,7 +58,7 @@ class TracedPicture(ScanOut):
         if not spot.band.look.text and len(set(tags)) > 1:  # several lines each wrote a part of it
             return None
         tag = tags[0]
-        # A text cell is its character's, unless that is blank and the attribute, which is all that shows, is no older.
+        # In text, blame the character. A blank shows only its attribute, so then blame whichever was written later.
         if spot.band.look.text and spot.band.words[spot.row, spot.column] & 0xFF in _BLANK_CHARACTERS:
             tag = max(reversed(tags), key=frame_of)
         return self.authors.blame(tag or max(tags), self.trace.dac_tag(spot.line, int(self.pixels[y, x])))
@@ -80,7 +80,7 @@ class TracedPicture(ScanOut):
 
 @dataclass
 class Moment:
-    """The machine at one instant. The present one shares the machine's memory, so it is good until the next step."""
+    """The machine at one instant. A moment of the present shares the machine's memory, and lasts until a step."""
 
     frame: int
     tick: int
@@ -154,8 +154,7 @@ class Moment:
     def video_tags(self) -> Tags | None:
         """The tags of video memory, laid out as `VideoTags.tags`; None if they are not known.
 
-        History keeps only the tags of what was shown. Those serve for memory unless it was written again after the
-        beam.
+        History keeps only the tags that the beam fetched. They are wrong for memory that was written after that.
         """
         if self.tracer:
             return self.tracer.video.tags

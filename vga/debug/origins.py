@@ -11,7 +11,7 @@ from vga.debug.moment import Moment, TracedPicture
 from vga.debug.tracing.authors import Blame
 from vga.debug.tracing.video_tags import layout_of, slots_of
 
-Place = tuple[int, ...]  # indices into the whole array, without the one that picks red, green or blue
+Position = tuple[int, ...]  # indices into the whole array, without the one that picks red, green or blue
 
 
 def by_scan_line(picture: TracedPicture) -> TracedPicture:
@@ -37,11 +37,11 @@ class Origin(ABC):
         self.traced = moment.tracer is not None or moment.picture.trace is not None
 
     @abstractmethod
-    def where(self, place: Place) -> str:
+    def where(self, place: Position) -> str:
         """The place in words."""
 
     @abstractmethod
-    def blame(self, place: Place) -> Blame | None:
+    def blame(self, place: Position) -> Blame | None:
         """Who wrote what is there, if that is known."""
 
 
@@ -54,10 +54,10 @@ class PictureOrigin(Origin):
         super().__init__(name, moment)
         self._picture, self.coloured, self._by_line = moment.picture, name != "pixels", name == "rgb_lines"
 
-    def where(self, place: Place) -> str:
+    def where(self, place: Position) -> str:
         return pixel_place(place[1], place[0], self._by_line)
 
-    def blame(self, place: Place) -> Blame | None:
+    def blame(self, place: Position) -> Blame | None:
         return (by_scan_line(self._picture) if self._by_line else self._picture).blame(place[1], place[0])
 
 
@@ -77,10 +77,10 @@ class DacOrigin(Origin):
         self._trace = moment.tracer.so_far() if moment.tracer else moment.picture.trace
         self._past_dac = None if moment.tracer else moment.dac
 
-    def where(self, place: Place) -> str:
+    def where(self, place: Position) -> str:
         return f"entry {place[0]}"
 
-    def blame(self, place: Place) -> Blame | None:
+    def blame(self, place: Position) -> Blame | None:
         entry, scan = place[0], self._picture.scan
         # History has the authors as of the picture's last line, and an entry may have been set since.
         stale = self._past_dac and self._past_dac.entry(entry) != scan.colour_at(scan.lines, entry)
@@ -95,12 +95,12 @@ class PlanesOrigin(Origin):
     def __init__(self, moment: Moment) -> None:
         super().__init__("planes", moment)
         self._authors, self._layout = moment.picture.authors, layout_of(moment.units)
-        self._tags = None if moment.video_tags is None else _TagRuns(moment.video_tags)
+        self._tags = None if moment.video_tags is None else _CompactTags(moment.video_tags)
 
-    def where(self, place: Place) -> str:
+    def where(self, place: Position) -> str:
         return f"plane {place[0]} address {place[1]}"
 
-    def blame(self, place: Place) -> Blame | None:
+    def blame(self, place: Position) -> Blame | None:
         if self._tags is None:
             return None
         plane, address = place
@@ -109,7 +109,7 @@ class PlanesOrigin(Origin):
 
 
 class LatestPlanes:
-    """Reuses one `PlanesOrigin` until the session moves on, since making one reads every tag."""
+    """Reuses one `PlanesOrigin` until the session moves on, since making an origin reads every tag."""
 
     def __init__(self) -> None:
         self._latest: tuple[tuple[int, int, bool], Hit | None, PlanesOrigin] | None = None
@@ -122,10 +122,10 @@ class LatestPlanes:
         return self._latest[2]
 
 
-class _TagRuns:
+class _CompactTags:
     """A copy of video memory's 4 MiB of tags, which is small enough for a test to keep one for every frame.
 
-    An address is kept only if its tags differ from those four addresses before: chain-4 uses every fourth.
+    An address is kept only if its tags differ from the tags at address - 4, since chain-4 uses every fourth address.
     """
 
     def __init__(self, tags: Tags) -> None:

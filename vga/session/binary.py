@@ -10,7 +10,7 @@ from vga.port.pc import PC
 from vga.session.program import Process, Program
 
 DEFAULT_MIPS = 20
-_LONGEST_ARGS = 125  # the PSP holds these, a space before them and a return after
+_LONGEST_ARGS = 125  # characters; the PSP also needs room for a space before them and a return after
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class CpuSpeed(NamedTuple):
 
 
 class Controls:
-    """A session's `controls`. All of it is about the present, even while the session is looking at the past."""
+    """A session's `controls`. They all concern the present, even while the session is looking at the past."""
 
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
@@ -62,11 +62,11 @@ class Controls:
 
     @property
     def shows_parting_screen(self) -> bool:
-        """Whether the screen is only what the program's end left, and no picture of its own."""
+        """Whether the screen is only what the program left as it ended, such as a cleared one."""
         return self._runner.shows_parting_screen
 
     def findings_from(self, first: int) -> list[Finding]:
-        """The findings that follow the first so many."""
+        """The findings from number `first` on."""
         return self._runner.checks.findings[first:]
 
     @property

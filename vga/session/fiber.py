@@ -83,7 +83,7 @@ class Fiber:
             start_pdb()
 
     def evict(self) -> None:
-        """From a signal handler inside the program: unwind it or, if that has been tried, leave it where it is.
+        """From a signal handler inside the program: unwind the program or, on a second call, abandon it.
 
         Unwinding comes first because the program may be inside `print`, which would otherwise keep its lock.
         """
@@ -93,7 +93,7 @@ class Fiber:
         raise GreenletExit
 
     def abandon(self) -> None:
-        """From inside the program: leave it where it is for good, whatever it would catch."""
+        """From inside the program: switch away for good, with no exception that the program could catch."""
         if self.is_current:
             self._closing = _MOST_UNWINDINGS
             self.hold()

@@ -47,7 +47,7 @@ def has_content(scan: Scan) -> bool:
             continue
         if look.text:
             words = words & np.uint32(_VISIBLE_IN_TEXT)
-        if words.item(len(words) // 2, look.characters // 2) or np.count_nonzero(words):  # the middle mostly settles it
+        if words.item(len(words) // 2, look.characters // 2) or np.count_nonzero(words):  # the middle is a quick test
             return True
     return False
 
@@ -75,9 +75,9 @@ class ScreenKeeper:
         self._latest: Scan | None = None
         self._previous: Scan | None = None
         self._with_content: Scan | None = None
-        self._before_fade: Scan | None = None  # the last with content before the palette last began to darken
-        self._darkened_at: int | None = None  # the picture of the latest step of that fade
-        self._colours = ColourTable(b"", 8)  # as the latest picture ended
+        self._before_fade: Scan | None = None  # the last scan with content before the latest fade began
+        self._darkened_at: int | None = None  # the number of the picture in which the fade last advanced
+        self._colours = ColourTable(b"", 8)  # the DAC at the end of the latest picture
 
     def note(self, scan: Scan) -> None:
         """The beam has finished a picture."""
@@ -93,11 +93,11 @@ class ScreenKeeper:
 
     @property
     def has_picture(self) -> bool:
-        """Whether the beam has finished one since the mode was set."""
+        """Whether the beam has finished a picture since the mode was set."""
         return self._latest is not None
 
     def last_real_screen(self) -> LastScreen | None:
-        """The screen as it is or, if that is blank, as it last was not. None if it has always been blank."""
+        """The present screen or, if that is blank, the last one that was not. None if all have been blank."""
         units = self._card.units
         present = TracedPicture(self._present_scan(), None, self._authors)
         if not is_blank(present):
@@ -130,7 +130,7 @@ class ScreenKeeper:
         latest, forecast = self._latest, self._card.scanner.forecast()
         if latest is None:
             return forecast
-        # A forecast cannot show raster effects. A change in just one picture is no effect: it merely met the beam.
+        # A forecast cannot show raster effects. Changes in only one picture met the beam by chance.
         if _has_raster_effects(latest) and self._previous and _has_raster_effects(self._previous):
             return latest
         # The beam's own picture is preferred because it has the mouse pointer, and the phase of the blinking.

@@ -24,7 +24,7 @@ class Process(NamedTuple):
     run: Callable[[], object]  # returns when the program ends, or raises SystemExit with its exit code
     locator: Locator
     computer: "Computer | None" = None  # a binary's CPU and DOS
-    files: Sequence[Path] = ()  # that it is, or may load
+    files: Sequence[Path] = ()  # the program's own file, and any that it may load: no output may replace them
     surroundings: AbstractContextManager[object] = nullcontext()  # entered each time that the program goes on
 
 

@@ -107,7 +107,7 @@ class Runner:
 
     def send(self, event: Event) -> None:
         """Have an input event arrive as soon as the machine goes on."""
-        # Held after an access, use the next tick. A replay would deliver an event of this tick before that access.
+        # After an access, use the next tick: a replay would deliver an event of this tick before the access.
         self.machine.input.schedule(Timed(self.machine.clock.now + (not self._held_by_alarm), event))
 
     def play(self, log: InputLog) -> None:
@@ -178,7 +178,7 @@ class Runner:
 
     @property
     def shows_parting_screen(self) -> bool:
-        """Whether the screen is only what the program's end left, and no picture of its own."""
+        """Whether the screen is only what the program left as it ended, such as a cleared one."""
         if self._evicted_from:
             return True
         return self.fiber.finished and is_blank(self.picture) and self._screens.last_real_screen() is not None

@@ -8,7 +8,7 @@ from vga.window.host_input import HostInput
 
 
 class Capture:
-    """The user turns it on and off. While the program is held it lapses, so that the pointer is free for debugging."""
+    """The user turns capture on and off. It lapses while the program is held, to free the pointer for debugging."""
 
     def __init__(self, host_input: HostInput, say: Callable[[str], None]) -> None:
         self._input, self._say = host_input, say

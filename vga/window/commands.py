@@ -39,7 +39,7 @@ INSPECTOR_HELP = [
     ("wheel", "Ctrl+Tab", "next page; Ctrl+PgUp, PgDn too"),
 ]
 
-# How many times a second each repeats while its key is held.
+# How many times a second each command repeats while its key is held.
 REPEATING = {Command.FRAME: 30, Command.BACK: 70, Command.LINE: 70, Command.WRITE: 70, Command.INSTRUCTION: 30}
 _BY_KEY = {
     pygame.K_F1: Command.HELP,

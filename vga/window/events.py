@@ -44,10 +44,10 @@ class Events:
             if event.type != pygame.MOUSEMOTION or self._presenter.inspecting:
                 self._presenter.is_stale = True
         if not self.closed:
-            self._follow_locks(pygame.key.get_mods())  # they change with no event while another window has the focus
+            self._follow_locks(pygame.key.get_mods())  # locks change with no event while another window has the focus
 
     def _follow_locks(self, modifiers: int) -> None:
-        # A replay sets the locks its own way, so after one they are all passed on again.
+        # A replay sets its own locks, so the host's are forgotten here and all sent again afterwards.
         self._input.set_locks(lock_states(modifiers) if self.for_program else set())
 
     def _route(self, event: pygame.Event) -> None:
@@ -68,7 +68,7 @@ class Events:
     def _key_down(self, event: pygame.Event) -> None:
         presenter, key = self._presenter, pc_key(event)
         command = command_for(event.key, key and key.name, event.mod)
-        if command and self._is_the_window_s(command):
+        if command and self._window_takes(command):
             self._input.forget_modifiers()
             if command in REPEATING:
                 self._transport.repeat_while_held(partial(self._obey, command), event.scancode, REPEATING[command])
@@ -95,8 +95,8 @@ class Events:
             elif key not in MODIFIERS:
                 presenter.say("Keys do not reach the program in the past, or during a replay")
 
-    def _is_the_window_s(self, command: Command) -> bool:
-        """Even while the program has all the keys, those that the title bar names must work."""
+    def _window_takes(self, command: Command) -> bool:
+        """Even while the program has all the keys, the commands that the title bar names must work."""
         if command is Command.CAPTURE and (self.capture.is_wanted or self.capture.is_offered):
             return True
         return command is Command.ALL_KEYS or not self.all_keys
@@ -125,17 +125,14 @@ class Events:
             return
         if presenter.inspecting and not (self.all_keys and on_picture):
             presenter.inspector.hover(position)
-            if (
-                pressed
-                and button
-                and (command := presenter.inspector.click(button, presenter.view, self._transport.paused))
-            ):
+            is_paused = self._transport.paused
+            if pressed and button and (command := presenter.inspector.click(button, presenter.view, is_paused)):
                 self._obey(command)
             if not self._input.buttons:
                 return
         if not (self.for_program or (bit and not pressed and self._input.buttons)):
             return
-        if self.capture.is_wanted:  # it has lapsed for a pause, after which the program's pointer must be where it was
+        if self.capture.is_wanted:  # capture has lapsed for a pause, which must not move the program's pointer
             self._input.motion(0, 0, buttons)
         else:
             self._input.mouse(*presenter.monitor.pixel_at(position), buttons)

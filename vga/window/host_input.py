@@ -18,7 +18,7 @@ class HostInput:
         self._sent_buttons = 0
         self._locks: set[Key] = set()  # the states that the PC was last given
         self._frame = -1
-        self._changed: set[Key | None] = set()  # in this frame; None is the mouse's buttons
+        self._changed: set[Key | None] = set()  # the keys pressed in this frame; None stands for the mouse's buttons
 
     @property
     def buttons(self) -> int:
@@ -33,7 +33,7 @@ class HostInput:
             self._waiting.append(Release(key))
 
     def set_locks(self, states: set[Key]) -> None:
-        """Pass on those that have changed, so that a lock which the program has set itself is otherwise left alone."""
+        """Send only the lock states that have changed on the host, so as not to undo a lock that the program set."""
         self._waiting.extend(Press(state) for state in sorted(states - self._locks))
         self._locks = states
 
@@ -45,7 +45,7 @@ class HostInput:
             self._mouse = state
 
     def motion(self, across: int, down: int, buttons: int) -> None:
-        """A captured mouse has moved so far."""
+        """A captured mouse has moved by this distance."""
         if across or down or buttons != self.buttons:
             self._mouse = MouseState(0, 0, buttons, is_motion=True)
             if last := self._take_back_move(self._mouse):
@@ -54,14 +54,11 @@ class HostInput:
             self._waiting.append(MouseState(across, down, buttons, is_motion=True))
 
     def _take_back_move(self, state: MouseState) -> MouseState | None:
-        """Several moves in a row make one event, so remove the last if `state` continues it. A click stays apart."""
+        """Remove and return the last waiting move if `state` can be merged with it. A click is never merged."""
         last = self._waiting[-1] if self._waiting else None
         button_states = [self._sent_buttons, *(each.buttons for each in self._waiting if isinstance(each, MouseState))]
-        if (
-            isinstance(last, MouseState)
-            and last.is_motion == state.is_motion
-            and button_states[-2:] == [state.buttons] * 2
-        ):
+        same_buttons = button_states[-2:] == [state.buttons] * 2
+        if same_buttons and isinstance(last, MouseState) and last.is_motion == state.is_motion:
             self._waiting.pop()
             return last
         return None

@@ -28,7 +28,7 @@ _CONTROLS = {8: "backspace", 9: "tab", 13: "enter", 27: "escape", 32: "space", 1
 
 
 def pc_key(event: pygame.Event) -> Key | None:
-    """The PC's key for a host's. Letters go by what they type, so `a` is the key marked A on AZERTY too.
+    """The PC's key for a key of the host. Letters go by what they type, so `a` is the key marked A on AZERTY too.
 
     A key that the PC has no name for goes by its position.
     """

@@ -18,8 +18,6 @@ _DESKTOP_SHARE = 0.92  # leaves room for the title bar and the task bar
 class NoDisplayError(RuntimeError):
     """There is no screen to open a window on."""
 
-    pass
-
 
 def start_video() -> None:
     """Start SDL's video. Raises NoDisplayError if nobody could see a window."""
@@ -94,10 +92,8 @@ class HostWindow:
             return
         desktops = pygame.display.get_desktop_sizes()
         widest, highest = max(size[0] for size in desktops), max(size[1] for size in desktops)
-        self._asked_size = (
-            min(width, max(widest, self.size[0])),
-            min(height, max(int(highest * _DESKTOP_SHARE), self.size[1])),
-        )
+        most_width, most_height = max(widest, self.size[0]), max(int(highest * _DESKTOP_SHARE), self.size[1])
+        self._asked_size = min(width, most_width), min(height, most_height)
         self._window.size = self._asked_size
         if len(desktops) == 1:
             x, y = self._window.position

@@ -40,8 +40,8 @@ def _dimmed(rows: Words) -> Words:
     return dim
 
 
-def _lit(picture: TracedPicture, mask: Mask, colour: Colour) -> tuple[Words, Indices]:
-    """All is dimmed but the pixels of the mask, which has a row for each scan line."""
+def _highlighted(picture: TracedPicture, mask: Mask, colour: Colour) -> tuple[Words, Indices]:
+    """The picture dimmed, with the pixels of `mask` in `colour`. The mask has a row for each scan line."""
     rows, row_of_line = picture.coloured
     lit = np.uint32(int.from_bytes(bytes(colour), "little"))
     return np.where(mask, lit, _dimmed(rows[row_of_line])), np.arange(len(row_of_line))
@@ -53,9 +53,9 @@ def _lines_of(view: OnShow, lit_entry: int | None, differing: Mask | None = None
     rows, row_of_line = picture.coloured
     if lit_entry is not None:
         indices, index_row = picture.indexed
-        return _lit(picture, indices[index_row] == lit_entry, CHANGED)
+        return _highlighted(picture, indices[index_row] == lit_entry, CHANGED)
     if differing is not None:
-        return _lit(picture, differing, DIFFERENT)
+        return _highlighted(picture, differing, DIFFERENT)
     if view.under_way:
         old_rows, old_row_of_line = view.moment.picture.coloured
         if (old_rows.shape[1], len(old_row_of_line)) != (rows.shape[1], len(row_of_line)):  # another mode

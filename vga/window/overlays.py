@@ -24,9 +24,9 @@ def draw_banner(surface: pygame.Surface, lines: list[tuple[str, Colour]]) -> Non
 
 def draw_help(surface: pygame.Surface) -> None:
     scale = scale_for(0.8 * surface.get_width(), 0.8 * surface.get_height(), _HELP_SIZE)
-    card = pygame.Surface([round(scale * side) for side in _HELP_SIZE], 0, surface)
-    painter = Painter(card, scale)
-    card.fill(theme.BACKGROUND)
+    sheet = pygame.Surface([round(scale * side) for side in _HELP_SIZE], 0, surface)
+    painter = Painter(sheet, scale)
+    sheet.fill(theme.BACKGROUND)
     painter.outline((0, 0, *_HELP_SIZE), theme.EDGE)
     keys = [(command.keys, f"Ctrl+{command.chord.upper()}", command.help) for command in Command]
     y = 16
@@ -40,6 +40,6 @@ def draw_help(surface: pygame.Surface) -> None:
             y += LINE + 1
         y += 14
     painter.text(20, y + 4, "Cmd serves for Ctrl. Every other key goes to the program.", theme.FAINT)
-    if not surface.get_rect().contains(card.get_rect()):
-        card = pygame.transform.smoothscale(card, card.get_rect().fit(surface.get_rect()).size)
-    surface.blit(card, card.get_rect(center=surface.get_rect().center))
+    if not surface.get_rect().contains(sheet.get_rect()):
+        sheet = pygame.transform.smoothscale(sheet, sheet.get_rect().fit(surface.get_rect()).size)
+    surface.blit(sheet, sheet.get_rect(center=surface.get_rect().center))

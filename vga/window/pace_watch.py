@@ -11,42 +11,42 @@ from vga.fast import THUNK_MARK
 from vga.fast.decorator import is_decorated
 from vga.native.compiler import INSTALL_ADVICE
 from vga.session.controls import Controls, CpuSpeed
-from vga.session.interruption.watchdog import is_excused
+from vga.session.interruption.watchdog import in_debugger_or_compiler
 from vga.ticks import TICKS_PER_SECOND
 
-_SPELL_SECONDS, _SPELL_SAMPLES = 0.7, 20  # a stall of the host gives few samples, and so is no reason
-_ON_TIME = 0.95  # of real time
-_WORTH_STOPPING = 0.15  # tracing's share of the samples
-_SPELLS_BEFORE_TELLING = 3
-_HEADROOM = 0.8  # of the speed that a binary reaches, is what it is advised to ask for
+_SPELL_SECONDS, _SPELL_SAMPLES = 0.7, 20  # the least for a spell; a stalled host gives too few samples to count
+_FULL_SPEED = 0.95  # emulated seconds for each real second
+_COSTLY_SHARE = 0.15  # tracing is turned off if more of the samples than this are in the tracer
+_SPELLS_BEFORE_ADVICE = 3
+_HEADROOM = 0.8  # the advice for a slow binary is this share of the MIPS that the host reached
 _TRACING_MODULES = ("vga.debug.tracing.tracer", "vga.debug.tracing.traced_stores")
 _LIBRARIES = sys.stdlib_module_names | {"vga", "numpy"}
 
 
 class PaceWatch:
-    """Stops tracing if that is a good part of the reason, and otherwise tells the user, once, what would help.
+    """Turns tracing off if tracing makes the program late. Otherwise gives the user advice, once.
 
-    It judges by *spells*: stretches of most of a second in which the window never had time to spare.
+    The program is judged after each *spell*: most of a second in which the window's loop never had time to sleep.
     """
 
     def __init__(self, controls: Controls, say: Callable[[str], None], may_stop_tracing: bool) -> None:
         self._controls, self._say = controls, say
         self.may_stop_tracing = may_stop_tracing
-        self._stopping = self._has_told = False
+        self._should_stop_tracing = self._has_advised = False
         self.rest()
 
     def rest(self) -> None:
-        """Start the count afresh: the window has caught up, or is paused."""
+        """Forget the samples and the slow spells, as when the program has caught up or is paused."""
         self._slow_spells, self._has_waited = 0, False
-        self._began: tuple[float, int] | None = None  # the spell's wall clock and tick
+        self._began: tuple[float, int] | None = None  # the wall clock and the tick at the spell's start
         self._samples = self._in_tracer = 0
-        self._in_routine: Counter[CodeType] = Counter()
-        self._depths: dict[CodeType, int] = {}
-        self._on_line: Counter[tuple[CodeType, int]] = Counter()
+        self._in_routine: Counter[CodeType] = Counter()  # samples with each of the program's routines on the stack
+        self._depths: dict[CodeType, int] = {}  # how deep in the stack each routine was
+        self._at_instruction: Counter[tuple[CodeType, int]] = Counter()  # samples by the innermost routine and offset
 
     def sample(self, now: float, frame: FrameType | None) -> None:
-        """From a signal handler, while the window is behind. `frame` is what was interrupted."""
-        if is_excused(frame):
+        """Take one sample. A signal handler calls this while the program is late, with the frame it interrupted."""
+        if in_debugger_or_compiler(frame):
             self.rest()
             return
         self._began = self._began or (now, self._controls.tick)
@@ -59,12 +59,12 @@ class PaceWatch:
             self.act()
 
     def act(self) -> None:
-        """Between two accesses: stop tracing, if that has been decided."""
-        if self._stopping and self.may_stop_tracing and self._controls.can_stop_tracing:
+        """Turn tracing off, if the last spell called for that. Call this only between two accesses."""
+        if self._should_stop_tracing and self.may_stop_tracing and self._controls.can_stop_tracing:
             self._controls.set_tracing(False)
             self._say("Tracing is off: it was costing the frame rate. Ctrl+T turns it on for good.")
             self.rest()
-        self._stopping = False
+        self._should_stop_tracing = False
 
     def _count(self, frame: FrameType | None) -> None:
         """Add one sample of the stack to the spell's counts."""
@@ -72,35 +72,35 @@ class PaceWatch:
         while frame:
             frames.append(frame)
             frame = frame.f_back
-        own = [frame for frame in frames if not is_ours(frame.f_code)] if self._controls.in_program else []
+        program = [frame for frame in frames if not is_ours(frame.f_code)] if self._controls.in_program else []
         self._samples += 1
         self._in_tracer += any(frame.f_globals.get("__name__") in _TRACING_MODULES for frame in frames)
-        self._in_routine.update(dict.fromkeys((frame.f_code for frame in own), 1))
-        self._depths |= {frame.f_code: depth for depth, frame in enumerate(reversed(own))}
-        self._on_line.update([(frame.f_code, frame.f_lasti) for frame in own[:1]])
+        self._in_routine.update(dict.fromkeys((frame.f_code for frame in program), 1))
+        self._depths |= {frame.f_code: depth for depth, frame in enumerate(reversed(program))}
+        self._at_instruction.update([(frame.f_code, frame.f_lasti) for frame in program[:1]])
 
     def _judge(self, speed: float) -> None:
         """End a spell, whose `speed` is emulated time over real time.
 
         At speed 0 the program is calculating, or stuck, and has no rate to keep.
         """
-        is_slow, controls = 0 < speed < _ON_TIME, self._controls
+        is_slow, controls = 0 < speed < _FULL_SPEED, self._controls
         slow_spells = self._slow_spells + 1 if is_slow else 0
         has_waited = controls.has_waited() or self._has_waited
         # A binary is traced in compiled code, where samples cannot see it.
-        costly = self._in_tracer > _WORTH_STOPPING * self._samples or (is_slow and controls.cpu_speed is not None)
-        if speed < _ON_TIME and costly and self.may_stop_tracing and controls.can_stop_tracing:
-            self._stopping = True
-        elif slow_spells >= _SPELLS_BEFORE_TELLING and not self._has_told:
-            self._has_told = True
+        costly = self._in_tracer > _COSTLY_SHARE * self._samples or (is_slow and controls.cpu_speed is not None)
+        if speed < _FULL_SPEED and costly and self.may_stop_tracing and controls.can_stop_tracing:
+            self._should_stop_tracing = True
+        elif slow_spells >= _SPELLS_BEFORE_ADVICE and not self._has_advised:
+            self._has_advised = True
             cpu = controls.cpu_speed
-            remedy = self._remedy_for_binary(cpu, speed) if cpu else self._remedy(has_waited)
-            self._say(f"The program runs at {speed:.0%} of its rate. {remedy}")
+            advice = self._advice_for_binary(cpu, speed) if cpu else self._advice_for_port(has_waited)
+            self._say(f"The program runs at {speed:.0%} of its rate. {advice}")
         self.rest()
-        # The first spell's waits may be from before the slow part.
+        # A wait seen in the first slow spell may date from before the program became slow, so it is not carried on.
         self._slow_spells, self._has_waited = slow_spells, has_waited and slow_spells > 1
 
-    def _remedy_for_binary(self, cpu: CpuSpeed, speed: float) -> str:
+    def _advice_for_binary(self, cpu: CpuSpeed, speed: float) -> str:
         if not cpu.is_compiled:
             return f"Its CPU runs uncompiled: {INSTALL_ADVICE}."
         slower = f"try --mips {max(1, int(_HEADROOM * cpu.mips * speed))}"
@@ -108,17 +108,17 @@ class PaceWatch:
             return f"Turn tracing off with Ctrl+T once no breakpoint is set, or {slower}."
         return f"This computer cannot keep up with {cpu.mips:g} MIPS: {slower}."
 
-    def _remedy(self, has_waited: bool) -> str:
+    def _advice_for_port(self, has_waited: bool) -> str:
         if self._in_tracer > self._samples / 2:
             return "Most of the time goes in tracing, which Ctrl+T turns off once no breakpoint is set."
-        # The innermost routine that has most of the time, and a loop: a helper such as putpixel has none.
+        if not self._at_instruction:
+            return "The time goes in the window: try a smaller one, or close the inspector."
+        # Name the innermost routine that is in most samples and has a loop. That passes over helpers such as putpixel.
         busy = [code for code, samples in self._in_routine.items() if samples > self._samples / 2]
         busy.sort(key=self._depths.__getitem__, reverse=True)
         looping = [code for code in busy if any("BACKWARD" in op.opname for op in dis.get_instructions(code))]
-        if not self._on_line:
-            return "The time goes in the window: try a smaller one, or close the inspector."
-        innermost, offset = self._on_line.most_common(1)[0][0]
-        compiled = sum(samples for (code, _), samples in self._on_line.items() if code.co_qualname == THUNK_MARK)
+        innermost, offset = self._at_instruction.most_common(1)[0][0]
+        compiled = sum(count for (code, _), count in self._at_instruction.items() if code.co_qualname == THUNK_MARK)
         routine = looping[0] if looping else innermost
         where, advice = source_line(routine, 0).brief, f"put @vga.fast on {routine.co_name}"
         if compiled > self._samples / 2:

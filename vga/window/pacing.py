@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-_STALL_SECONDS = 0.1  # further behind than this, the lost time is let go and not raced after
+_STALL_SECONDS = 0.1  # further behind than this, the program does not try to catch up
 _RATE_SECONDS = 3.0
 _SHORTEST_DRAW_GAP, _LONGEST_DRAW_GAP = 0.004, 0.05
 

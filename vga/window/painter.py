@@ -96,6 +96,5 @@ class Painter:
         if rect.width > 0 and rect.height > 0:
             source = pygame.image.frombuffer(rgb.tobytes(), rgb.shape[1::-1], "RGB")
             shrinks = rect.width < source.get_width() or rect.height < source.get_height()
-            self.surface.blit(
-                (pygame.transform.smoothscale if shrinks else pygame.transform.scale)(source, rect.size), rect
-            )
+            scale = pygame.transform.smoothscale if shrinks else pygame.transform.scale
+            self.surface.blit(scale(source, rect.size), rect)

@@ -9,11 +9,11 @@ from vga.debug.moment import TracedPicture
 from vga.session.session import Session
 from vga.window import status
 from vga.window.host_window import HostWindow, default_scale
-from vga.window.inspector.frame import LEAST_WINDOW, SIZE
+from vga.window.inspector.frame import LEAST_WINDOW, size_with_inspector
 from vga.window.inspector.inspector import Inspector
 from vga.window.monitor import Monitor, OnShow
 from vga.window.overlays import draw_banner, draw_help
-from vga.window.painter import CHANGED, scale_for
+from vga.window.painter import CHANGED
 
 _TITLE_SECONDS, _NOTICE_SECONDS = 0.25, 4.0
 
@@ -29,7 +29,9 @@ class Presenter:
         self.inspecting = self.shows_help = False
         self.view = OnShow(session.moment)
         self._stale = True
-        self._bare: tuple[int, int] | None = None  # the window's size, if it holds the picture and nothing else
+        self._uncovered_size: tuple[int, int] | None = (
+            None  # the window's size, if it holds the picture and nothing else
+        )
         self._notice, self._notice_until = "", 0.0
         self._titled_at = 0.0
         self._shape = (320, 200)
@@ -54,9 +56,7 @@ class Presenter:
         self.host_window.set_least_size(LEAST_WINDOW if self.inspecting else None)
         if self.inspecting:
             width, height = self._size_without_inspector = self.host_window.windowed_size
-            self.host_window.resize(
-                width + round(SIZE[0] * max(1, scale_for(width, height, SIZE))), max(height, SIZE[1])
-            )
+            self.host_window.resize(*size_with_inspector(width, height))
         elif not self.host_window.resized_by_user:
             self.host_window.resize(*self._size_without_inspector)
 
@@ -69,7 +69,7 @@ class Presenter:
         surface, left = self.host_window.surface, self._picture_area()
         if self.inspecting:
             self.inspector.refresh(surface, view, paused)
-        intact = self._bare == surface.get_size() and not self._stale
+        intact = self._uncovered_size == surface.get_size() and not self._stale
         self.monitor.draw(left, view, self.inspector.lit_entry if self.inspecting else None, intact)
         if self.inspecting:
             self.inspector.draw(surface, left)
@@ -78,7 +78,8 @@ class Presenter:
             draw_banner(left, lines)
         if self.shows_help:
             draw_help(left if left.get_width() >= 600 else surface)
-        self._bare = None if lines or self.shows_help or self.inspecting or view.under_way else surface.get_size()
+        is_covered = lines or self.shows_help or self.inspecting or view.under_way
+        self._uncovered_size = None if is_covered else surface.get_size()
         self.host_window.show()
         pygame.mouse.set_visible(self.inspecting or paused or not view.picture.scan.pointer)
         if paused or self._stale or now - self._titled_at > _TITLE_SECONDS:
@@ -88,7 +89,7 @@ class Presenter:
 
     def draw_unfinished(self, picture: TracedPicture, lines: list[status.Line]) -> None:
         """Video memory as it stands, while a frame is taking long."""
-        left, self._bare = self._picture_area(), None
+        left, self._uncovered_size = self._picture_area(), None
         self.monitor.draw(left, OnShow(replace(self.view.moment, picture=picture)))
         if lines := lines + [(self._notice, CHANGED)] * (time.perf_counter() < self._notice_until):
             draw_banner(left, lines)
@@ -101,9 +102,8 @@ class Presenter:
     def _picture_area(self) -> pygame.Surface:
         surface = self.host_window.surface
         width, height = surface.get_size()
-        return surface.subsurface(
-            0, 0, max(1, width - self.inspector.width_in(surface)) if self.inspecting else width, height
-        )
+        width -= self.inspector.width_in(surface) if self.inspecting else 0
+        return surface.subsurface(0, 0, max(1, width), height)
 
     def _follow_shape(self, view: OnShow) -> None:
         """With square pixels, resize the window to each new mode's shape, unless the user has sized it."""

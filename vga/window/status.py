@@ -10,16 +10,8 @@ Line = tuple[str, Colour]
 def title(name: str, view: OnShow, paused: bool, rate: float | None, notes: list[str]) -> str:
     width, height = view.picture.scan.size
     speed = "paused, F8 steps" if paused else f"{rate:.1f} Hz" if rate else "running"
-    return " - ".join(
-        [
-            name,
-            f"mode {view.moment.mode:02X}h {width}x{height}",
-            f"frame {view.moment.frame}",
-            speed,
-            *notes,
-            "F1 for help",
-        ]
-    )
+    mode = f"mode {view.moment.mode:02X}h {width}x{height}"
+    return " - ".join([name, mode, f"frame {view.moment.frame}", speed, *notes, "F1 for help"])
 
 
 def position(session: Session, view: OnShow) -> str:

@@ -13,7 +13,7 @@ from vga.formats.pictures.png import save_png_under_new_name
 from vga.formats.shape import Shape
 from vga.session.film import as_shown
 from vga.session.interruption.nudger import Nudger
-from vga.session.interruption.watchdog import in_debugger, is_excused
+from vga.session.interruption.watchdog import in_debugger, in_debugger_or_compiler
 from vga.session.session import Session
 from vga.terminal import tell
 from vga.window.commands import REPEATING, Command
@@ -26,7 +26,7 @@ from vga.window.status import Line
 from vga.window.transport import Transport
 
 _IDLE_SECONDS, _HOLDING_SECONDS = 0.025, 0.004
-_ATTEND_SECONDS, _SLOW_SECONDS, _STUCK_SECONDS = 0.1, 0.4, 2.0
+_KEEP_ALIVE_SECONDS, _SLOW_SECONDS, _STUCK_SECONDS = 0.1, 0.4, 2.0
 
 
 @dataclass
@@ -57,11 +57,11 @@ class Window:
         self._pause_at = 1 if options.paused else None  # the first picture
         self._replay = options.replay
         self._ended = False
-        self._stalled = (0, 0.0)  # the tick at which a slow frame was last seen to move, and when
+        self._stalled = (0, 0.0)  # the latest tick seen during a slow frame, and the wall clock when it was first seen
         if options.inspect:
             self._presenter.toggle_inspector()
-        self._attended_at = 0.0
-        self._nudger = Nudger(self._attend)
+        self._kept_alive_at = 0.0
+        self._nudger = Nudger(self._keep_alive)
 
     def run(self, told_to_stop: Callable[[], object]) -> None:
         """Run until the window is closed, the program is over, or `told_to_stop()` is true."""
@@ -171,9 +171,8 @@ class Window:
             presenter.shows_help = not presenter.shows_help
         elif command is Command.ALL_KEYS:
             self._events.all_keys = not self._events.all_keys
-            self._say(
-                "The program gets every key until Ctrl+G" if self._events.all_keys else "The window has its keys back"
-            )
+            has_all = self._events.all_keys
+            self._say("The program gets every key until Ctrl+G" if has_all else "The window has its keys back")
         elif command is Command.TRACE:
             self._pace.may_stop_tracing = False
             controls.set_tracing(not controls.can_stop_tracing)
@@ -193,26 +192,26 @@ class Window:
         except OSError as error:
             self._say(f"Could not save a screenshot: {error}", terminal=True)
 
-    def _attend(self, frame: FrameType | None) -> None:
-        """The nudger's handler, while the window is behind. The machine may be in mid-access, so it is only read."""
+    def _keep_alive(self, frame: FrameType | None) -> None:
+        """The nudger calls this during a slow frame. The machine may be in mid-access, so it is only read."""
         now, controls = time.perf_counter(), self._controls
         if not self._transport.paused:
             self._pace.sample(now, frame)
         waited = now - self._transport.step_began_at
-        if not controls.in_program or min(waited, now - self._attended_at) < _ATTEND_SECONDS:
+        if not controls.in_program or min(waited, now - self._kept_alive_at) < _KEEP_ALIVE_SECONDS:
             return
         self._events.defer()
         if self._events.closed:
-            self._attended_at = now
+            self._kept_alive_at = now
             controls.evict()
         if waited >= _SLOW_SECONDS:
             self._presenter.draw_unfinished(controls.forecast(), self._slow_frame_lines(now, frame))
-        self._attended_at = time.perf_counter()
+        self._kept_alive_at = time.perf_counter()
 
     def _slow_frame_lines(self, now: float, frame: FrameType | None) -> list[Line]:
         if in_debugger(frame):
             return [("In the debugger: use the terminal", CHANGED)]
-        if (is_compiling := is_excused(frame)) or self._controls.tick != self._stalled[0]:
+        if (is_compiling := in_debugger_or_compiler(frame)) or self._controls.tick != self._stalled[0]:
             self._stalled = self._controls.tick, now
         if now - self._stalled[1] > _STUCK_SECONDS and (frame := program_frame(frame)):
             line = source_line(frame.f_code, frame.f_lasti)

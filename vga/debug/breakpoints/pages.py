@@ -33,7 +33,7 @@ class Pages:
 
     def flip_to(self, start: int) -> bool:
         """Note a new start address. Returns whether it is of a page that has not been shown before."""
-        others = [known for known in self._starts if not self._is_one_page(known, start)]
+        others = [known for known in self._starts if not self._is_same_page(known, start)]
         is_new = len(others) == len(self._starts)
         self.shown, self._starts = start, [*others[-_MOST_PAGES:], start]
         return is_new
@@ -52,7 +52,7 @@ class Pages:
         return bool(self.written[address])
 
     def scans(self) -> list[Scan]:
-        """Each page as the registers would show it now, and the one that the start address is set to."""
+        """Each page as the registers would show it now, with the page at the CRTC's start address."""
         units, scans = self._card.units, []
         for start in {*self._starts, units.crtc.start_address}:
             scanner = Scanner(units, Beam(units.timing()))
@@ -60,7 +60,7 @@ class Pages:
             scans.append(scanner.end_picture())
         return scans
 
-    def _is_one_page(self, one: int, other: int) -> bool:
+    def _is_same_page(self, one: int, other: int) -> bool:
         """Whether the two pictures overlap by more than half, both across and down."""
         crtc = self._card.units.crtc
         pitch, distance = crtc.row_pitch or 1, min((one - other) % PLANE_SIZE, (other - one) % PLANE_SIZE)

@@ -40,9 +40,8 @@ def unmapped_memory(address: int, aperture: range, is_binary: bool) -> str:
     elif address < _TEXT_MEMORY:
         cure = "B000h needs mode 7; colour text is at B800h."
     elif aperture.start == _GRAPHICS_MEMORY:
-        cure = (
-            f"B800h needs text or a CGA mode; in this one, {'INT 10h AH=0Eh' if is_binary else 'pc.print'} draws text."
-        )
+        printer = "INT 10h AH=0Eh" if is_binary else "pc.print"
+        cure = f"B800h needs text or a CGA mode; in this one, {printer} draws text."
     else:
         cure = "Mode 7 has its text at B000h."
     return f"A write to {address:X}h was lost: the card answers at {aperture[0]:X}h-{aperture[-1]:X}h. {cure}"
@@ -52,9 +51,8 @@ def overrun(offset: int, size: int) -> str:
     cure = "Clip the coordinates or the count, or allocate more."
     if 0x10000 - offset < offset - size:
         cure = f"It may be the negative offset {offset - 0x10000}, which wraps to there. Clip the coordinates."
-    return (
-        f"A write reached offset {offset} of a buffer of {size} bytes; under DOS it would have hit other data. {cure}"
-    )
+    fact = f"A write reached offset {offset} of a buffer of {size} bytes"
+    return f"{fact}; under DOS it would have hit other data. {cure}"
 
 
 def tearing(line: int, began_in_blanking: bool, is_binary: bool) -> str:
@@ -103,10 +101,8 @@ def unknown_service(call: str, is_binary: bool) -> str:
     if call.startswith(("INT 10h AH=4F", "INT 10h AX=4F")):
         cure = f"There is no VESA: {'choose a VGA mode, if the program has one' if is_binary else 'use a VGA mode'}."
     elif call.startswith("INT 10h mode"):
-        cure = "The modes are 0-7 and 0Dh-13h, and there is no SVGA. "
-        cure += (
-            "Choose a VGA mode, if the program has one." if is_binary else "Is the number hexadecimal, as in ax=0x13?"
-        )
+        fix = "Choose a VGA mode, if the program has one." if is_binary else "Is the number hexadecimal, as in ax=0x13?"
+        cure = f"The modes are 0-7 and 0Dh-13h, and there is no SVGA. {fix}"
     elif is_binary:
         cure = "The program may only be asking whether it is there. If it goes wrong from here on, it needs it."
     elif call.startswith("INT 33h"):

@@ -11,7 +11,7 @@ from vga.debug.tracing.locations import Location, Stack
 from vga.machine.machine import Machine
 from vga.machine.observers import BulkWrite
 
-_PICTURES_TO_END_AN_INTERRUPT = 8  # a program may leave that to its main loop
+_PICTURES_TO_END_AN_INTERRUPT = 8  # a program may send the EOI from its main loop
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,7 +39,7 @@ class Checks:
         self._clock, self._card, self._authors = machine.clock, machine.card, authors
         self._pic, self._interrupts = machine.pic, machine.interrupts
         self._pictures_in_service = 0
-        self._in_service = (0, 0)  # the IRQ that was in service at the last look, and how often it had come
+        self._in_service = (0, 0)  # the IRQ in service at the last check, and how often it had been raised
         self._here = authors.locator.here
         self._is_binary = is_binary
         self._tears = TearFinder(machine.card)
@@ -100,7 +100,7 @@ class Checks:
 
     def _check_interrupts(self) -> None:
         in_service = 0 if self._interrupts.depth else self._pic.in_service
-        # The most urgent is the one that blocks. IRQ 2 is only the second controller's line.
+        # The most urgent IRQ in service blocks the rest. IRQ 2 is only the second controller's line.
         irq = next((irq for irq in (0, 1, *range(8, 16), *range(3, 8)) if in_service >> irq & 1), 2)
         if (irq, self._pic.acknowledged[irq]) != self._in_service:  # it has been ended, and has come again
             self._in_service, self._pictures_in_service = (irq, self._pic.acknowledged[irq]), 0

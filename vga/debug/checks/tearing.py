@@ -15,7 +15,7 @@ from vga.machine.observers import BulkWrite
 from vga.ticks import MILLISECOND
 
 NOT_SHOWN = -1
-_LONGEST_RUN = 10  # pictures; a 64 KiB copy on the slow bus spans 7
+_LONGEST_WRITE = 10  # pictures; a 64 KiB copy on the slow bus spans 7
 # The first screen after a mode set is drawn while a monitor would still be finding the sync.
 _SETTLING_TICKS = 2 * MILLISECOND
 
@@ -46,7 +46,7 @@ class TearFinder:
 
     def __init__(self, card: Card) -> None:
         self._beam, self._words = card.beam, card.units.memory.words
-        self._pictures: deque[Shown] = deque(maxlen=_LONGEST_RUN)
+        self._pictures: deque[Shown] = deque(maxlen=_LONGEST_WRITE)
         self._suspects: list[tuple[int, BulkWrite, Words]] = []
 
     def suspect(self, site: int, write: BulkWrite) -> None:

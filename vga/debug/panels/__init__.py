@@ -1,1 +1,1 @@
-"""What each panel of the inspector shows, with no window in sight."""
+"""What each panel of the inspector shows, as data that needs no display."""

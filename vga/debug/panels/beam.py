@@ -57,7 +57,7 @@ class BeamReport:
     def nearest(self, line: float, along: float, lines_per_width: float, within: float = 6) -> Mark | None:
         """The mark closest to a point, if one is `within` that many scan lines of it.
 
-        `along` runs from 0 to 1 across the frame, whose width on screen is the height of `lines_per_width` scan lines.
+        `along` goes from 0 to 1 across the frame, whose width on screen is the height of `lines_per_width` scan lines.
         """
 
         def distance(mark: Mark) -> float:

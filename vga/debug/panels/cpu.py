@@ -42,30 +42,26 @@ def register_rows(cpu: CpuState) -> list[dict[str, str]]:
     rows = [
         {name.upper(): f"{getattr(cpu, name):0{8 if len(name) == 3 else 4}X}" for name in row} for row in _REGISTER_ROWS
     ]
-    return [
-        *rows,
-        {"FLAGS": f"{cpu.flags:04X}"} | {name: str(cpu.flags >> bit & 1) for name, bit in _FLAG_BITS.items()},
-    ]
+    flags = {name: str(cpu.flags >> bit & 1) for name, bit in _FLAG_BITS.items()}
+    return [*rows, {"FLAGS": f"{cpu.flags:04X}"} | flags]
 
 
 class CpuReport:
-    """`places` has the instruction in hand, and then the calls and interrupts that led there, innermost first."""
+    """`places` has the current instruction, and then the calls and interrupts that led there, innermost first."""
 
     def __init__(self, moment: Moment) -> None:
         assert moment.cpu
         assert moment.execution
         self._moment, self.cpu, self.execution = moment, moment.cpu, moment.execution
         stack = moment.picture.authors.locator.stack(self.execution.site)
-        self.places = [
-            FarAddress(*location.address) for location in reversed(stack) if isinstance(location, CodeAddress)
-        ]
-        in_hand = FarAddress(*self.execution.place)
-        if self.places[:1] != [in_hand]:  # a site leaves out the ROM
-            self.places.insert(0, in_hand)
+        self.places = [FarAddress(*call.address) for call in reversed(stack) if isinstance(call, CodeAddress)]
+        current = FarAddress(*self.execution.place)
+        if self.places[:1] != [current]:  # a site leaves out the ROM
+            self.places.insert(0, current)
 
     @property
     def own_level(self) -> int:
-        """Which of `places` is the program's own innermost."""
+        """The index of the first of `places` that is in the program, and not in ROM."""
         return next((level for level, place in enumerate(self.places) if not place.is_in_rom), 0)
 
     @property
@@ -89,7 +85,7 @@ class CpuReport:
         return Listing(partial(self._moment.peek, place.cs), place.is_in_rom)
 
     def breakpoint_at(self, place: FarAddress, breakpoints: list[Breakpoint]) -> OnInstruction:
-        """The one of these that is on an instruction, however it was written; or else a new one."""
+        """The breakpoint that is on this linear address, whatever its segment; or else a new breakpoint there."""
         points = (point for point in breakpoints if isinstance(point, OnInstruction))
         found = (point for point in points if point.address(self.execution.code_segment) == place.address)
         return next(found, OnInstruction(*place))

@@ -51,7 +51,7 @@ class MemoryView(ABC):
 
 
 def view_names(moment: Moment) -> list[str]:
-    """A binary allocates no buffers that are known, so it has the segments that its registers point at instead."""
+    """A binary's buffers are not known, so its views are of the segments that its registers point at."""
     ram = _SEGMENT_REGISTERS if moment.cpu else [f"Buffer {number}" for number in moment.buffers]
     return ["Pages", *(f"Plane {plane}" for plane in range(4)), *ram]
 
@@ -86,9 +86,8 @@ class _VideoView(MemoryView):
             differs[band.addresses[(band.words ^ words[band.addresses]) & planes != 0]] = True
         self.newer = differs[addresses] & self.displayed
         count = np.count_nonzero(self.newer)
-        self.caption = (
-            f"{count} addresses differ from what the beam showed" if count else "memory is as the beam showed it"
-        )
+        as_shown = "memory is as the beam showed it"
+        self.caption = f"{count} addresses differ from what the beam showed" if count else as_shown
 
     def _place(self, description: str, address: int, slots: tuple[int, ...], plane: int) -> PointedAt:
         tags, route = self._moment.video_tags, self._moment.units.route()
@@ -97,7 +96,7 @@ class _VideoView(MemoryView):
         return PointedAt(description, blame, OnMemory(range(linear, linear + 1)))
 
     def _addressing(self) -> Addressing:
-        """The CRTC's addressing, changed to run once through all of memory with no split screen or repeated line."""
+        """The CRTC's addressing, changed to go once through all of memory with no split screen or repeated line."""
         return Addressing.of(self._moment.units.crtc)._replace(
             characters=self._pitch,
             row_pitch=self._pitch,

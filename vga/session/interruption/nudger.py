@@ -8,14 +8,14 @@ from collections.abc import Callable
 from types import FrameType
 
 _PATIENCE_SECONDS, _NUDGE_SECONDS = 0.1, 0.012
-# No signal is really sent: Python only runs the handler. This one exists on Windows too, and a real abort still aborts.
+# No signal is really sent: Python only runs the handler. SIGABRT exists on Windows too, and abort() still works.
 _SIGNAL = signal.SIGABRT
 
 
 class Nudger:
-    """Once `rest` has not been called for a tenth of a second, it calls `attend` many times a second.
+    """Once `rest` has not been called for a tenth of a second, `attend` is called many times a second.
 
-    That happens on the main thread, between two instructions of whatever is running, whose frame is the argument.
+    It is called on the main thread, between two of Python's instructions, with the frame that was interrupted.
     """
 
     def __init__(self, attend: Callable[[FrameType | None], None]) -> None:

@@ -18,8 +18,8 @@ _PATIENCE_SECONDS = 0.3
 class StopSignals:
     """While in force, a signal only sets `received`, and the run ends at its next retrace.
 
-    If no retrace comes, the signal is repeated until the program has been evicted. One that lands outside the
-    program, as while the files are written, interrupts nothing.
+    If no retrace comes, the signal is repeated until the program has been evicted. A signal that lands
+    outside the program, as while files are being saved, interrupts nothing.
     """
 
     def __init__(self, controls: Controls) -> None:

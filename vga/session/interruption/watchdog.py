@@ -80,8 +80,8 @@ def in_debugger(frame: FrameType | None) -> bool:
     return _in_modules(frame, _DEBUGGERS)
 
 
-def is_excused(frame: FrameType | None) -> bool:
-    """Whether time stands still for a reason that is not the program's: it is being debugged, or compiled."""
+def in_debugger_or_compiler(frame: FrameType | None) -> bool:
+    """Whether a debugger or a compiler is on this stack. Then the program is not to blame if time stands still."""
     return _in_modules(frame, _DEBUGGERS + _COMPILERS)
 
 
@@ -108,9 +108,9 @@ def _look_at_all() -> None:
 
 
 def _look_at(watched: Guard) -> None:
-    """Counts looks and not seconds, so that a suspended host is not taken for a stuck program."""
+    """Time is counted in calls and not by the wall clock, so that a suspended host is not taken for a stuck program."""
     tick, frame = watched.clock.now, sys._current_frames().get(watched.thread)
-    if tick != watched.seen_tick or is_excused(frame):
+    if tick != watched.seen_tick or in_debugger_or_compiler(frame):
         watched.seen_tick, watched.still_seconds = tick, 0.0
         return
     watched.still_seconds += _LOOK_SECONDS

@@ -33,13 +33,9 @@ class BeamPanel(Panel):
 
     def draw(self, canvas: PanelPainter, view: OnShow) -> None:
         report = BeamReport(view.picture)
-        box = (
-            MARGIN + _AXIS,
-            canvas.top + 4,
-            canvas.width - 2 * MARGIN - _AXIS,
-            canvas.bottom - canvas.top - _DETAILS - 4,
-        )
-        left, top, width, height = box
+        left, top = MARGIN + _AXIS, canvas.top + 4
+        width, height = canvas.width - left - MARGIN, canvas.bottom - top - _DETAILS
+        box = left, top, width, height
         line_height = height / report.timing.total_lines
         self._draw_frame(canvas, view, report, box)
         for mark in report.marks:
@@ -79,9 +75,8 @@ class BeamPanel(Panel):
         retrace = timing.retrace_lines
         if retrace:
             canvas.fill((left, top + retrace.start * line_height, width, max(2, len(retrace) * line_height)), _RETRACE)
-            canvas.text(
-                left + 4, top + retrace.stop * line_height + 2, f"↑ retrace at line {retrace.start}", theme.FAINT
-            )
+            below = top + retrace.stop * line_height + 2
+            canvas.text(left + 4, below, f"↑ retrace at line {retrace.start}", theme.FAINT)
         if width - shown[2] > 9 * CELL:
             canvas.text(left + width - 8 * CELL - 4, top + height - LINE, "blanking", theme.FAINT)
         for line in range(0, timing.total_lines, 100 * (1 + timing.total_lines // 1000)):
@@ -99,9 +94,5 @@ class BeamPanel(Panel):
 def _box_of(mark: Mark, frame: Box, line_height: float) -> Box:
     left, top, width, _ = frame
     least = (2, line_height) if mark.end - mark.start > 0.5 else (3, 2)
-    return (
-        left + mark.start * width,
-        top + mark.line * line_height,
-        max((mark.end - mark.start) * width, least[0]),
-        max(line_height, least[1]),
-    )
+    size = max((mark.end - mark.start) * width, least[0]), max(line_height, least[1])
+    return left + mark.start * width, top + mark.line * line_height, *size

@@ -28,9 +28,8 @@ class ChecksPanel(Panel):
         first = min(self._first, max(0, len(findings) - 1))
         for number, finding in enumerate(findings[first:], first):
             if y + 7 * LINE > canvas.bottom:
-                canvas.text(
-                    MARGIN, y, f"{len(findings) - number} more: turn the wheel, or press Ctrl+Down", theme.FAINT
-                )
+                more = f"{len(findings) - number} more: turn the wheel, or press Ctrl+Down"
+                canvas.text(MARGIN, y, more, theme.FAINT)
                 break
             x = canvas.text(MARGIN, y, finding.kind, theme.WARNING)
             canvas.text(x + CELL, y, f"in frame {finding.frame}", theme.FAINT)

@@ -1,4 +1,4 @@
-"""A binary's registers, its code around the instruction in hand, and the calls that led there."""
+"""A binary's registers, its code around the current instruction, and the calls that led there."""
 
 from functools import partial
 
@@ -25,7 +25,7 @@ class CpuPanel(Panel):
     def __init__(self, breakpoints: list[Breakpoint], can_step: bool = True) -> None:
         self._breakpoints, self._can_step = breakpoints, can_step
         self._shown: tuple[int, CpuState] | None = None  # the tick and the registers that were last drawn
-        self._earlier: CpuState | None = None  # those drawn before them
+        self._earlier: CpuState | None = None  # the registers before those, to show what has changed
         self._level: int | None = None  # the call that was chosen
         self._cursor: FarAddress | None = None  # the line that the listing was moved to
 
@@ -55,7 +55,7 @@ class CpuPanel(Panel):
         self._draw_calls(canvas, report, calls_top)
 
     def _report(self, view: OnShow) -> CpuReport:
-        """Once the machine has moved, the listing follows it again."""
+        """Once the machine has moved, the user's choice of call and line is dropped."""
         report = CpuReport(view.moment)
         if (now := (view.moment.tick, report.cpu)) != self._shown:
             self._earlier, self._shown = self._shown[1] if self._shown else None, now
@@ -98,10 +98,8 @@ class CpuPanel(Panel):
             self._draw_line(canvas, report, FarAddress(centre.cs, line.ip), line, y + number * LINE)
 
     def _draw_line(self, canvas: PanelPainter, report: CpuReport, place: FarAddress, line: Listed, y: float) -> None:
-        box, point = (
-            (MARGIN - 4, y - 1, canvas.width - 2 * MARGIN + 8, LINE),
-            report.breakpoint_at(place, self._breakpoints),
-        )
+        box = (MARGIN - 4, y - 1, canvas.width - 2 * MARGIN + 8, LINE)
+        point = report.breakpoint_at(place, self._breakpoints)
         is_chosen = place == report.places[self._chosen_level(report)]
         if is_chosen:
             canvas.fill(box, theme.RAISED)

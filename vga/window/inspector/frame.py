@@ -23,10 +23,15 @@ from vga.window.painter import CELL, LINE, Box, scale_for
 SIZE = (640, 660)  # at the least, in the painter's units
 LEAST_WINDOW = (720, 500)
 _TABS, _FOOTER = 34, 3 * LINE + BUTTON_HEIGHT + 22
-_SHARE_OF_TIME, _SHORTEST_GAP = 0.1, 0.05  # while running, the panel is redrawn only as often as that allows
+_SHARE_OF_TIME, _SHORTEST_GAP = 0.1, 0.05  # limits on redrawing the panel while the program runs
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 CHORDS = {*ARROWS, *"1234567dx", "tab", "pagedown", "pageup"}
 _WHEEL = {pygame.BUTTON_WHEELUP: -1, pygame.BUTTON_WHEELDOWN: 1}
+
+
+def size_with_inspector(width: int, height: int) -> tuple[int, int]:
+    """The window that has the inspector beside an area of this size."""
+    return width + round(SIZE[0] * max(1, scale_for(width, height, SIZE))), max(height, SIZE[1])
 
 
 class InspectorFrame(ABC):
@@ -59,7 +64,7 @@ class InspectorFrame(ABC):
             self._image = pygame.Surface(size, 0, 32)
         elif began < self._due and not (paused or self._was_paused):
             return
-        if paused:  # while running, the answer to a click stays to be read
+        if paused:  # while running, the report on a clicked pixel is kept, so that it can be read
             self._pixel.renew(view)
         self._paint(view, paused)
         self._due, self._was_paused = began + max(_SHORTEST_GAP, (time.perf_counter() - began) / _SHARE_OF_TIME), paused
@@ -83,7 +88,7 @@ class InspectorFrame(ABC):
             if button == pygame.BUTTON_RIGHT:
                 self._toggle(OnPixel(*hovered))
             elif self._pixel.pinned and self._pixel.pinned.blame:
-                report(f"pixel {hovered} was {self._pixel.pinned.blame}")  # where it can be copied from
+                report(f"pixel {hovered} was {self._pixel.pinned.blame}")  # in the terminal, so that it can be copied
         elif self._pointer:
             self._paint(view, paused)  # the pointer may have come here since the last time
             x, y = self._pointer
@@ -146,8 +151,7 @@ class InspectorFrame(ABC):
                 canvas.fill(box, theme.BACKGROUND)
                 canvas.fill((box[0], 0, width, 3), theme.ACCENT)
             label = f"{panel.name} ({findings})" if alert else panel.name
-            colour = (
-                theme.WARNING if alert else theme.TEXT if panel is self.panel or canvas.pointer_in(box) else theme.FAINT
-            )
+            is_lit = panel is self.panel or canvas.pointer_in(box)
+            colour = theme.WARNING if alert else theme.TEXT if is_lit else theme.FAINT
             canvas.text(box[0] + (width - CELL * len(label)) // 2, 10, label, colour, canvas.width)
             canvas.targets.append((box, partial(self._choose, panel)))

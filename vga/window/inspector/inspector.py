@@ -63,9 +63,8 @@ class Inspector(InspectorFrame):
         if session.hit:
             return
         if session.breakpoints:
-            canvas.text(
-                MARGIN, y + 4, "Break on " + ", ".join(map(str, session.breakpoints)), theme.WARNING, right - CELL
-            )
+            points = ", ".join(map(str, session.breakpoints))
+            canvas.text(MARGIN, y + 4, f"Break on {points}", theme.WARNING, right - CELL)
         else:
             canvas.text(MARGIN, y + 4, self.panel.breakpoint_hint, theme.FAINT)
         if history := session.controls.history:

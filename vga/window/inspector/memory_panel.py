@@ -51,10 +51,8 @@ class MemoryPanel(Panel):
             if pointer := canvas.pointer_in(box):
                 spot, self._cursor = (int(pointer[0] * width), first + int(pointer[1] * (end - first))), None
             elif self._cursor and first <= self._cursor[1] < end:
-                canvas.outline(
-                    (box[0] + self._cursor[0] * zoom - 4, top + (self._cursor[1] - first) * zoom - 4, 9, 9),
-                    theme.CHANGED,
-                )
+                x, y = self._cursor
+                canvas.outline((box[0] + x * zoom - 4, top + (y - first) * zoom - 4, 9, 9), theme.CHANGED)
         self._draw_details(canvas, memory, spot, top + rows * zoom + 8)
 
     def _choose(self, name: str) -> None:
@@ -66,9 +64,8 @@ class MemoryPanel(Panel):
         x, kind = float(MARGIN), ""
         for name in names[:5] + buffers[first : first + _BUFFER_BUTTONS]:
             label = name.split()[-1] if name.split()[0] == kind else name
-            x = canvas.button(
-                x + (8 if kind and label == name else 0), canvas.top, label, partial(self._choose, name), name == chosen
-            )
+            x += 8 if kind and label == name else 0
+            x = canvas.button(x, canvas.top, label, partial(self._choose, name), name == chosen)
             kind = name.split()[0]
 
     def _draw_details(self, canvas: PanelPainter, memory: MemoryView, spot: tuple[int, int] | None, y: float) -> None:
@@ -82,14 +79,11 @@ class MemoryPanel(Panel):
         canvas.text(x, y, memory.caption, theme.FAINT)
         place = memory.place(*spot) if spot else None
         self.breakpoint = place and place.breakpoint
-        canvas.text(
-            MARGIN,
-            y + LINE + 4,
-            place.description if place else "Point at a byte to see who wrote it.",
-            theme.TEXT if place else theme.FAINT,
-        )
         if place:
+            canvas.text(MARGIN, y + LINE + 4, place.description)
             canvas.author(y + 2 * LINE + 4, place.blame, "written")
+        else:
+            canvas.text(MARGIN, y + LINE + 4, "Point at a byte to see who wrote it.", theme.FAINT)
 
 
 def _layout(memory: MemoryView, room_across: float, room_down: float) -> tuple[float, int]:
@@ -107,28 +101,24 @@ def _coloured(memory: MemoryView, first: int, end: int, step: int) -> Bytes:
     rgb = memory.colours.rgb_of(memory.pixels[first:end:step, ::step])
     if memory.newer is not None and memory.newer.any():
         (height, width), (rows, columns) = memory.pixels.shape, memory.newer.shape
-        newer = memory.newer[np.arange(first, end, step) * rows // height][
-            :, np.arange(0, width, step) * columns // width
-        ]
+        down, across = np.arange(first, end, step) * rows // height, np.arange(0, width, step) * columns // width
+        newer = memory.newer[down][:, across]
         rgb[newer] = rgb[newer] // 2 + _NEWER // 2
     return rgb
 
 
 def _outline(canvas: PanelPainter, box: Box, mask: Mask, top: float, bottom: float) -> None:
-    """Around the true part of the mask's rows from `top` to `bottom`, which go from 0 to 1."""
+    """Outline where the mask is true. `box` shows its rows from `top` to `bottom`, as fractions of its height."""
     part = np.pad(mask[int(top * len(mask)) : max(int(top * len(mask)) + 1, round(bottom * len(mask)))], 1)
     across, down = box[2] / mask.shape[1], box[3] / (len(part) - 2)
-    for row, first, end in _runs(part[1:] != part[:-1]):
-        canvas.fill(
-            (box[0] + (first - 1) * across - 1, box[1] + row * down - 1, (end - first) * across + 2, 2), theme.ACCENT
-        )
-    for column, first, end in _runs((part[:, 1:] != part[:, :-1]).T):
-        canvas.fill(
-            (box[0] + column * across - 1, box[1] + (first - 1) * down - 1, 2, (end - first) * down + 2), theme.ACCENT
-        )
+    left, upper = box[0] - 1, box[1] - 1
+    for row, first, end in _stretches(part[1:] != part[:-1]):
+        canvas.fill((left + (first - 1) * across, upper + row * down, (end - first) * across + 2, 2), theme.ACCENT)
+    for column, first, end in _stretches((part[:, 1:] != part[:, :-1]).T):
+        canvas.fill((left + column * across, upper + (first - 1) * down, 2, (end - first) * down + 2), theme.ACCENT)
 
 
-def _runs(edges: Mask) -> list[tuple[int, int, int]]:
-    """(row, first, end) of each run of true items. Every row begins and ends false."""
+def _stretches(edges: Mask) -> list[tuple[int, int, int]]:
+    """(row, first, end) of each stretch of true items. Every row begins and ends false."""
     rows, changes = np.nonzero(edges[:, 1:] != edges[:, :-1])
     return list(zip(rows[::2].tolist(), (changes[::2] + 1).tolist(), (changes[1::2] + 1).tolist(), strict=True))

@@ -16,7 +16,7 @@ _SIDE = (2 * _RADIUS + 1) * _ZOOM
 
 
 class PixelPanel(Panel):
-    """With no session, the picture is a frozen one that was traced, and there is no button for a breakpoint."""
+    """`session` is None for a side of a comparison, which is always traced and takes no breakpoints."""
 
     name = "Pixel"
 
@@ -88,26 +88,20 @@ class PixelPanel(Panel):
     def _draw_blame(self, canvas: PanelPainter, y: float) -> None:
         report, tracing = self.pinned, self._session is None or self._session.controls.tracing
         if report:
-            canvas.text(
-                MARGIN, y + 4, f"Pixel ({report.x}, {report.y}) as shown at frame {self._pinned_frame}", theme.CHANGED
-            )
+            heading = f"Pixel ({report.x}, {report.y}) as shown at frame {self._pinned_frame}"
+            canvas.text(MARGIN, y + 4, heading, theme.CHANGED)
             if self._session is not None:
                 point = OnPixel(report.x, report.y)
                 label = "Clear breakpoint" if point in self._session.breakpoints else "Break on write"
                 canvas.button(canvas.width - MARGIN - CELL * len(label) - 16, y, label, lambda: self._toggle(point))
             y += LINE + 12
         if not (report and report.blame):
-            words = (
-                "Who drew this pixel is not known: no traced line has written it as a pixel of this mode."
-                if report
-                else "Click a pixel to see what drew it."
-            )
-            canvas.paragraph(
-                MARGIN,
-                y,
-                words if tracing else "Tracing is off, so there is no blame. Ctrl+T turns it on.",
-                theme.FAINT,
-            )
+            words = "Click a pixel to see what drew it."
+            if not tracing:
+                words = "Tracing is off, so there is no blame. Ctrl+T turns it on."
+            elif report:
+                words = "Who drew this pixel is not known: no traced line has written it as a pixel of this mode."
+            canvas.paragraph(MARGIN, y, words, theme.FAINT)
             return
         blame = report.blame
         y = canvas.author(y, blame, "drawn")

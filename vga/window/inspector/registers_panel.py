@@ -1,4 +1,4 @@
-"""The registers, a unit or three to a page."""
+"""The registers, on three pages."""
 
 import textwrap
 from functools import partial
@@ -29,9 +29,8 @@ class RegistersPanel(Panel):
     def draw(self, canvas: PanelPainter, view: OnShow) -> None:
         registers, x = register_rows(view.moment), float(MARGIN)
         resolution, geometry = mode_summary(view.moment)
-        canvas.text(
-            canvas.text(MARGIN, canvas.top, resolution, theme.CHANGED) + 2 * CELL, canvas.top, geometry, theme.FAINT
-        )
+        end = canvas.text(MARGIN, canvas.top, resolution, theme.CHANGED)
+        canvas.text(end + 2 * CELL, canvas.top, geometry, theme.FAINT)
         y = canvas.top + LINE + 4
         for number, (page, units) in enumerate(_PAGES.items()):
             changed = any(row.was is not None for unit in units for row in registers[unit])
@@ -48,16 +47,13 @@ class RegistersPanel(Panel):
                 y += pitch
             for number, row in enumerate(registers[unit]):
                 if number % 2 == 0:
-                    canvas.fill(
-                        (MARGIN - 4, y - (pitch - 16) // 2, canvas.width - 2 * MARGIN + 8, pitch * len(wrapped[row])),
-                        theme.STRIPE,
-                    )
+                    upper, height = y - (pitch - 16) // 2, pitch * len(wrapped[row])
+                    canvas.fill((MARGIN - 4, upper, canvas.width - 2 * MARGIN + 8, height), theme.STRIPE)
                 colour = theme.TEXT if row.was is None else theme.CHANGED
                 canvas.text(MARGIN, y, row.label, theme.FAINT)
                 canvas.text(_NAME, y, row.name, colour)
-                canvas.text(
-                    _VALUE, y, f"   {row.value:02X}" if row.was is None else f"{row.was:02X}→{row.value:02X}", colour
-                )
+                value = f"   {row.value:02X}" if row.was is None else f"{row.was:02X}→{row.value:02X}"
+                canvas.text(_VALUE, y, value, colour)
                 for fields in wrapped[row]:
                     canvas.text(_FIELDS, y, fields, theme.FAINT if row.was is None else colour)
                     y += pitch

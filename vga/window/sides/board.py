@@ -12,7 +12,7 @@ from vga.window.scaling import fitted
 from vga.window.sides.selection import Selection
 
 Button = tuple[str, Action, bool]  # its label, what it does, and whether it is lit
-_CARD = BUTTON_HEIGHT + 3 * LINE + 16
+_CARD = BUTTON_HEIGHT + 3 * LINE + 16  # the height of a card: the box that describes one side's pixel
 _LEAST_CARD_WIDTH = 48 * CELL  # narrower cards would cut their words short, so they go one above the other
 _HINT = "Click or drag in either picture to inspect a pixel on that side. Arrows move it. Esc closes."
 

@@ -20,7 +20,7 @@ _NO_BREAKPOINTS = "Nothing runs here, so nothing can break. Run one side alone, 
 
 
 class _SelectedPixelPanel(PixelPanel):
-    """Its pixel is the selection's, and so stays the same from one side to the other."""
+    """Shows the pixel of the `Selection`, which stays the same from one side to the other."""
 
     def __init__(self, selection: Selection, toggle: Callable[[Breakpoint], None]) -> None:
         super().__init__(None, toggle)
@@ -45,7 +45,7 @@ class _SelectedPixelPanel(PixelPanel):
             super().draw(canvas, view)
 
     def _subject(self) -> tuple[int, int] | None:
-        """The pointer may lie on a picture by chance as the window opens, so it only counts with nothing selected."""
+        """The pointer may lie on a picture by chance as the window opens, so a selected pixel comes first."""
         return self.pinned[:2] if self.pinned else self.hovered
 
     def _locate(self, view: OnShow, x: int, y: int) -> tuple[TracedPicture, int]:
@@ -60,7 +60,7 @@ class SideInspector(InspectorFrame):
         super().__init__(monitors[0], pixel, palette, BeamPanel("The writes of this picture were not kept."))
         self._selection, self._monitors, self._say = selection, monitors, say
         self._shared = self._panels
-        self._own = [[CpuPanel([], can_step=False)] if side.moment.cpu else [] for side in selection.sides]
+        self._cpu_panels = [[CpuPanel([], can_step=False)] if side.moment.cpu else [] for side in selection.sides]
         self.choose_side(selection.number)
 
     @property
@@ -69,7 +69,7 @@ class SideInspector(InspectorFrame):
 
     def choose_side(self, number: int) -> None:
         self._selection.number, self._monitor = number, self._monitors[number]
-        self._panels = [*self._shared, *self._own[number]]
+        self._panels = [*self._shared, *self._cpu_panels[number]]
         self.panel = next((panel for panel in self._panels if panel.name == self.panel.name), self._pixel)
         self._pixel.hovered = None
         self._pixel.renew(self.view)

@@ -11,9 +11,8 @@ from vga.terminal import tell
 from vga.window.commands import Command, command_for, is_chord
 from vga.window.host_keys import pc_key
 from vga.window.host_window import HostWindow, default_scale
-from vga.window.inspector.frame import ARROWS, CHORDS, LEAST_WINDOW, SIZE
+from vga.window.inspector.frame import ARROWS, CHORDS, LEAST_WINDOW, SIZE, size_with_inspector
 from vga.window.inspector.panel import Action, PanelPainter
-from vga.window.painter import scale_for
 from vga.window.sides.board import Board, Button
 from vga.window.sides.inspector import SideInspector
 from vga.window.sides.selection import Selection
@@ -44,7 +43,7 @@ class SidesWindow:
         width, height = (side * default_scale((320, 240)) for side in _BOARD_UNIT)
         self.host_window = HostWindow(names[1], LEAST_WINDOW)
         self.host_window.set_least_size(LEAST_WINDOW)
-        self.host_window.resize(width + round(SIZE[0] * max(1, scale_for(width, height, SIZE))), max(height, SIZE[1]))
+        self.host_window.resize(*size_with_inspector(width, height))
         pygame.key.set_repeat(*_REPEAT_MILLISECONDS)
 
     def run(self) -> None:
