@@ -98,9 +98,8 @@ def _text(bands: Sequence[Band], style: TextStyle, planes: Bytes, row_of_line: I
     if picture_number % _CURSOR_PERIOD < _CURSOR_PERIOD // 2:
         row_starts = _joined([band.walk.row_starts[band.rows] for band in bands])
         columns = (style.cursor_location - row_starts[row_of_line]) & 0xFFFF
-        lines = np.flatnonzero(
-            (columns < bits.shape[1]) & (scans >= style.cursor_scans.start) & (scans < style.cursor_scans.stop)
-        )
+        in_cursor = (scans >= style.cursor_scans.start) & (scans < style.cursor_scans.stop)
+        lines = np.flatnonzero(in_cursor & (columns < bits.shape[1]))
         bits[lines, columns[lines]], ninth[lines, columns[lines]] = 0xFF, 1
 
     colours = np.frombuffer(_UNCHANGED if look.eight_bit else look.dac_indices, np.uint8)

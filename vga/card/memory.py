@@ -122,7 +122,6 @@ class VideoMemory:
                         self.planes[plane, addresses] = data[part]
             else:
                 reached = plane_bits(planes)
-                offered = route.written(
-                    data[part].astype(np.uint32), self.latches if latches is None else latches[part]
-                )
+                latched = self.latches if latches is None else latches[part]
+                offered = route.written(data[part].astype(np.uint32), latched)
                 self.words[addresses] = self.words[addresses] & (reached ^ ALL_BITS) | offered & reached

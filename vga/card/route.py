@@ -53,9 +53,8 @@ class Route:
         # A write stores the latches, whatever the CPU's byte is.
         self.ignores_data = self._write_mode == 1 or self._bit_mask == 0
         # A write stores the CPU's byte unchanged.
-        self.plain = self._bit_mask == ALL_BITS and not (
-            self._write_mode or self._function or self._rotate or self._set_reset_enabled
-        )
+        alters_data = self._write_mode or self._function or self._rotate or self._set_reset_enabled
+        self.plain = self._bit_mask == ALL_BITS and not alters_data
         # The aperture behaves as ordinary memory, as in mode 13h.
         self.linear = self.plain and self.spread == 4 and self.map_mask == 0x0F and not self.compares
         # After a byte is copied, reading the copy gives what reading the original did.

@@ -77,7 +77,7 @@ class Spot(NamedTuple):
         return int(self.band.addresses[self.row, self.column])
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Scan:
     """One picture as the beam read it: its bands from top to bottom, and the DAC's colours."""
 

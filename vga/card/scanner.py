@@ -61,11 +61,11 @@ class Scanner:
         colours = self.top_colours or self._units.dac.colours()
         return Scan(self.number, self._beam.timing, bands, colours, list(self._colour_changes))
 
-    def forecast(self, tagged: bool = False) -> Scan:
-        """The picture that the registers and memory would give as they stand, start address included."""
+    def forecast(self, tagged: bool = False, start_address: int | None = None) -> Scan:
+        """The picture that the registers and memory would give as they stand, from the CRTC's start or another."""
         scanner = Scanner(self._units, Beam(self._units.timing()))
         scanner.tags_of = self.tags_of if tagged else None
-        scanner.latch_start_address()
+        scanner.start_address = self._units.crtc.start_address if start_address is None else start_address
         return scanner.end_picture()
 
     def latch_start_address(self) -> None:
@@ -121,10 +121,8 @@ class Scanner:
 
     def next_fetch_at(self) -> int:
         """The tick on which the first unfetched line begins. Until then one `before_store` serves for all stores."""
-        beam = self._beam
-        return (
-            beam.origin + self.fetched * beam.timing.line_ticks if self.fetched < beam.timing.displayed_lines else NEVER
-        )
+        origin, timing = self._beam.origin, self._beam.timing
+        return origin + self.fetched * timing.line_ticks if self.fetched < timing.displayed_lines else NEVER
 
     def before_bulk_write(self, now: int, byte_ticks: int, route: Route, offset: int, count: int) -> int:
         """How many of these bytes, one every `byte_ticks`, can be written at once with no line seeing a difference.

@@ -78,7 +78,7 @@ class TracedPicture(ScanOut):
         return ScanOut(replace(self.scan, pointer=None))
 
 
-@dataclass
+@dataclass(eq=False, repr=False)  # each generated method slows start-up
 class Moment:
     """The machine at one instant. A moment of the present shares the machine's memory, and lasts until a step."""
 

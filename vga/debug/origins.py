@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from vga.arrays import Tags
-from vga.debug.breakpoints.kinds import Hit
 from vga.debug.moment import Moment, TracedPicture
 from vga.debug.tracing.authors import Blame
 from vga.debug.tracing.video_tags import layout_of, slots_of
@@ -106,20 +105,6 @@ class PlanesOrigin(Origin):
         plane, address = place
         slots, tags = int(slots_of(0xFF << 8 * plane, self._layout)), self._tags.at(address)
         return self._authors.blame(max(int(tags[slot]) for slot in range(8) if slots & 0x80 >> slot))
-
-
-class LatestPlanes:
-    """Reuses one `PlanesOrigin` until the session moves on, since making an origin reads every tag."""
-
-    def __init__(self) -> None:
-        self._latest: tuple[tuple[int, int, bool], Hit | None, PlanesOrigin] | None = None
-
-    def origin(self, moment: Moment, hit: Hit | None) -> PlanesOrigin:
-        """The origin for this moment. `hit` counts too, as the holds before and after a write can share a tick."""
-        when = moment.frame, moment.tick, moment.tracer is None
-        if self._latest is None or self._latest[0] != when or self._latest[1] is not hit:
-            self._latest = when, hit, PlanesOrigin(moment)
-        return self._latest[2]
 
 
 class _CompactTags:

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vga.arrays import Bytes, Indices
+from vga.debug.breakpoints.kinds import Hit
 from vga.debug.moment import Moment
-from vga.debug.origins import Origin, PictureOrigin
+from vga.debug.origins import DacOrigin, Origin, PictureOrigin, PlanesOrigin
 
 _CALLERS = 3  # an assertion may compare through a helper or two
 
@@ -110,9 +111,23 @@ class SessionArray(_Ordinary):
         return verdicts
 
 
-def picture_array(moment: Moment, name: str) -> Bytes:
-    """The last whole picture's `pixels`, `rgb` or `rgb_lines`."""
-    return SessionArray.of(getattr(moment.picture, name), PictureOrigin(name, moment))
+class SessionArrays:
+    """Makes one session's arrays."""
+
+    _planes: tuple[tuple[int, int, bool], Hit | None, PlanesOrigin] | None = None
+
+    def picture(self, moment: Moment, name: str) -> Bytes:
+        return SessionArray.of(getattr(moment.picture, name), PictureOrigin(name, moment))
+
+    def dac(self, moment: Moment) -> Bytes:
+        return SessionArray.of(moment.dac.array.copy(), DacOrigin(moment))
+
+    def planes(self, moment: Moment, hit: Hit | None) -> Bytes:
+        """Their origin reads every tag, so it is kept until the session moves. Two hits can share a tick."""
+        when = moment.frame, moment.tick, moment.tracer is None
+        if self._planes is None or self._planes[0] != when or self._planes[1] is not hit:
+            self._planes = when, hit, PlanesOrigin(moment)
+        return SessionArray.of(moment.units.memory.planes.copy(), self._planes[2])
 
 
 def _refuse_bytes(other: object) -> None:

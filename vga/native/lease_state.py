@@ -1,6 +1,7 @@
 """The record through which compiled code sees the clock and the card."""
 
 import ctypes
+from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 from vga.native.dialect import BytePointer, Int32Pointer, Int64Pointer, Pointer, Record, Uint32Pointer, inlined, record
@@ -18,14 +19,8 @@ class FieldSource(NamedTuple):
     is_taken_back: bool
 
 
-def _lent(attribute: str) -> Any:
-    """A field that `Lease.open` copies from this attribute, and `Lease.close` copies back."""
-    return FieldSource(attribute, True)
-
-
-def _given(expression: str) -> Any:
-    """A field that `Lease.open` sets."""
-    return FieldSource(expression, False)
+_lent: Any = partial(FieldSource, is_taken_back=True)  # `Lease.open` copies the attribute in, and `close` back out
+_given: Any = partial(FieldSource, is_taken_back=False)  # `Lease.open` sets the field
 
 
 class LeaseState(Record):

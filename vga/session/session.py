@@ -2,9 +2,10 @@
 
 import weakref
 from collections.abc import Callable
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from vga import codepage
 from vga.arithmetic import whole
@@ -15,8 +16,6 @@ from vga.debug.checks.checks import Finding
 from vga.debug.cpu_state import CpuState
 from vga.debug.history.limits import DEFAULT_MEGABYTES, HistoryError
 from vga.debug.moment import Moment
-from vga.debug.origins import DacOrigin, LatestPlanes
-from vga.debug.session_array import SessionArray, picture_array
 from vga.debug.tracing.authors import Blame
 from vga.debug.vram import MemoryBytes, Vram
 from vga.formats.recording.player import Recording
@@ -28,6 +27,9 @@ from vga.session.program import Main, as_program
 from vga.session.runner import Runner
 from vga.session.timeline import Timeline
 from vga.ticks import TICKS_PER_SECOND
+
+if TYPE_CHECKING:
+    from vga.debug.session_array import SessionArrays
 
 STUCK_AFTER = 5.0
 _LONGEST_INSTRUCTION_FRAMES = 70  # after which `step_instruction` gives up on an instruction that waits
@@ -67,7 +69,7 @@ class Session:
         """What the window and the command line need, beyond what a test does."""
         self.runner.fiber.stuck_after = stuck_after
         self.runner.set_tracing(trace)
-        self._timeline, self._latest_planes = Timeline(self.runner), LatestPlanes()
+        self._timeline = Timeline(self.runner)
         self._finalizer = weakref.finalize(self, self.runner.close)
         self._finalizer.atexit = False
 
@@ -331,14 +333,18 @@ class Session:
     @property
     def planes(self) -> Bytes:
         """A copy of video memory, 4×65536."""
-        moment = self.moment
-        return SessionArray.of(moment.units.memory.planes.copy(), self._latest_planes.origin(moment, self.hit))
+        return self._arrays.planes(self.moment, self.hit)
+
+    @cached_property
+    def _arrays(self) -> "SessionArrays":
+        from vga.debug.session_array import SessionArrays  # only tests and notebooks ask for arrays
+
+        return SessionArrays()
 
     @property
     def dac(self) -> Bytes:
         """A copy of the palette, 256×3 of 6-bit values."""
-        moment = self.moment
-        return SessionArray.of(moment.dac.array.copy(), DacOrigin(moment))
+        return self._arrays.dac(self.moment)
 
     @property
     def registers(self) -> Registers:
@@ -353,17 +359,17 @@ class Session:
     @property
     def pixels(self) -> Bytes:
         """The last whole picture, as h×w DAC indices."""
-        return picture_array(self.moment, "pixels")
+        return self._arrays.picture(self.moment, "pixels")
 
     @property
     def rgb(self) -> Bytes:
         """The last whole picture, as h×w×3 of 8-bit colour."""
-        return picture_array(self.moment, "rgb")
+        return self._arrays.picture(self.moment, "rgb")
 
     @property
     def rgb_lines(self) -> Bytes:
         """`rgb` with every scan line: 400 in mode 13h."""
-        return picture_array(self.moment, "rgb_lines")
+        return self._arrays.picture(self.moment, "rgb_lines")
 
     @property
     def findings(self) -> list[Finding]:

@@ -1,10 +1,8 @@
 """The pages of video memory that a program flips between, learnt from the start addresses that it shows."""
 
-from vga.card.beam import Beam
 from vga.card.card import Card
 from vga.card.memory import PLANE_SIZE
 from vga.card.scan import Scan
-from vga.card.scanner import Scanner
 
 _MOST_PAGES = 32
 
@@ -53,12 +51,8 @@ class Pages:
 
     def scans(self) -> list[Scan]:
         """Each page as the registers would show it now, with the page at the CRTC's start address."""
-        units, scans = self._card.units, []
-        for start in {*self._starts, units.crtc.start_address}:
-            scanner = Scanner(units, Beam(units.timing()))
-            scanner.start_address = start
-            scans.append(scanner.end_picture())
-        return scans
+        starts = {*self._starts, self._card.units.crtc.start_address}
+        return [self._card.scanner.forecast(start_address=start) for start in starts]
 
     def _is_same_page(self, one: int, other: int) -> bool:
         """Whether the two pictures overlap by more than half, both across and down."""

@@ -67,7 +67,7 @@ def _rgb8(stored: Bytes) -> Bytes:
         return stored[..., 2::-1]
     low, high = stored[..., 0], stored[..., 1]
     rgb5 = np.stack([high >> 2, high << 3 | low >> 5, low], axis=-1) & 31
-    return widened(rgb5, 5)
+    return widened(rgb5.astype(np.uint8), 5)
 
 
 def _is_alpha(data: bytes, channel: Bytes) -> bool:

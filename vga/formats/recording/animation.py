@@ -51,9 +51,8 @@ class AnimatedGif:
 
     def frame(self, number: int, patch: Still, left: int, top: int, delay: int) -> bytes:
         saved = io.BytesIO()
-        png.image_of(patch if patch.palette else quantised(patch.rgb)).save(
-            saved, "GIF", interlace=False, optimize=True
-        )
+        patch = patch if patch.palette else quantised(patch.rgb)
+        png.image_of(patch).save(saved, "GIF", interlace=False, optimize=True)
         width, height, colour_table, compressed = gif.first_frame(saved.getvalue())
         size_field = (len(colour_table) // 3).bit_length() - 2  # n stands for 2 ** (n + 1) entries
         control = self._GRAPHIC_CONTROL + struct.pack("<BH2x", self._DO_NOT_DISPOSE, delay)

@@ -37,7 +37,7 @@ class _StillStuck(Stuck):
                 return
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Guard:
     """What the watchdog knows of one running program."""
 
