@@ -7,26 +7,22 @@ from vga.card.look import Look
 from vga.card.pointer_shapes import MousePointer
 from vga.card.scan import Band, Scan
 
-_ARROW = np.array(
-    [
-        list(row.ljust(9))
-        for row in (
-            "..",
-            ".#.",
-            ".##.",
-            ".###.",
-            ".####.",
-            ".#####.",
-            ".######.",
-            ".#######.",
-            ".####....",
-            ".#..##.",
-            "... .##.",
-            "    .##.",
-            "     ..",
-        )
-    ]
+_ARROW_ROWS = (
+    "..",
+    ".#.",
+    ".##.",
+    ".###.",
+    ".####.",
+    ".#####.",
+    ".######.",
+    ".#######.",
+    ".####....",
+    ".#..##.",
+    "... .##.",
+    "    .##.",
+    "     ..",
 )
+_ARROW = np.array([list(row.ljust(9)) for row in _ARROW_ROWS])
 
 
 def draw_graphics_pointer(lines: Bytes, look: Look, pointer: MousePointer) -> None:

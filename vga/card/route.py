@@ -58,9 +58,9 @@ class Route:
         # The aperture behaves as ordinary memory, as in mode 13h.
         self.linear = self.plain and self.spread == 4 and self.map_mask == 0x0F and not self.compares
         # After a byte is copied, reading the copy gives what reading the original did.
-        self.copies_faithfully = self.spread == self.read_spread and (
-            (self.ignores_data and self.spread == 1) or (self.plain and self._reads_what_it_writes())
-        )
+        is_latch_copy = self.ignores_data and self.spread == 1
+        keeps_bytes = is_latch_copy or (self.plain and self._reads_what_it_writes())
+        self.copies_faithfully = self.spread == self.read_spread and keeps_bytes
 
     def _reads_what_it_writes(self) -> bool:
         lanes = enumerate(self.lane_planes, self.first_read_plane)

@@ -4,7 +4,7 @@ import os
 import re
 from functools import cached_property
 from pathlib import PurePath
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,6 @@ from vga.arrays import Bytes
 from vga.debug.moment import TracedPicture
 from vga.debug.origins import by_scan_line
 from vga.formats.pictures.picture import Picture, still_of
-from vga.formats.raster import Still
 from vga.machine.memory.segment import Segment
 
 _PICTURE_SUFFIX = re.compile(r"\.(png|gif|bmp|pcx|lbm|iff|tga|cel|jpe?g|raw|bin|bsv)")
@@ -27,11 +26,6 @@ class Reference(NamedTuple):
     rgb: Bytes | None
     lines_per_row: int | None  # scan lines; None if only the first line of each row of pixels counts
     lines: int | None = None  # how many scan lines count, if not all
-
-    @classmethod
-    def of_still(cls, still: Still, lines_per_row: int | None) -> Self:
-        """A stored picture as a reference. Its indices count only if it has a palette."""
-        return cls(None if still.palette is None else still.pixels, still.rgb, lines_per_row)
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ Every value except a condition is a 64-bit word, and a float is kept as its bits
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import count
 from typing import Any, TypeAlias
 
@@ -81,9 +81,7 @@ class Emitter:
         return self._builder.fptosi(self._float(number), _WORD)
 
     def both(self, first: Condition, *others: Condition) -> Condition:
-        for other in others:
-            first = self._builder.and_(first, other)
-        return first
+        return reduce(self._builder.and_, others, first)
 
     def negate(self, condition: Condition) -> Condition:
         return self._builder.not_(condition)

@@ -12,7 +12,7 @@ from numba.core.typing import templates
 
 from vga.native import dialect, unsigned
 
-_INT64 = ir.IntType(64)
+_INT64, _FLOAT64 = ir.IntType(64), ir.DoubleType()
 
 
 class RecordType(types.Type):
@@ -167,9 +167,7 @@ define_helper(dialect.address_of, lambda value: (_int, value), lambda builder, v
 define_helper(dialect.bytes_at, lambda at: (PointerType(ctypes.c_uint8), _int), lambda builder, at: at)
 define_helper(dialect.int64s_at, lambda at: (PointerType(ctypes.c_int64), _int), lambda builder, at: at)
 define_helper(dialect.bits_of_float, lambda value: (_int, _float), lambda builder, x: builder.bitcast(x, _INT64))
-define_helper(
-    dialect.float_of_bits, lambda bits: (_float, _int), lambda builder, x: builder.bitcast(x, ir.DoubleType())
-)
+define_helper(dialect.float_of_bits, lambda bits: (_float, _int), lambda builder, x: builder.bitcast(x, _FLOAT64))
 define_helper(dialect.sum_overflows, lambda a, b: (types.boolean, _int, _int), _overflow_test("sadd"))
 define_helper(dialect.difference_overflows, lambda a, b: (types.boolean, _int, _int), _overflow_test("ssub"))
 define_helper(dialect.product_overflows, lambda a, b: (types.boolean, _int, _int), _overflow_test("smul"))

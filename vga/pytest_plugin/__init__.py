@@ -14,12 +14,8 @@ if TYPE_CHECKING:
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("vga", "vga-sandbox")
     group.addoption("--vga-update", action="store_true", help="store vga_golden's baselines from tests that pass")
-    group.addoption(
-        "--vga-failures",
-        metavar="DIR",
-        default="vga-failures",
-        help="where failing tests leave their pictures, from the root directory (default: vga-failures)",
-    )
+    meaning = "where failing tests leave their pictures, from the root directory (default: vga-failures)"
+    group.addoption("--vga-failures", metavar="DIR", default="vga-failures", help=meaning)
 
 
 def pytest_configure(config: pytest.Config) -> None:

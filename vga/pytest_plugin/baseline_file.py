@@ -55,5 +55,5 @@ class Baseline(NamedTuple):
 
     @property
     def reference(self) -> Reference:
-        """What a picture is compared with."""
-        return Reference.of_still(self.still, self.lines_per_row)
+        """What a picture is compared with. The indices count only if there is a palette."""
+        return Reference(self.still.pixels if self.still.palette else None, self.still.rgb, self.lines_per_row)

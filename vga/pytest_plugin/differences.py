@@ -111,10 +111,8 @@ def _who_drew(blame: Blame | None, traced: bool, verb: str = "drawn") -> list[st
     if blame is None:
         return [f"no line is known to have {verb} the first" + ("" if traced else "; dos.start and trace=True find it")]
     verb = verb if blame.origin_known and not blame.loaded_from else blame.verb
-    return [
-        f"the first was {verb} in frame {blame.frame} at {blame.source}",
-        "    " + textwrap.shorten(blame.source.text, 100),
-    ]
+    text = textwrap.shorten(blame.source.text, 100)
+    return [f"the first was {verb} in frame {blame.frame} at {blame.source}", f"    {text}"]
 
 
 def _who_coloured(blame: Blame | None) -> list[str]:

@@ -36,12 +36,7 @@ _LONGEST_INSTRUCTION_FRAMES = 70  # after which `step_instruction` gives up on a
 
 
 def start(
-    main: Main,
-    *,
-    bus: str = "pci",
-    trace: bool = False,
-    history: bool = False,
-    stuck_after: float | None = STUCK_AFTER,
+    main: Main, *, bus: str = "pci", trace: bool = False, history: bool = False, stuck_after: float | None = STUCK_AFTER
 ) -> "Session":
     """Run `main(pc)` until the first vertical retrace begins, and hold it there as frame 0.
 

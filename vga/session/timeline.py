@@ -1,4 +1,4 @@
-"""Which instant a session is looking at: the present, or a frame out of history."""
+"""Which instant a session is looking at: the present, or a frame out of history. The machine stays where it is."""
 
 from vga.debug.history.limits import HistoryError
 from vga.debug.moment import Moment
@@ -7,8 +7,6 @@ from vga.session.runner import Runner
 
 
 class Timeline:
-    """Looking at the past leaves the machine where it is."""
-
     def __init__(self, runner: Runner) -> None:
         self.runner = runner
         self.past: Moment | None = None

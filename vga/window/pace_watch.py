@@ -128,7 +128,5 @@ class PaceWatch:
             advice = f"have @vga.fast compile it: leave out --no-fast and --pdb, or {INSTALL_ADVICE}"
         if has_waited:
             return f"Most of the time goes in {where}: {advice}."
-        return (
-            f"Most of the time goes in {where}, and nothing paces it: put pc.vsync() or pc.delay(ms) in the main loop. "
-            f"If it is slow still, {advice}."
-        )
+        pacing = "nothing paces it: put pc.vsync() or pc.delay(ms) in the main loop"
+        return f"Most of the time goes in {where}, and {pacing}. If it is slow still, {advice}."

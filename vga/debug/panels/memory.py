@@ -12,7 +12,7 @@ from vga.card.dots import draw
 from vga.card.graphics import Shift
 from vga.card.memory import PLANE_SIZE
 from vga.card.scan import Band, Scan
-from vga.card.walk import Addressing, Counters, walk_of
+from vga.card.walk import Addressing, Counters, Walk, walk_of
 from vga.debug.breakpoints.kinds import Breakpoint, OnBuffer, OnMemory
 from vga.debug.checks.tearing import NOT_SHOWN, Shown
 from vga.debug.moment import Moment, TracedPicture
@@ -75,7 +75,7 @@ class _VideoView(MemoryView):
         span = 0x2000 if banked else 0x8000 if units.attribute.text else PLANE_SIZE
         self._lines_per_row = 2 if banked else crtc.maximum_scan_line + 1 if units.attribute.text else 1
         self.page_rows = picture.scan.size[1]
-        self._rows = (span >> crtc.address_shift) // self._pitch
+        self._lines = (span >> crtc.address_shift) // self._pitch * self._lines_per_row
 
     def _compare(self, addresses: Indices, planes: int) -> None:
         """Set `displayed`, `newer` and `caption`. `planes` masks the bits of a word that count."""
@@ -95,9 +95,9 @@ class _VideoView(MemoryView):
         linear = route.base + address + plane % route.spread
         return PointedAt(description, blame, OnMemory(range(linear, linear + 1)))
 
-    def _addressing(self) -> Addressing:
-        """The CRTC's addressing, changed to go once through all of memory with no split screen or repeated line."""
-        return Addressing.of(self._moment.units.crtc)._replace(
+    def _whole_walk(self) -> Walk:
+        """The CRTC's walk, changed to go once through all of memory with no split screen or repeated line."""
+        addressing = Addressing.of(self._moment.units.crtc)._replace(
             characters=self._pitch,
             row_pitch=self._pitch,
             maximum_scan_line=self._lines_per_row - 1,
@@ -105,6 +105,7 @@ class _VideoView(MemoryView):
             last_line_above_split=-1,
             count_shift=0,
         )
+        return walk_of(addressing, Counters(0, 0), 0, self._lines)
 
 
 class PagesView(_VideoView):
@@ -112,8 +113,7 @@ class PagesView(_VideoView):
 
     def __init__(self, moment: Moment, picture: TracedPicture) -> None:
         super().__init__(moment, picture)
-        units, lines = moment.units, self._rows * self._lines_per_row
-        walk = walk_of(self._addressing(), Counters(0, 0), 0, lines)
+        units, lines, walk = moment.units, self._lines, self._whole_walk()
         look = units.look()._replace(characters=self._pitch, panning=0, lines_per_pixel=1, screen_off=False)
         band = Band(0, lines, look, walk, units.memory.words[walk.addresses], units.fonts() if look.text else b"", None)
         self._scan = Scan(picture.scan.number, units.timing(), [band], moment.dac, [])
@@ -140,9 +140,7 @@ class PlaneView(_VideoView):
             self._addresses = np.arange(PLANE_SIZE).reshape(-1, 64, 32).transpose(0, 2, 1).reshape(-1, 64)
             self.caption, self.page_rows = "eight fonts of 256 glyphs, 32 bytes each", 128
         else:
-            addressing = self._addressing()
-            lines = self._rows * self._lines_per_row
-            self._addresses = walk_of(addressing, Counters(0, 0), 0, lines).addresses[:, :-1]
+            self._addresses = self._whole_walk().addresses[:, :-1]
             self._compare(self._addresses, 0xFF << 8 * plane)
         data = units.memory.planes[plane][self._addresses]
         self.pixels = np.unpackbits(data, axis=1) if self._bits else data

@@ -95,9 +95,8 @@ def save_palette(path: FilePath, palette: ArrayLike | FilePath, format: str | No
     """
     format = format or _FORMAT_OF_SUFFIX.get(Path(path).suffix.lower())
     if format not in _ENCODERS:
-        problem = (
-            f"there is no format {format!r}" if format else f"the name ends in none of {' '.join(_FORMAT_OF_SUFFIX)}"
-        )
+        suffixes = " ".join(_FORMAT_OF_SUFFIX)
+        problem = f"there is no format {format!r}" if format else f"the name ends in none of {suffixes}"
         raise ValueError(f"{path}: {problem}; pass one of these as format: {', '.join(_ENCODERS)}")
     rgb6 = as_palette(palette)
     data = _ENCODERS[format](rgb6)

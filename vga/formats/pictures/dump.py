@@ -9,13 +9,11 @@ from vga.formats.raster import Raster
 from vga.formats.reading import FormatError
 
 SCREEN_BYTES = 64000
+_OTHER_SIZES = ((320, 240), (320, 400), (320, 480), (360, 480), (640, 480), (800, 600), (1024, 768))
 _OTHER_SCREENS = {
     4000: "a text screen",
     **dict.fromkeys((16000, 16192, 16384), "a CGA screen"),
-    **{
-        width * height: f"a {width}×{height} screen"
-        for width, height in ((320, 240), (320, 400), (320, 480), (360, 480), (640, 480), (800, 600), (1024, 768))
-    },
+    **{width * height: f"a {width}×{height} screen" for width, height in _OTHER_SIZES},
 }
 _TEXT = re.compile(rb"(?:[\t -~]{0,400}\r?\n){100}[\t\r\n -~]*\x1a?")
 

@@ -34,7 +34,7 @@ class Recorder:
         if latest is None:
             self._file.write(self._animation.header(width, height, 0))
         # A picture too brief for a browser is dropped, and its time goes to the next.
-        elif self._ticks_owed() >= self._animation.shortest_delay and _differ(latest, still):
+        elif self._ticks_owed() >= self._animation.shortest_delay and not np.array_equal(latest.rgb, still.rgb):
             self._write(latest)
         self.frames, self.seconds, self._latest = self.frames + 1, self.seconds + seconds, still
 
@@ -42,7 +42,7 @@ class Recorder:
         """Complete the animation, which must have a frame."""
         latest = self._latest
         assert latest
-        if self._shown is None or self._ticks_owed() > 0 or _differ(self._shown, latest):
+        if self._shown is None or self._ticks_owed() > 0 or not np.array_equal(self._shown.rgb, latest.rgb):
             self._write(latest)
         self._file.write(self._animation.trailer)
         self._file.seek(0)
@@ -66,10 +66,6 @@ class Recorder:
         self._file.write(self._animation.frame(self._frames_written, patch, columns.start, rows.start, delay))
         self._frames_written, self._ticks_written = self._frames_written + 1, self._ticks_written + delay
         self._shown = still
-
-
-def _differ(one: Still, other: Still) -> bool:
-    return not np.array_equal(one.rgb, other.rgb)
 
 
 def _changed_rectangle(old: Still | None, new: Still) -> tuple[slice, slice]:

@@ -12,7 +12,7 @@ from vga.window.commands import Command, command_for, is_chord
 from vga.window.host_keys import pc_key
 from vga.window.host_window import HostWindow, default_scale
 from vga.window.inspector.frame import ARROWS, CHORDS, LEAST_WINDOW, SIZE, size_with_inspector
-from vga.window.inspector.panel import Action, PanelPainter
+from vga.window.inspector.panel import PanelPainter
 from vga.window.sides.board import Board, Button
 from vga.window.sides.inspector import SideInspector
 from vga.window.sides.selection import Selection
@@ -90,14 +90,15 @@ class SidesWindow:
         elif event.type == pygame.MOUSEBUTTONDOWN:
             self._click(self.host_window.to_pixels(event.pos), event.button)
 
-    def _buttons(self) -> list[Button]:
+    def _buttons(self, shift: bool = False) -> list[Button]:
+        """Each label begins with the key that does the same."""
         board = self.board
         return [
             ("Tab: other side", self._other_side, False),
             ("Space: flip", self._flip, board.is_flipping),
             ("S: side by side", self._side_by_side, not board.is_flipping),
             ("D: difference", self._toggle_difference, board.shows_difference),
-            ("N: next that differs", partial(self._go_to_difference, 1), False),
+            ("N: next that differs", partial(self._go_to_difference, -1 if shift else 1), False),
             ("Home: first", partial(self._go_to_difference, None), False),
         ]
 
@@ -108,14 +109,7 @@ class SidesWindow:
         self._keys_down.add(event.scancode)
         self.board.notice = ""
         inspector, shift = self.inspector, bool(event.mod & pygame.KMOD_SHIFT)
-        actions: dict[str, Action] = {
-            "tab": self._other_side,
-            "space": self._flip,
-            "s": self._side_by_side,
-            "d": self._toggle_difference,
-            "n": partial(self._go_to_difference, -1 if shift else 1),
-            "home": partial(self._go_to_difference, None),
-        }
+        actions = {label.partition(":")[0].lower(): action for label, action, _ in self._buttons(shift)}
         if command := command_for(event.key, name, event.mod):
             self._obey(command)
         elif is_chord(event.mod):
