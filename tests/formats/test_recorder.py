@@ -136,7 +136,7 @@ def test_counts_what_was_added(path):
             recorder.add(flat(1), 0.1)
         with pytest.raises(ValueError, match="cannot last"):
             recorder.add(flat(0), -1)
-    assert (recorder.frames, recorder.seconds) == (3, pytest.approx(0.3))
+    assert recorder.seconds == pytest.approx(0.3)
     assert [frame.ms for frame in play(path)] == [300]
 
 

@@ -10,9 +10,8 @@ _ENOUGH_COLOURS = 16  # a guess: with fewer, a dark palette could end at 63 by c
 def check_depth(depth: int | None) -> None:
     """Refuse a `depth` argument that is neither 6 nor 8."""
     if depth not in (None, 6, 8):
-        raise ValueError(
-            f"depth is the bits that the file stores for each of red, green and blue: 6 or 8, not {depth!r}"
-        )
+        meaning = "the bits that the file stores for each of red, green and blue"
+        raise ValueError(f"depth is {meaning}: 6 or 8, not {depth!r}")
 
 
 def looks_like_dac_values(palette: Bytes) -> bool:

@@ -65,6 +65,5 @@ def _two_colours(table: bytes, palette_info: int, cga_screen: bool) -> Bytes:
 def _cga_colours(numbers: list[int]) -> Bytes:
     """A colour's bits are intensity, red, green and blue. The monitor halves the green of dark yellow."""
     colours = [[0xAA * (number >> bit & 1) + 0x55 * (number >> 3) for bit in (2, 1, 0)] for number in numbers]
-    return np.array(
-        [[0xAA, 0x55, 0] if n == _BROWN else rgb for n, rgb in zip(numbers, colours, strict=True)], np.uint8
-    )
+    with_brown = [[0xAA, 0x55, 0] if n == _BROWN else rgb for n, rgb in zip(numbers, colours, strict=True)]
+    return np.array(with_brown, np.uint8)

@@ -12,14 +12,11 @@ _ANIMATIONS: dict[str, Animation] = {".gif": AnimatedGif(), ".png": AnimatedPng(
 
 
 class Recorder:
-    """Streams to an open file, in the format of `suffix`. Every picture has the size of the first.
-
-    `frames` and `seconds` count what was added.
-    """
+    """Streams to an open file, in the format of `suffix`. Every picture has the size of the first."""
 
     def __init__(self, file: BinaryIO, suffix: str) -> None:
         self._file, self._animation = file, _ANIMATIONS[suffix.lower()]
-        self.frames, self.seconds = 0, 0.0
+        self.seconds = 0.0  # added so far
         self._latest: Still | None = None  # held back, since its delay is not known until the picture changes
         self._shown: Still | None = None  # the last that was written
         self._frames_written = self._ticks_written = 0
@@ -36,7 +33,7 @@ class Recorder:
         # A picture too brief for a browser is dropped, and its time goes to the next.
         elif self._ticks_owed() >= self._animation.shortest_delay and not np.array_equal(latest.rgb, still.rgb):
             self._write(latest)
-        self.frames, self.seconds, self._latest = self.frames + 1, self.seconds + seconds, still
+        self.seconds, self._latest = self.seconds + seconds, still
 
     def finish(self) -> None:
         """Complete the animation, which must have a frame."""
