@@ -6,10 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 from vga.bios.call import CpuRegisters, Es, Service, Unsupported
-from vga.bios.console_calls import KeyReader, print_through_hook
+from vga.bios.conventions import leaves_interrupts_on, lets_interrupts_in
 from vga.bios.dos_clock import DosClock
-from vga.bios.hooks import Hooks
-from vga.bios.interrupt_flag import leaves_interrupts_on, lets_interrupts_in
 from vga.bios.keyboard.service import KeyboardBios
 from vga.bios.mouse.driver import MouseDriver
 from vga.bios.steps import Steps, run_steps
@@ -18,6 +16,8 @@ from vga.bios.time_of_day import TimeOfDay
 from vga.bios.video.console import print_text
 from vga.bios.video.service import VideoBios
 from vga.machine.machine import Machine
+from vga.port.console_calls import KeyReader, print_through_hook
+from vga.port.hooks import Hooks
 
 _BIOS_VECTORS = range(0x1D)  # the next three point at tables
 OTHER_IRQ_VECTORS = (*range(0x0A, 0x10), *range(0x71, 0x78))

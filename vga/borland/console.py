@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 
 from vga.borland import constants as c
 from vga.borland.arguments import Number, String, c_int, c_ints, c_string, codes
-from vga.borland.checks import LibraryChecks
 from vga.borland.shapes import Box
 from vga.borland.structures import TextInfo
+from vga.port.library import LibraryChecks
 from vga.port.pc import PC
 
 _TEXT_MODES = (c.BW40, c.C40, c.BW80, c.C80, c.MONO)

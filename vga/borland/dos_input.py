@@ -17,7 +17,7 @@ class DosInput:
 
     def line(self) -> str:
         """The next line, with its LF. A Ctrl-Z in it is dropped."""
-        from vga.dos.line_editor import LineEditor  # late, as it brings in the CPU, which is slow to import
+        from vga.bios.console.line_editor import LineEditor  # late, as it brings in the CPU, which is slow to import
 
         self.column = self._pc.int10(ah=0x03).dl
         try:

@@ -10,9 +10,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from vga.borland.checks import LibraryChecks
 from vga.borland.modes import DriverMode
 from vga.borland.shapes import Point, Span
+from vga.port.library import LibraryChecks
 from vga.port.pc import PC
 from vga.port.rewriting import rewrite
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from vga.bios.call import CpuRegisters, Es, Unsupported
+from vga.bios.conventions import leaves_interrupts_on, lets_interrupts_in
 from vga.bios.firmware import Firmware
-from vga.bios.interrupt_flag import leaves_interrupts_on, lets_interrupts_in
 from vga.bios.steps import Interrupt, Steps, Wait
 from vga.dos.rom import RomCode
 from vga.dos.routines import copy_registers, registers_of

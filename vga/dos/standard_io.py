@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from vga.bios.console.line_editor import LineEditor
 from vga.bios.steps import Steps
 from vga.dos.console import AT_END, CTRL_C, END_OF_FILE, RETURN, Break, Console
 from vga.dos.files import FileServices
-from vga.dos.line_editor import LineEditor
 
 _LONGEST_LINE = 127  # of a read of CON
 

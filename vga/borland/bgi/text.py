@@ -6,10 +6,10 @@ from vga.arithmetic import cdiv
 from vga.borland import constants as c
 from vga.borland.arguments import Number, String, c_int, c_ints, c_string
 from vga.borland.bgi.state import DEFAULT_TEXT, GraphState
-from vga.borland.checks import LibraryChecks
 from vga.borland.fonts import bitmap, files, stroked
 from vga.borland.shapes import Line, Point, lines
 from vga.borland.structures import TextSettingsType
+from vga.port.library import LibraryChecks
 
 _ACROSS, _UP = range(2)
 

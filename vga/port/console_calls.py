@@ -1,13 +1,13 @@
 """`kbhit`, `getch` and `print`. As under DOS, a hook on INT 16h or 10h sees their calls."""
 
 from vga.bios.call import CpuRegisters, Es
-from vga.bios.hooks import Hooks
 from vga.bios.keyboard.keystrokes import without_grey_mark
 from vga.bios.keyboard.service import KeyboardBios
 from vga.bios.video.card_io import CardIo
 from vga.bios.video.modes import Layout
 from vga.codepage import encode
 from vga.machine.bus import Bus
+from vga.port.hooks import Hooks
 
 _CONTROL_CODES = b"\a\b\n\r"  # which teletype output obeys
 _LIGHT_GREY = 7

@@ -1,0 +1,1 @@
+"""The parts of DOS's console that need only the BIOS, and so serve any program with or without DOS."""
