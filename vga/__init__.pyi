@@ -15,8 +15,6 @@ from vga.arithmetic import u8 as u8
 from vga.arithmetic import u16 as u16
 from vga.arithmetic import u32 as u32
 from vga.bios.call import CpuRegisters as CpuRegisters
-from vga.bios.call import RegisterValues as RegisterValues
-from vga.bios.firmware import UnsupportedServiceWarning as UnsupportedServiceWarning
 from vga.card.registers import Registers as Registers
 from vga.cli.run import run as run
 from vga.compare.difference import Difference as Difference
@@ -43,6 +41,8 @@ from vga.formats.reading import FormatError as FormatError
 from vga.formats.recording.player import Recording as Recording
 from vga.machine.memory.segment import Segment as Segment
 from vga.machine.memory.segment import Wide as Wide
+from vga.port.arguments import RegisterValues as RegisterValues
+from vga.port.bios_calls import UnsupportedServiceWarning as UnsupportedServiceWarning
 from vga.port.buffer import Buffer as Buffer
 from vga.port.pc import PC as PC
 from vga.pytest_plugin.dos import Dos as Dos

@@ -1,1 +1,1 @@
-"""INT 10h and the other services. They reach the card only by ports and memory."""
+"""INT 10h and the other services, for any kind of program. They reach the card only by ports and memory."""

@@ -1,32 +1,13 @@
-"""The registers that go into an interrupt call and come out of it."""
+"""A call of a service: its vector, its registers and the memory at ES."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypedDict
-
-import numpy as np
+from typing import Protocol, TypeAlias
 
 from vga.arithmetic import whole
-from vga.machine.memory.segment import Data, Segment, as_bytes
+from vga.machine.memory.far_segment import FarSegment
 
-
-class RegisterValues(TypedDict, total=False):
-    """The registers, other than AX, that a call such as `pc.int10` takes by keyword."""
-
-    ah: int
-    al: int
-    bx: int
-    bh: int
-    bl: int
-    cx: int
-    ch: int
-    cl: int
-    dx: int
-    dh: int
-    dl: int
-    bp: int
-    si: int
-    di: int
+VIDEO, EQUIPMENT, MEMORY_SIZE, SYSTEM, KEYBOARD, TIME_OF_DAY, MOUSE = 0x10, 0x11, 0x12, 0x15, 0x16, 0x1A, 0x33
 
 
 class _Half:
@@ -79,66 +60,22 @@ class CpuRegisters:
         return f"<{words} ZF={self.zero:d} CF={self.carry:d}>"
 
 
-def load_registers(ax: int, values: RegisterValues) -> CpuRegisters:
-    """The registers for a call, from its keywords. Raises TypeError for a name that is no register's."""
-    registers = CpuRegisters(whole(ax, "ax") & 0xFFFF)
-    given: dict[str, Any] = dict(values)
-    for name in sorted(given, reverse=True):  # "bx" before "bl", so that a half goes on top of its word
-        if name not in RegisterValues.__annotations__:
-            raise TypeError(f"there is no register {name!r}: they are ax, ah, al and so on, and ES is buffer=")
-        setattr(registers, name, whole(given[name], name) & 0xFFFF)
-    return registers
+class Unaddressed(Protocol):
+    """Stands for the memory at ES where that has no address in the PC."""
+
+    routine: Callable[..., object] | None  # stands for the code at ES:DX
+
+    def read(self, offset: int, count: int) -> bytes: ...
+    def read_at_most(self, offset: int, count: int) -> bytes: ...
+    def write(self, offset: int, data: bytes) -> None: ...
 
 
-class Es:
-    """The memory that ES points at: a segment, or anything bytes-like standing at ES:0000."""
-
-    def __init__(
-        self, buffer: "Data | None", handler: Callable[..., object] | None = None, may_hold_code: bool = False
-    ) -> None:
-        self.buffer = buffer
-        self.handler = handler  # stands for ES:DX where that points at code
-        self.may_hold_code = may_hold_code  # as a binary's does
-
-    def read(self, offset: int, count: int) -> bytes:
-        """Raises ValueError if the buffer is missing or too short."""
-        data = self.read_at_most(offset, count)
-        if len(data) < count:
-            _check_length(len(as_bytes(self._given())), offset + count)
-        return data
-
-    def read_at_most(self, offset: int, count: int) -> bytes:
-        if isinstance(self.buffer, Segment):
-            return self.buffer.read(offset, count)
-        return as_bytes(self._given())[offset : offset + count]
-
-    def write(self, offset: int, data: bytes) -> None:
-        buffer: Any = self._given()
-        if isinstance(buffer, Segment):
-            buffer.write(offset, data)
-        elif isinstance(buffer, np.ndarray):
-            _check_length(buffer.size, offset + len(data))
-            buffer.flat[offset : offset + len(data)] = np.frombuffer(data, np.uint8)
-        elif isinstance(buffer, bytes | tuple | list):
-            raise TypeError(f"this call fills its buffer, so pass a bytearray and not {type(buffer).__name__}")
-        else:
-            view = memoryview(buffer).cast("B")
-            _check_length(len(view), offset + len(data))
-            view[offset : offset + len(data)] = data
-
-    def _given(self) -> Data:
-        if self.buffer is None:
-            raise ValueError("this call takes a pointer into ES: pass that memory as buffer=")
-        return self.buffer
-
-
-def _check_length(length: int, needed: int) -> None:
-    if length < needed:
-        raise ValueError(f"this call reaches {needed} bytes into its buffer, which has {length}")
+Es: TypeAlias = FarSegment | Unaddressed
 
 
 class Unsupported(Exception):
     """Raised by a service, before it has changed anything, for a function that it does not have."""
 
 
-Service: TypeAlias = Callable[[CpuRegisters, Es], None]
+class UnsupportedMode(Unsupported):
+    """The function was to set a video mode."""

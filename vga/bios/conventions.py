@@ -1,18 +1,38 @@
-"""What each service does with the interrupt flag, from IBM's listings of the AT's BIOS."""
+"""What surrounds the work of each service: its price, the interrupt flag, and whether it is a poll.
 
-_SYSTEM, _KEYBOARD, _MOUSE = 0x15, 0x16, 0x33
+The facts about the flag are from IBM's listings of the AT's BIOS.
+"""
+
+from vga.bios.call import EQUIPMENT, KEYBOARD, MEMORY_SIZE, MOUSE, SYSTEM, TIME_OF_DAY, VIDEO
+from vga.machine.bus import SERVICE_TICKS
+from vga.machine.pauses import Pause
+from vga.ticks import MICROSECOND
+
+_PRICES = {
+    VIDEO: 21 * MICROSECOND,  # a guess at a real BIOS's own instructions
+    **dict.fromkeys((EQUIPMENT, MEMORY_SIZE, SYSTEM), MICROSECOND),
+    **dict.fromkeys((KEYBOARD, TIME_OF_DAY, MOUSE), SERVICE_TICKS),
+}
+_MOUSE_POLLS = (0x03, 0x05, 0x06, 0x0B)  # the functions that report the buttons and movement
 
 
-def lets_interrupts_in(vector: int) -> bool:
-    """Every service of the BIOS begins with `sti`. That the mouse driver does not is a guess."""
-    return vector != _MOUSE
+def price_ticks(vector: int, ax: int) -> int:
+    """Besides the service's accesses. INT 9 calls INT 15h AH=4Fh and 85h, and the BIOS's handlers take no time."""
+    return 0 if vector == SYSTEM and ax >> 8 in (0x4F, 0x85) else _PRICES[vector]
 
 
-def leaves_interrupts_on(vector: int, function: int) -> bool:
+def pause_of(vector: int, ax: int) -> Pause | None:
+    """The kind of poll that a call is, if it looks at the keyboard, the mouse or the time."""
+    if vector == KEYBOARD:
+        return Pause.KEY_READ if ax >> 8 in (0x00, 0x10) else Pause.KEY_POLL
+    return Pause.POLL if vector == TIME_OF_DAY or (vector == MOUSE and ax in _MOUSE_POLLS) else None
+
+
+def leaves_interrupts_on(vector: int, ax: int) -> bool:
     """Whether a function returns a flag by `retf 2`, which drops the caller's flags where `iret` would restore them.
 
     INT 1Ah does so only in the AT's later BIOSes. It keeps the caller's flag here, as in the first and in DOSBox.
     """
-    if vector == _SYSTEM:
-        return function not in (0x88, 0x91)
-    return vector == _KEYBOARD and function in (0x01, 0x11)
+    if vector == SYSTEM:
+        return ax >> 8 not in (0x88, 0x91)
+    return vector == KEYBOARD and ax >> 8 in (0x01, 0x11)

@@ -2,6 +2,7 @@
 
 from vga.bios.call import CpuRegisters, Es
 from vga.bios.data_area import DataArea
+from vga.bios.steps import Steps, Wait
 from vga.machine.machine import Machine
 from vga.machine.memory.vector_table import IRET
 from vga.ticks import MICROSECOND
@@ -22,7 +23,7 @@ class SystemBios:
     """An AT with no memory above the first megabyte."""
 
     def __init__(self, machine: Machine) -> None:
-        self._bus = machine.bus
+        self._clock = machine.clock
         self._data = DataArea(machine.space.cells)
         for offset, data in _ROM.items():
             address = 16 * _ROM_PARAGRAPH + offset
@@ -30,18 +31,14 @@ class SystemBios:
 
     def equipment(self, cpu: CpuRegisters, es: Es) -> None:
         """INT 11h."""
-        self._bus.spend_port_time()
         cpu.ax = self._data.equipment
 
     def memory_size(self, cpu: CpuRegisters, es: Es) -> None:
         """INT 12h."""
-        self._bus.spend_port_time()
         cpu.ax = self._data.memory_kib
 
-    def call(self, cpu: CpuRegisters, es: Es) -> None:
+    def call(self, cpu: CpuRegisters, es: Es) -> Steps[None] | None:
         """INT 15h. Programs probe it, so a function that it lacks is answered with carry, and is no mistake."""
-        if cpu.ah not in (0x4F, 0x85):  # those are INT 9's, and the BIOS's handlers take no time
-            self._bus.spend_port_time()
         cpu.carry = False
         match cpu.ah:
             case 0x4F:  # the keyboard intercept: carry keeps the key
@@ -49,16 +46,15 @@ class SystemBios:
             case 0x80 | 0x81 | 0x82 | 0x85 | 0x90 | 0x91:  # these exist only to be hooked
                 cpu.ah = 0
             case 0x86:
-                self._wait((cpu.cx << 16 | cpu.dx) * MICROSECOND)
+                return self._wait_until(self._clock.now + (cpu.cx << 16 | cpu.dx) * MICROSECOND)
             case 0x88:
                 cpu.ax = 0
             case 0xC0:
                 cpu.ah, cpu.es, cpu.bx = 0, _ROM_PARAGRAPH, _CONFIGURATION
             case _:
                 cpu.ah, cpu.carry = _NOT_SUPPORTED, True
+        return None
 
-    def _wait(self, ticks: int) -> None:
-        clock = self._bus.clock
-        end = clock.now + ticks
-        while clock.now < end:
-            clock.idle(end)
+    def _wait_until(self, tick: int) -> Steps[None]:
+        while self._clock.now < tick:
+            yield Wait(tick)

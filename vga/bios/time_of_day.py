@@ -15,10 +15,10 @@ _DATE = {"ch": rtc.CENTURY, "cl": rtc.YEAR, "dh": rtc.MONTH, "dl": rtc.DAY}
 
 
 class TimeOfDay:
-    """The machine is switched on at midnight."""
+    """The BIOS's two clocks. Both start at midnight, when the machine is switched on."""
 
     def __init__(self, machine: Machine) -> None:
-        self._bus, self._pic, self._rtc = machine.bus, machine.pic, machine.rtc
+        self._pic, self._rtc = machine.pic, machine.rtc
         self._data = DataArea(machine.space.cells)
 
     def interrupt(self) -> Steps[None]:
@@ -38,8 +38,6 @@ class TimeOfDay:
 
     def call(self, cpu: CpuRegisters, es: Es) -> None:
         """INT 1Ah. Times and dates are in BCD."""
-        self._bus.clock.note_poll()
-        self._bus.spend_service_time()
         if cpu.ah > 0x07:
             raise Unsupported(f"AH={cpu.ah:02X}h")
         if cpu.ah > 0x01:

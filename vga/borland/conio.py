@@ -7,9 +7,8 @@ from vga.borland.arguments import Number, String, c_int, c_ints, codes
 from vga.borland.c_format import as_str, sprintf
 from vga.borland.c_scan import scan
 from vga.borland.console import TextWindow
-from vga.borland.dos_input import DosInput
 from vga.borland.shapes import Box
-from vga.borland.typing_in import TypedText, conio_line
+from vga.borland.typing_in import DosEditor, TypedText, conio_line
 from vga.machine.memory.segment import Data, as_bytes
 from vga.port.pc import PC
 
@@ -24,7 +23,7 @@ class Conio(TextWindow):
     def __init__(self, pc: PC) -> None:
         super().__init__(pc)
         self._put_back: int | None = None
-        self._stdin = TypedText(DosInput(pc).line)
+        self._stdin = TypedText(DosEditor(pc).line)
 
     def textmode(self, newmode: Number) -> None:
         """Set a mode such as `C80` or `C4350`, and reset the window and attribute. Only a change of mode clears."""

@@ -7,7 +7,7 @@ from vga.borland import constants as c
 from vga.borland.arguments import Number, String, c_int, c_ints, c_string, codes
 from vga.borland.shapes import Box
 from vga.borland.structures import TextInfo
-from vga.port.library import LibraryChecks
+from vga.port.library import LibraryAccess
 from vga.port.pc import PC
 
 _TEXT_MODES = (c.BW40, c.C40, c.BW80, c.C80, c.MONO)
@@ -22,7 +22,7 @@ class TextWindow(ABC):
     """Inside, columns and rows count from 0 on the screen. The public functions count from 1, in the window."""
 
     def __init__(self, pc: PC) -> None:
-        self._pc, self._unchecked = pc, LibraryChecks(pc)
+        self._pc, self._unchecked = pc, LibraryAccess(pc)
         self.directvideo: int = 1
         """Whether text goes straight to video memory. Set it to 0 to go by the BIOS, which can write in graphics."""
         self.wscroll: int = 1

@@ -12,9 +12,8 @@ import numpy as np
 
 from vga.borland.modes import DriverMode
 from vga.borland.shapes import Point, Span
-from vga.port.library import LibraryChecks
+from vga.port.library import LibraryAccess
 from vga.port.pc import PC
-from vga.port.rewriting import rewrite
 
 ROW_BYTES = 80  # in every mode
 SOLID_PATTERN = b"\xff" * 8
@@ -34,7 +33,7 @@ class Surface(ABC):
     lines_from_left = False
 
     def __init__(self, pc: PC, mode: DriverMode, paragraph: int) -> None:
-        self._pc, self._memory, self._unchecked = pc, pc.segment(paragraph), LibraryChecks(pc)
+        self._pc, self._memory, self._library = pc, pc.segment(paragraph), LibraryAccess(pc)
         self.mode, self._paragraph = mode, paragraph
 
     @abstractmethod
@@ -91,7 +90,7 @@ class Surface(ABC):
                     blocks.append((offset, []))
                 blocks[-1][1].append(data)
                 block_end = offset + len(data)
-        with self._unchecked:
+        with self._library:
             for offset, parts in blocks:
                 self._memory.write(offset, b"".join(parts))
         self._write_masked(partial)
@@ -100,13 +99,9 @@ class Surface(ABC):
         """Store bytes, given by their offsets, under each bit mask."""
         for mask, stores in by_mask.items():
             self._set(_BIT_MASK, mask)
-            self._through_latches(stores)
+            self._library.rewrite(self._memory, self._paragraph, stores)
         if by_mask:
             self._set(_BIT_MASK, 0xFF)
-
-    def _through_latches(self, stores: dict[int, int]) -> None:
-        """At each offset, read to load the latches, and then store the byte."""
-        rewrite(self._pc._machine, self._memory, self._paragraph, stores)
 
 
 class Planar(Surface):
@@ -137,7 +132,7 @@ class Planar(Surface):
         self._set(_MODE, _WRITE_MODE_3)  # in which the byte that is written is the bit mask
         if xor:
             self._set(_FUNCTION, _XOR)
-        self._through_latches(masks)
+        self._library.rewrite(self._memory, self._paragraph, masks)
         if xor:
             self._set(_FUNCTION, 0)
         self._set(_MODE, 0)

@@ -3,6 +3,10 @@
 import re
 from collections.abc import Callable
 
+from vga.bios.console.characters import CTRL_C
+from vga.bios.console.line_editor import LONGEST_LINE, LineEditor
+from vga.port.pc import PC
+
 END_OF_FILE = "\x1a"
 _CTRL_A, _CTRL_D, _CTRL_F, _BACKSPACE, _ENTER, _CTRL_S, _CTRL_Z, _ESCAPE = 1, 4, 6, 8, 13, 19, 26, 27
 _LEFT = 0x4B  # a scan code
@@ -24,6 +28,23 @@ def conio_line(key: Key, echo: Echo, longest: int) -> str:
             line += bytes([code])
             echo(line[-1:])
     return line.decode("cp437")
+
+
+class DosEditor:
+    """The lines of C's `stdin`, which DOS edits."""
+
+    def __init__(self, pc: PC) -> None:
+        self._pc, self._last = pc, b""
+
+    def line(self) -> str:
+        """The line, with its LF. Ctrl-Z is dropped, and so is Ctrl-C, with which DOS would end the program."""
+        editor = LineEditor(self._pc.int10(ah=0x03).dl, LONGEST_LINE, self._last)
+        while editor.result is None:
+            if (code := self._pc.getch()) != CTRL_C:
+                self._pc.print(editor.press(code))
+        self._pc.print("\n")
+        self._last = editor.result
+        return self._last.decode("cp437").replace(END_OF_FILE, "") + "\n"
 
 
 class CrtEditor:

@@ -6,16 +6,18 @@ The behaviour is that of Microsoft's published MS-DOS 4.0.
 
 from collections.abc import Callable
 
-from vga.bios.call import CpuRegisters
+from vga.bios.call import KEYBOARD, VIDEO, CpuRegisters
+from vga.bios.console.characters import BELL as BELL
+from vga.bios.console.characters import CTRL_C, expand_tabs
+from vga.bios.console.key_bytes import KeyBytes
 from vga.bios.data_area import DataArea
 from vga.bios.keyboard.keystrokes import without_grey_mark
 from vga.bios.steps import Interrupt, Steps, Wait
-from vga.dos.bios_calls import KEYBOARD, VIDEO, BiosCalls
+from vga.dos.bios_calls import BiosCalls
 from vga.dos.rom import RomCode
+from vga.machine.clock import Clock
 from vga.machine.pauses import Pause
 
-CTRL_C, BELL, BACKSPACE, TAB, LINE_FEED, RETURN, END_OF_FILE, ESCAPE = 3, 7, 8, 9, 10, 13, 26, 27
-DELETE = 0x7F
 AT_END = b"\x1a"  # in `Console.line`, for a typed line that began with Ctrl-Z; any other ends in a line feed
 _CTRL_P, _CTRL_S = 0x10, 0x13
 _IDLE_VECTOR, _OUTPUT_VECTOR = 0x28, 0x29
@@ -38,14 +40,14 @@ class NeedsInput(Exception):
 class Console:
     """The file functions cannot wait or call vectors, so `write` only queues, and the reads raise `NeedsInput`."""
 
-    def __init__(self, bios: BiosCalls, rom: RomCode, data: DataArea) -> None:
-        self._bios, self._rom, self._data = bios, rom, data
+    def __init__(self, bios: BiosCalls, rom: RomCode, data: DataArea, clock: Clock) -> None:
+        self._bios, self._rom, self._data, self._clock = bios, rom, data, clock
         self.column = 0  # DOS keeps its own count, for tabs
         self.line = self.keys = b""  # typed for a cooked or a raw read, and not yet read
         self.transcript = b""  # the end of what has been shown
         self._queued: list[tuple[bytes, bool]] = []
         self._unchecked = 0  # cooked characters since the last look for Ctrl-C
-        self._owed: int | None = None  # the scan code of a key with no character, or the Ctrl-C that Ctrl-Break gives
+        self._typed = KeyBytes()
 
     def write(self, data: bytes, is_raw: bool) -> None:
         self._queued.append((data, is_raw))
@@ -67,11 +69,11 @@ class Console:
         return data
 
     def has_input(self) -> bool:
-        return bool(self.line) or self._owed is not None or not self._data.no_keys
+        return bool(self.line) or self._typed.owed is not None or not self._data.no_keys
 
     def ctrl_break(self) -> None:
-        """INT 1Bh."""
-        self._owed = CTRL_C
+        """INT 1Bh. The next read gives Ctrl-C."""
+        self._typed.owed = CTRL_C
         self._rom.set_console_idle(False)
 
     def flush(self) -> Steps[None]:
@@ -82,18 +84,13 @@ class Console:
 
     def cook(self, data: bytes, send: Callable[[bytes], Steps[None]]) -> Steps[None]:
         """Send characters, with each tab as spaces up to a multiple of 8. May raise `Break`."""
-        text = bytearray()
-        for code in data:
-            for sent in b" " * (8 - self.column % 8) if code == TAB else (code,):
-                step = (sent >= 0x20 and sent != DELETE) - (sent == BACKSPACE)
-                self.column = 0 if sent == RETURN else self.column + step & 0xFF
-                text.append(sent)
+        text, self.column = expand_tabs(data, self.column)
         while len(text) > (room := _CHECK_INTERVAL - self._unchecked):
-            yield from send(bytes(text[:room]))
+            yield from send(text[:room])
             text, self._unchecked = text[room:], 0
             yield from self.check_keys()
         self._unchecked += len(text)
-        yield from send(bytes(text))
+        yield from send(text)
 
     def show(self, data: bytes) -> Steps[None]:
         """Raw output."""
@@ -115,36 +112,32 @@ class Console:
 
     def peek(self) -> Steps[int | None]:
         """The character that `read` would give at once, if any."""
-        while self._owed is None:
+        while self._typed.owed is None:
             yield from self._bios.call(KEYBOARD, registers := CpuRegisters(0x1100))
             if registers.zero:
-                return self._owed
+                return self._typed.owed
             if registers.ax:
                 return without_grey_mark(registers.ax) & 0xFF
             yield from self._bios.call(KEYBOARD, CpuRegisters(0x1000))  # the null that Ctrl-Break leaves
-        return self._owed
+        return self._typed.owed
 
     def read(self) -> Steps[int]:
         """Wait for a key. One with no character gives 0, and its scan code on the next call."""
-        if self._owed is None:
-            self._bios.tell(Pause.KEY_READ)
+        if self._typed.owed is None:
+            self._clock.note_poll(Pause.KEY_READ)
         while (yield from self.peek()) is None:
             yield Interrupt(_IDLE_VECTOR)
             if not self.has_input():
                 yield Wait(pause=Pause.KEY_WAIT)
-        if (code := self._owed) is not None:
-            self._owed = None
-            return code
+        if (byte := self._typed.take_owed()) is not None:
+            return byte
         yield from self._bios.call(KEYBOARD, registers := CpuRegisters(0x1000))
-        code, character = divmod(without_grey_mark(registers.ax), 256)
-        if character == 0:
-            self._owed = code
-        return character
+        return self._typed.split(registers.ax)
 
     def read_checked(self) -> Steps[int]:
         """`read`, but DOS acts on Ctrl-C, Ctrl-S and Ctrl-P, and does not return them."""
         while True:
-            is_scan_code, key = self._owed is not None, (yield from self.read())
+            is_scan_code, key = self._typed.owed is not None, (yield from self.read())
             if key != CTRL_C and (is_scan_code or key not in (_CTRL_P, _CTRL_S)):
                 return key
             yield from self._obey(key)
@@ -152,7 +145,7 @@ class Console:
     def check_keys(self) -> Steps[None]:
         """Act on the next key, if `read_checked` would."""
         key = yield from self._poll()
-        if key == CTRL_C or (self._owed is None and key in (_CTRL_P, _CTRL_S)):
+        if key == CTRL_C or (self._typed.owed is None and key in (_CTRL_P, _CTRL_S)):
             yield from self._obey((yield from self.read()))
 
     def check_for_break(self) -> Steps[None]:
@@ -161,7 +154,7 @@ class Console:
             yield from self._obey((yield from self.read()))
 
     def _poll(self) -> Steps[int | None]:
-        if self._bios.tells_pauses and not self.has_input():  # this is DOS's poll, and not the program's
+        if self._clock.on_pause and not self.has_input():  # a comparison must not take DOS's poll for the program's
             return None
         return (yield from self.peek())
 

@@ -1,7 +1,8 @@
 """INT 21h's functions 01h to 0Ch, on standard input and output."""
 
+from vga.bios.console.characters import CTRL_C, END_OF_FILE, RETURN, TAB
 from vga.bios.steps import Steps
-from vga.dos.console import CTRL_C, END_OF_FILE, RETURN, TAB, Console
+from vga.dos.console import Console
 from vga.dos.memory import DosMemory
 from vga.dos.rom import RomCode
 from vga.dos.standard_io import StandardIo
@@ -11,7 +12,7 @@ FUNCTIONS = range(0x01, 0x0D)
 
 
 class ConsoleFunctions:
-    """Those that look for Ctrl-C raise `Break` before they have changed a register."""
+    """The functions that look for Ctrl-C raise `Break` before they have changed a register."""
 
     def __init__(self, cpu: Cpu, memory: DosMemory, console: Console, io: StandardIo, rom: RomCode) -> None:
         self._cpu, self._memory, self._console, self._io, self._rom = cpu, memory, console, io, rom

@@ -37,7 +37,7 @@ class Kernel:
         self._bus, self._cpu, self._rom = machine.bus, cpu, rom
         self.memory, self.data = DosMemory(machine), DataArea(machine.space.cells)
         self.clock = clock
-        self.console = Console(bios, rom, self.data)
+        self.console = Console(bios, rom, self.data, machine.clock)
         self.drive = Drive(folder)
         self.files = FileServices(self.drive, self.memory, self.console, lambda: self.clock.now())
         self.processes = Processes(cpu, self.memory, self.drive, self.files)

@@ -1,7 +1,7 @@
 """The x86 code that a binary's vectors point at. Most of it is a trap, which leaves the CPU for Python, and `iret`.
 
 A trap costs as much real time as hundreds of instructions. So the calls that programs poll are answered by x86 code for
-as long as the answer stays the same.
+as long as the answer stays the same. Such a *quick answer* costs its own instructions, and not the service's price.
 """
 
 import struct

@@ -37,12 +37,12 @@ class _Suspended(NamedTuple):
 
 
 def registers_of(cpu: Cpu) -> CpuRegisters:
-    """A copy, as the BIOS's services take it."""
+    """A copy of the registers that the BIOS's services take."""
     return CpuRegisters(*_get_passed(cpu))
 
 
 def copy_registers(to: Cpu | CpuRegisters, source: Cpu | CpuRegisters) -> None:
-    """Those that a service takes and gives."""
+    """Copy the registers and flags that a service takes and gives."""
     for name, value in zip(_PASSED, _get_passed(source), strict=True):
         setattr(to, name, value)
 
@@ -92,7 +92,7 @@ class Routines:
 
     def _suspend(self, routine: Steps[None], step: Step) -> None:
         cpu, suspended = self._cpu, self._suspended
-        if len(suspended) >= _MOST_SUSPENDED:  # the oldest are the shells, and the newest may still return
+        if len(suspended) >= _MOST_SUSPENDED:  # spare the oldest, which are shells, and the newest, which may return
             del suspended[next(islice(suspended, _MOST_SUSPENDED // 4, None))]
         results, unsaved = (step.registers, step.unsaved) if isinstance(step, Interrupt) else (None, ())
         is_ctrl_c = isinstance(step, Interrupt) and step.vector == CTRL_C_VECTOR

@@ -1,13 +1,10 @@
 """Handles 0 and 1, wherever they lead, as the character functions and the shell use them."""
 
-from functools import partial
-
-from vga.bios.console.line_editor import LineEditor
+from vga.bios.console.characters import CTRL_C, END_OF_FILE, RETURN
+from vga.bios.console.line_editor import LONGEST_LINE, LineEditor
 from vga.bios.steps import Steps
-from vga.dos.console import AT_END, CTRL_C, END_OF_FILE, RETURN, Break, Console
+from vga.dos.console import AT_END, Break, Console
 from vga.dos.files import FileServices
-
-_LONGEST_LINE = 127  # of a read of CON
 
 
 class StandardIo:
@@ -60,11 +57,11 @@ class StandardIo:
 
     def read_line(self, room: int, template: bytes = b"") -> Steps[bytes]:
         """An edited line. The end of a file ends it too, where DOS would wait for ever."""
-
-        def read() -> Steps[int]:
-            return RETURN if self.is_used_up else (yield from self.read())
-
-        return LineEditor(lambda: self._console.column, read, self.write, room, template).read()
+        editor = LineEditor(self._console.column, room, template)
+        while editor.result is None:
+            if echo := editor.press(RETURN if self.is_used_up else (yield from self.read())):
+                yield from self.write(echo)
+        return editor.result
 
     def wait_for_console(self, raw_count: int) -> Steps[None]:
         """Have keys or a line typed, for a read of a handle that raised `NeedsInput`."""
@@ -74,7 +71,7 @@ class StandardIo:
                 keys.append((yield from console.read()))
             console.keys = bytes(keys)
             return
-        echo = partial(console.cook, send=console.show)
-        editor = LineEditor(lambda: console.column, console.read_checked, echo, _LONGEST_LINE, self._last_line)
-        line = yield from editor.read()
+        editor = LineEditor(console.column, LONGEST_LINE, self._last_line)
+        while (line := editor.result) is None:
+            yield from console.cook(editor.press((yield from console.read_checked())), console.show)
         self._last_line, console.line = line, AT_END if line.startswith(AT_END) else line + b"\r\n"

@@ -80,7 +80,7 @@ class Linker:
             sources = objects.sources_of(thing)
             return 0 if sources is None else sources
         if question == at.HAS_NO_KEY:
-            return bool(thing._firmware.key_reader.has_nothing_to_do)
+            return bool(thing._console.has_nothing_to_do)
         op = Op.from_address(op_address)
         place = self._place_for_answer(op)
         if question == at.RESOLVE_CALL:  # the runtime sets the key, once the answer is whole

@@ -38,14 +38,10 @@ class Bus:
         self.generation[0] += 1
         self.direct.close()
 
-    def spend_port_time(self) -> None:
-        """Spend 1 µs. Anything that a program can poll must take time, or a loop on it would stop the clock."""
-        self.clock.spend(self.port_ticks)
-
     def spend_service_time(self) -> None:
-        """Spend 10 µs, for a keyboard, mouse or clock service.
+        """Spend 10 µs, for a call of DOS or a look at the keyboard. At 1 µs, a loop on one would lag real time.
 
-        At 1 µs, a loop on one would run slower than real time.
+        Anything that a program can poll must take time, or a loop on it would stop the clock.
         """
         self.clock.spend(SERVICE_TICKS)
 

@@ -30,7 +30,7 @@ class Interrupts:
     def call(self, vector: int, *registers: object) -> None:
         """The `int` instruction: the handler starts with interrupts off, and `iret` restores the flag.
 
-        A service's vector is given the registers, and no other is.
+        `registers` is for a service, such as INT 15h; an IRQ's handler takes no arguments.
         """
         if handler := self.vectors.get(vector):
             enabled, self.enabled = self.enabled, False
@@ -49,21 +49,13 @@ class Interrupts:
             self.enabled = enabled
         self.serve()
 
-    @contextmanager
-    def allowed(self) -> Iterator[None]:
-        """Interrupts are served within the block even under `cli`, as in a service that begins with `sti`."""
+    def admit(self) -> None:
+        """Serve what is waiting, even under `cli`."""
         enabled, self.enabled = self.enabled, True
         try:
             self.serve()
-            yield
         finally:
             self.enabled = enabled
-
-    def admit(self) -> None:
-        """Serve what is waiting, even under `cli`."""
-        if self._pic.pending:
-            with self.allowed():
-                pass
 
     def serve(self) -> None:
         """Call the handler of each request that the controllers and the flag let through."""

@@ -1,1 +1,1 @@
-"""What only a Python program uses: the `PC`, its buffers and their numpy views, and its hooks."""
+"""What only a Python program uses: the `PC`, its way to the BIOS, its hooks, and its buffers."""

@@ -1,76 +1,81 @@
-"""`kbhit`, `getch` and `print`. As under DOS, a hook on INT 16h or 10h sees their calls."""
+"""What a C or Pascal library asks of DOS's console: `kbhit`, `getch` and `print`.
 
-from vga.bios.call import CpuRegisters, Es
-from vga.bios.keyboard.keystrokes import without_grey_mark
-from vga.bios.keyboard.service import KeyboardBios
+As under DOS, they call INT 16h and 10h through their vectors, so a hook sees the calls.
+"""
+
+from vga.bios.call import KEYBOARD, VIDEO, CpuRegisters
+from vga.bios.console.key_bytes import KeyBytes
 from vga.bios.video.card_io import CardIo
+from vga.bios.video.console import CONTROL_CODES
 from vga.bios.video.modes import Layout
 from vga.codepage import encode
-from vga.machine.bus import Bus
+from vga.machine.machine import Machine
+from vga.machine.pauses import Pause
 from vga.port.hooks import Hooks
 
-_CONTROL_CODES = b"\a\b\n\r"  # which teletype output obeys
 _LIGHT_GREY = 7
 
 
-class KeyReader:
-    """The C library's `kbhit` and `getch`, on top of INT 16h."""
+class ConsoleCalls:
+    """Stands in for DOS, which a Python program does not have."""
 
-    def __init__(self, bus: Bus, hooks: Hooks, keyboard: KeyboardBios) -> None:
-        self._bus, self._hooks, self._keyboard = bus, hooks, keyboard
-        self._second_half: int | None = None  # the scan code that getch() still owes
+    def __init__(self, machine: Machine, hooks: Hooks) -> None:
+        self._bus, self._interrupts, self._hooks = machine.bus, machine.interrupts, hooks
+        self._io, self._keys = CardIo(machine), KeyBytes()
+
+    def enter_dos(self) -> None:
+        """Pay for a call of DOS, which lets interrupts in even under `cli`."""
+        self._bus.spend_service_time()
+        if not self._interrupts.enabled:
+            self._interrupts.admit()
 
     def kbhit(self) -> bool:
-        """Whether `getch` would return at once."""
-        if not self._hooks.is_hooked(0x16):
-            return self._keyboard.kbhit() or self._second_half is not None
-        return self._second_half is not None or not self._int16(0x11).zero
+        """Whether `getch` would return at once. For speed, with no hook it looks at the BIOS's buffer itself."""
+        if self._hooks.is_hooked(KEYBOARD):
+            return self._keys.owed is not None or not self._hooks.call(KEYBOARD, CpuRegisters(0x1100)).zero
+        self._bus.clock.note_poll(Pause.KEY_POLL)
+        self.enter_dos()
+        return self._keys.owed is not None or not self._io.data.no_keys
 
     @property
     def has_nothing_to_do(self) -> bool:
         """Whether `kbhit` would only spend its time and say no, until something else happens."""
-        is_watched = self._hooks.is_hooked(0x16) or self._bus.clock.on_pause
-        return not (is_watched or self._second_half is not None or self._keyboard.has_work)
+        is_watched = self._hooks.is_hooked(KEYBOARD) or self._bus.clock.on_pause
+        return not is_watched and self._keys.owed is None and self._interrupts.enabled and self._io.data.no_keys
 
     def getch(self) -> int:
-        """Wait for a key. One with no character gives 0, and its scan code on the next call."""
-        if (code := self._second_half) is not None:
-            self._bus.spend_service_time()
-            self._second_half = None
-            return code
-        code, character = divmod(without_grey_mark(self._int16(0x10).ax), 256)
-        if character == 0:
-            self._second_half = code
-        return character
+        """Wait for the next byte of the keyboard."""
+        if (byte := self._keys.take_owed()) is None:
+            return self._keys.split(self._hooks.call(KEYBOARD, CpuRegisters(0x1000)).ax)
+        self._bus.spend_service_time()
+        return byte
 
-    def _int16(self, function: int) -> CpuRegisters:
-        self._hooks.call(0x16, registers := CpuRegisters(function << 8), Es(None))
-        return registers
+    def print(self, text: str, colour: int | None) -> None:
+        """One call of DOS, and its calls of INT 10h. A newline also returns, and a tab goes to a multiple of 8."""
+        data = self._io.data
+        self.enter_dos()
+        for character in text.replace("\n", "\r\n"):
+            if character == "\t":
+                character = " " * (8 - data.cursor(data.page)[1] % 8)
+            for code in encode(character):
+                self._show(code, colour, is_glyph=character >= " ")
 
+    def _show(self, code: int, colour: int | None, is_glyph: bool) -> None:
+        data = self._io.data
 
-def print_through_hook(hooks: Hooks, io: CardIo, text: str | bytes, colour: int | None) -> None:
-    """What `console.print_text` shows, in calls of INT 10h."""
-    data, text = io.data, text if isinstance(text, str) else text.decode("cp437")
+        def int10(function: int, code: int = 0, dx: int = 0) -> None:
+            bx = data.page << 8 | (_LIGHT_GREY if colour is None else colour)
+            self._hooks.call(VIDEO, CpuRegisters(function << 8 | code, bx, 1, dx))
 
-    def int10(function: int, code: int = 0, dx: int = 0) -> None:
-        bx = data.page << 8 | (_LIGHT_GREY if colour is None else colour)
-        hooks.call(0x10, CpuRegisters(function << 8 | code, bx, 1, dx), Es(None))
-
-    for character in text.replace("\n", "\r\n"):
-        if character == "\t":
-            character = " " * (8 - data.cursor(data.page)[1] % 8)
-        for code in encode(character):
-            if code not in _CONTROL_CODES:
-                if colour is not None and io.mode.layout == Layout.TEXT:  # teletype output keeps the attribute
-                    int10(0x09, code)
-                int10(0x0E, code)
-            elif character < " ":
-                int10(0x0E, code)
-            else:  # ♪ has the code of a return, and is still to be shown
-                int10(0x0A if colour is None else 0x09, code)
-                row, column = data.cursor(data.page)
-                if column + 1 != data.columns:
-                    int10(0x02, dx=row << 8 | column + 1 & 0xFF)
-                else:
-                    int10(0x0E, ord("\r"))
-                    int10(0x0E, ord("\n"))
+        if code not in CONTROL_CODES and colour is not None and self._io.mode.layout == Layout.TEXT:
+            int10(0x09, code)  # for the attribute, which teletype output keeps
+        if code not in CONTROL_CODES or not is_glyph:
+            int10(0x0E, code)
+        else:  # ♪ has the code of a return, which teletype output would obey
+            int10(0x0A if colour is None else 0x09, code)
+            row, column = data.cursor(data.page)
+            if column + 1 != data.columns:
+                int10(0x02, dx=row << 8 | column + 1 & 0xFF)
+            else:
+                int10(0x0E, ord("\r"))
+                int10(0x0E, ord("\n"))

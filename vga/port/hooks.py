@@ -1,14 +1,16 @@
 """`getvect` and `setvect`, and how a call to a service passes through the hooks on it."""
 
 import inspect
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import TypeAlias
 
-from vga.bios.call import CpuRegisters, Es, Service
+from vga.bios.call import CpuRegisters, Es
 from vga.machine.chips.pic import Pic
 from vga.machine.interrupts import Interrupts
 from vga.machine.memory.vector_table import Handler
+from vga.port.arguments import GivenEs
 
-SERVICES = (0x10, 0x11, 0x12, 0x15, 0x16, 0x1A, 0x33)
+Service: TypeAlias = Callable[[CpuRegisters, Es], None]
 _NO_DOS = "there is no DOS, so call the function yourself where the listing calls DOS"
 _NO_CPU = "there is no x86 CPU to raise it, so call the function yourself"
 _FONT = "it points at a font, which int10(ax=0x1120) or int10(ax=0x1121) sets"
@@ -46,11 +48,6 @@ def _accepts(handler: Handler, *arguments: object) -> bool:
     return True
 
 
-class _HookedCall(NamedTuple):
-    registers: CpuRegisters
-    es: Es
-
-
 class ServiceHandler:
     """What a service's vector holds: the BIOS's own routine, or a program's hook."""
 
@@ -59,7 +56,7 @@ class ServiceHandler:
         self.run, self.is_hook = run, is_hook
 
     def __call__(self, registers: CpuRegisters | None = None) -> None:
-        """Chain to it, with these registers or else those of the call under way. It changes them in place."""
+        """Chain to this handler, which changes the registers in place. They default to those of the call under way."""
         self._hooks.chain(self._number, self, registers)
 
 
@@ -68,10 +65,11 @@ class Hooks:
 
     def __init__(self, interrupts: Interrupts, pic: Pic) -> None:
         self._interrupts, self._vectors, self._pic = interrupts, interrupts.vectors, pic
-        self._under_way: dict[int, list[_HookedCall]] = {number: [] for number in SERVICES}
+        self._under_way: dict[int, list[tuple[CpuRegisters, Es]]] = {}  # hooked calls by vector, innermost last
 
     def install(self, number: int, service: Service) -> None:
         """Point a vector at the BIOS's own routine."""
+        self._under_way.setdefault(number, [])
         self._vectors.set(number, ServiceHandler(self, number, service, is_hook=False))
 
     def get(self, number: int) -> Handler:
@@ -88,7 +86,7 @@ class Hooks:
                 return
         if handler is _iret:
             self._vectors.set(number, None)
-        elif number in SERVICES:
+        elif number in self._under_way:
             self._vectors.set(number, self._as_service(number, handler))
         elif _accepts(handler) or (number in _ABORT_VECTORS and not is_irq and callable(handler)):
             self._vectors.set(number, handler)
@@ -96,38 +94,38 @@ class Hooks:
             raise TypeError(f"a handler takes no arguments, unlike {handler!r}; define it inside main to reach pc")
 
     def is_hooked(self, number: int) -> bool:
-        """Whether a service's vector has left the BIOS's routine."""
+        """Whether a service's vector holds anything but the BIOS's own routine."""
         handler = self._vectors.get(number)
         return not isinstance(handler, ServiceHandler) or handler.is_hook
 
-    def call(self, number: int, registers: CpuRegisters, es: Es) -> None:
-        """The `int` instruction, for a service."""
+    def call(self, number: int, registers: CpuRegisters, es: Es | None = None) -> CpuRegisters:
+        """The `int` instruction, for a service. Returns `registers`, changed in place."""
+        es = GivenEs() if es is None else es
         handler = self._vectors.get(number)
         if isinstance(handler, ServiceHandler) and not handler.is_hook:
             handler.run(registers, es)
         elif handler:
-            self._under_way[number].append(_HookedCall(registers, es))
-            try:
-                with self._interrupts.postponed():
-                    self._as_service(number, handler).run(registers, es)
-            finally:
-                self._under_way[number].pop()
+            with self._interrupts.postponed():
+                self._run(number, self._as_service(number, handler), registers, es)
             registers.wrap()
+        return registers
 
     def chain(self, number: int, handler: ServiceHandler, registers: CpuRegisters | None) -> None:
         """Pass a call on to an earlier handler."""
         calls = self._under_way[number]
-        if calls and registers is None:
-            registers = calls[-1].registers
+        in_call, es = calls[-1] if calls else (None, GivenEs())
+        registers = in_call if registers is None else registers
         if not isinstance(registers, CpuRegisters):
             raise TypeError(f"pass the old INT {number:02X}h the registers of a call, or use pc.int{number:02x}(...)")
-        call = calls[-1]._replace(registers=registers) if calls else _HookedCall(registers, Es(None))
         registers.wrap()
-        calls.append(call)
+        self._run(number, handler, registers, es)
+
+    def _run(self, number: int, handler: ServiceHandler, registers: CpuRegisters, es: Es) -> None:
+        self._under_way[number].append((registers, es))
         try:
-            handler.run(registers, call.es)
+            handler.run(registers, es)
         finally:
-            calls.pop()
+            self._under_way[number].pop()
 
     def _as_service(self, number: int, handler: Handler) -> ServiceHandler:
         if isinstance(handler, ServiceHandler):

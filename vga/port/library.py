@@ -1,13 +1,16 @@
-"""What the libraries tell the sandbox's checks."""
+"""What a library such as `vga.borland` needs of a `PC`, beyond what a program may use."""
+
+from functools import partial
 
 from vga.port.pc import PC
+from vga.port.rewriting import rewrite
 
 
-class LibraryChecks:
+class LibraryAccess:
     """As a context, it exempts bulk writes from the checks, as the BIOS's are: a program cannot time or mend them."""
 
     def __init__(self, pc: PC) -> None:
-        self._bus = pc._machine.bus
+        self._bus, self.rewrite = pc._machine.bus, partial(rewrite, pc._machine)
 
     def __enter__(self) -> None:
         self._bus.in_bios += 1
@@ -16,5 +19,6 @@ class LibraryChecks:
         self._bus.in_bios -= 1
 
     def missing_font(self, name: str, path: str, damaged: bool = False) -> None:
+        """Tell the checks of a file that the program has asked for in vain."""
         if self._bus.checker:
             self._bus.checker.missing_font(name, path, damaged)

@@ -5,15 +5,19 @@ from collections.abc import Callable
 from typing import SupportsIndex, Unpack, overload
 
 from vga.arithmetic import whole
-from vga.bios.call import CpuRegisters, Es, RegisterValues, load_registers
+from vga.bios.call import CpuRegisters
 from vga.bios.firmware import Firmware
 from vga.card.beam import VERTICAL_RETRACE
 from vga.machine.keyboard.keys import key_named
 from vga.machine.machine import Machine
+from vga.machine.memory.far_segment import FarSegment
 from vga.machine.memory.segment import Data, Segment, as_bytes
 from vga.machine.memory.vector_table import Handler
 from vga.machine.pauses import Pause
+from vga.port.arguments import GivenEs, RegisterValues, load_registers
+from vga.port.bios_calls import PortBios
 from vga.port.buffer import Buffer
+from vga.port.console_calls import ConsoleCalls
 from vga.port.generators import MICROSOFT_STEP, PASCAL_SEED, WATCOM_STEP, Generators
 from vga.ticks import MILLISECOND, TICKS_PER_SECOND
 
@@ -39,7 +43,9 @@ class PC:
     def __init__(self, bus: str = "pci") -> None:
         self._machine = Machine(bus)
         self._firmware = Firmware(self._machine)
-        self._ports = self._machine.ports
+        self._bios = PortBios(self._machine, self._firmware)
+        self._ports, self._hooks = self._machine.ports, self._bios.hooks
+        self._console = ConsoleCalls(self._machine, self._hooks)
         self.a000: Segment = self._machine.a000
         """Segment A000h, the video memory of the EGA and VGA graphics modes: `pc.a000[320 * y + x] = colour`."""
         self.b800: Segment = self._machine.b800
@@ -116,19 +122,20 @@ class PC:
         `buffer` is the memory at ES, and calls that write fill it in place. A mode or function that is not there does
         nothing, and warns with `UnsupportedServiceWarning`.
         """
-        return self._firmware.call(0x10, load_registers(ax, registers), Es(buffer))
+        es = buffer if buffer is None or isinstance(buffer, FarSegment) else GivenEs(buffer)
+        return self._hooks.call(0x10, load_registers(ax, registers), es)
 
     def int11(self) -> CpuRegisters:
         """INT 11h, `biosequip`: the equipment list, in `.ax`."""
-        return self._firmware.call(0x11, CpuRegisters(), Es(None))
+        return self._hooks.call(0x11, CpuRegisters())
 
     def int12(self) -> CpuRegisters:
         """INT 12h, `biosmemory`: the KiB of conventional memory, in `.ax`."""
-        return self._firmware.call(0x12, CpuRegisters(), Es(None))
+        return self._hooks.call(0x12, CpuRegisters())
 
     def int15(self, ax: int = 0, **registers: Unpack[RegisterValues]) -> CpuRegisters:
         """INT 15h, the system services. AH=86h waits CX:DX microseconds. A function that is not there sets `.carry`."""
-        return self._firmware.call(0x15, load_registers(ax, registers), Es(None))
+        return self._hooks.call(0x15, load_registers(ax, registers))
 
     def int16(self, ax: int = 0, **registers: Unpack[RegisterValues]) -> CpuRegisters:
         """INT 16h, the keyboard BIOS, or `bioskey`. Returns the registers afterwards.
@@ -136,14 +143,14 @@ class PC:
         AH=0 waits for a key, and gives its scan code in `.ah` and its character in `.al`. AH=1 sets `.zero` if none
         waits.
         """
-        return self._firmware.call(0x16, load_registers(ax, registers), Es(None))
+        return self._hooks.call(0x16, load_registers(ax, registers))
 
     def int1a(self, ax: int = 0, **registers: Unpack[RegisterValues]) -> CpuRegisters:
         """INT 1Ah, the time of day. AH=0 gives the timer's ticks, 18.2 a second, in `.cx` and `.dx`.
 
         AH=2 to 7 reach the real-time clock, in BCD.
         """
-        return self._firmware.call(0x1A, load_registers(ax, registers), Es(None))
+        return self._hooks.call(0x1A, load_registers(ax, registers))
 
     def int33(
         self,
@@ -160,7 +167,7 @@ class PC:
         """
         if handler is not None and not callable(handler):
             raise TypeError(f"handler= takes a function, not {handler!r}")
-        return self._firmware.call(0x33, load_registers(ax, registers), Es(buffer, handler))
+        return self._hooks.call(0x33, load_registers(ax, registers), GivenEs(buffer, handler))
 
     def print(self, text: object, colour: int | None = None) -> None:
         """`printf` or `Write`: show text at the cursor, in any mode, adding no newline.
@@ -168,21 +175,21 @@ class PC:
         Bytes are taken as character codes. `colour` is the attribute in text modes, where None keeps each cell's own,
         and the pixel value in graphics, where None is 7.
         """
-        content = bytes(text) if isinstance(text, bytes | bytearray) else str(text)
-        self._firmware.print(content, None if colour is None else whole(colour, "a colour") & 0xFF)
+        content = text.decode("cp437") if isinstance(text, bytes | bytearray) else str(text)
+        self._console.print(content, None if colour is None else whole(colour, "a colour") & 0xFF)
 
     # Keyboard
 
     def kbhit(self) -> bool:
         """`kbhit` or `KeyPressed`: whether `getch` would return at once."""
-        return self._firmware.key_reader.kbhit()
+        return self._console.kbhit()
 
     def getch(self) -> int:
         """`getch` or `ReadKey`: wait for a key, and return its character code.
 
         An arrow or function key gives 0, and its scan code on the next call.
         """
-        return self._firmware.key_reader.getch()
+        return self._console.getch()
 
     def key_down(self, name: str) -> bool:
         """Whether a key, such as "left" or "a", is held now. It stands for the table that a game's INT 9 keeps.
@@ -211,15 +218,18 @@ class PC:
 
     def gettime(self) -> tuple[int, int, int, int]:
         """`gettime` or `GetTime`: DOS's hour, minute, second and hundredth. The PC is switched on at midnight."""
-        return self._firmware.ask_dos_clock().time()
+        self._console.enter_dos()
+        return self._firmware.dos_clock.time()
 
     def getdate(self) -> tuple[int, int, int]:
         """`getdate` or `GetDate`: DOS's year, month and day. The PC is switched on on 1 January 1995."""
-        return self._firmware.ask_dos_clock().date()
+        self._console.enter_dos()
+        return self._firmware.dos_clock.date()
 
     def unix_time(self) -> int:
         """Borland C's `time(NULL)`: the seconds since 1970, by DOS's clock."""
-        return self._firmware.ask_dos_clock().unix_time()
+        self._console.enter_dos()
+        return self._firmware.dos_clock.unix_time()
 
     def delay(self, ms: float) -> None:
         """`delay` or `Delay`: wait `ms` emulated milliseconds, while interrupts are served.
@@ -247,7 +257,7 @@ class PC:
 
     def getvect(self, number: SupportsIndex) -> Handler:
         """`getvect` or `GetIntVec`: the handler of interrupt 0 to 255, to chain to or to put back."""
-        return self._firmware.hooks.get(_vector(number))
+        return self._hooks.get(_vector(number))
 
     def setvect(self, number: SupportsIndex, handler: Handler) -> None:
         """`setvect` or `SetIntVec`: make a function the handler of interrupt 0 to 255.
@@ -257,7 +267,7 @@ class PC:
 
         Raises ValueError for an interrupt that nothing here calls, such as 21h, and TypeError for the wrong arguments.
         """
-        self._firmware.hooks.set(_vector(number), handler)
+        self._hooks.set(_vector(number), handler)
 
     def cli(self) -> None:
         """`cli` or `disable()`: hold interrupts back until `sti`.
@@ -268,8 +278,7 @@ class PC:
 
     def sti(self) -> None:
         """`sti` or `enable()`: allow interrupts, and serve those that are waiting."""
-        self._machine.interrupts.enabled = True
-        self._machine.interrupts.serve()
+        self._bios.enable_interrupts()
 
     # Random numbers
 

@@ -15,7 +15,8 @@ _load, _store = Segment.__getitem__, Segment.__setitem__
 def rewrite(machine: Machine, segment: Segment, paragraph: int, stores: dict[int, int]) -> None:
     """For each offset and byte, `segment[offset]` and then `segment[offset] = byte`. `paragraph` is the segment's.
 
-    Bytes, time and blame are those of that loop. The pairs between one scan line or alarm and the next go at once.
+    Bytes, time and blame are those of that loop. Each read and its write are a *pair*, and all the pairs between one
+    scan line or alarm and the next go at once.
     """
     offsets, values, done = list(stores), list(stores.values()), 0
     if len(offsets) >= _FEW_BYTES and min(offsets) >= 0 and max(offsets) <= 0xFFFF:

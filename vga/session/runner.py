@@ -49,7 +49,7 @@ class Runner:
         self.inputs = Inputs()
         for file in process.files:
             self.inputs.add(file)
-        self.fiber = Fiber(process.run, pc._firmware.end_program, machine.clock, (self.inputs, process.surroundings))
+        self.fiber = Fiber(process.run, pc._bios.end_program, machine.clock, (self.inputs, process.surroundings))
         self.authors, self.computer = Authors(process.locator), process.computer
         self.checks = machine.bus.checker = Checks(machine, self.authors, is_binary=self.computer is not None)
         self.watch = Watch(machine, self.authors, self._hold_after_access)

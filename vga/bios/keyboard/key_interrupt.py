@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from vga.bios.call import CpuRegisters
+from vga.bios.call import SYSTEM, CpuRegisters
 from vga.bios.data_area import DataArea, with_bit
 from vga.bios.keyboard import keystrokes as flags
 from vga.bios.keyboard.key_buffer import KeyBuffer
@@ -14,7 +14,6 @@ from vga.machine.keyboard.scan_codes import BREAK, PAUSE_PREFIX, PREFIX
 from vga.machine.machine import Machine
 
 PRINT_SCREEN_VECTOR, CTRL_BREAK_VECTOR = 0x05, 0x1B
-_SYSTEM_VECTOR = 0x15
 SYSRQ_HELD = 0x04  # of the held flags, 0040:0018
 _LEFT_CTRL_HELD, _LEFT_ALT_HELD, _PAUSED = 0x01, 0x02, 0x08
 _AFTER_PAUSE_PREFIX, _AFTER_PREFIX, _ENHANCED_KEYBOARD = 0x01, 0x02, 0x10  # of the keyboard status, 0040:0096
@@ -42,7 +41,7 @@ class KeyInterrupt:
     def serve(self) -> Steps[None]:
         """Deal with the byte in port 60h."""
         data, intercept = self._data, CpuRegisters(0x4F00 | self._keyboard.controller.take(), carry=True)
-        yield Interrupt(_SYSTEM_VECTOR, intercept)  # a hook may change the code, or drop it by clearing carry
+        yield Interrupt(SYSTEM, intercept)  # a hook may change the code, or drop it by clearing carry
         byte = intercept.al
         was_paused, prints_screen = data.held_flags & _PAUSED, False
         if not intercept.carry:
@@ -52,7 +51,7 @@ class KeyInterrupt:
         elif key := self._decode(byte):
             down = not byte & BREAK
             if key.name == "sysrq" and down != bool(data.held_flags & SYSRQ_HELD):
-                yield Interrupt(_SYSTEM_VECTOR, CpuRegisters(0x8500 | (not down)))
+                yield Interrupt(SYSTEM, CpuRegisters(0x8500 | (not down)))
             if not self._note_shifts(key, down) and down:
                 prints_screen = yield from self._press(key)
         self.update_leds()

@@ -5,6 +5,7 @@ from vga.bios.data_area import DataArea
 from vga.bios.keyboard.key_buffer import MOST_KEYS, KeyBuffer
 from vga.bios.keyboard.key_interrupt import SYSRQ_HELD, KeyInterrupt
 from vga.bios.keyboard.keystrokes import for_new_functions, for_old_functions
+from vga.bios.steps import Steps, Wait
 from vga.machine.keyboard.keyboard_link import DEFAULT_TYPEMATIC
 from vga.machine.machine import Machine
 from vga.machine.pauses import Pause
@@ -18,23 +19,20 @@ class KeyboardBios:
     """The keyboard's services. `interrupt` is the handler of INT 9."""
 
     def __init__(self, machine: Machine) -> None:
-        self._bus, self._keyboard, self._interrupts = machine.bus, machine.keyboard, machine.interrupts
+        self._keyboard = machine.keyboard
         self._data = DataArea(machine.space.cells)
         self._buffer = KeyBuffer(self._data)
         self._int_9 = KeyInterrupt(machine, self._data, self._buffer)
         self.interrupt = self._int_9.serve
         machine.keyboard.has_room = self._buffer.has_room
 
-    def call(self, cpu: CpuRegisters, es: Es) -> None:
+    def call(self, cpu: CpuRegisters, es: Es) -> Steps[None] | None:
         """INT 16h."""
-        data, link, enhanced = self._data, self._keyboard.link, bool(cpu.ah & 0x10)
-        self._bus.clock.note_poll(Pause.KEY_POLL if cpu.ah & 0xEF else Pause.KEY_READ)
-        self._bus.spend_service_time()
-        match cpu.ah:
+        data, link, enhanced = self._data, self._keyboard.link, bool(cpu.ax & 0x1000)
+        match cpu.ax >> 8:
             case 0x00 | 0x10:
-                cpu.ax = self._wait(enhanced)
+                return self._read(cpu, enhanced)
             case 0x01 | 0x11:
-                self._interrupts.serve()
                 self._int_9.update_leds()
                 stroke = self._peek(enhanced)
                 cpu.zero, cpu.ax = stroke is None, cpu.ax if stroke is None else stroke
@@ -64,23 +62,7 @@ class KeyboardBios:
                 cpu.ah -= _LAST_FUNCTION
             case _:
                 raise Unsupported(f"AH={cpu.ah:02X}h")
-
-    def kbhit(self) -> bool:
-        """Whether the buffer holds a keystroke."""
-        self._bus.clock.note_poll(Pause.KEY_POLL)
-        self._bus.spend_service_time()
-        if not self._interrupts.enabled:
-            self._interrupts.admit()
-        return not self._data.no_keys
-
-    def has_key(self, enhanced: bool) -> bool:
-        """Whether function 0 or, if `enhanced`, function 10h would return at once."""
-        return self._peek(enhanced) is not None
-
-    @property
-    def has_work(self) -> bool:
-        """Whether `kbhit` would find a key, or could let an interrupt in."""
-        return not (self._interrupts.enabled and self._data.no_keys)
+        return None
 
     def _peek(self, enhanced: bool) -> int | None:
         for _ in range(MOST_KEYS):  # bounded, as a program may have left the pointers anywhere
@@ -91,13 +73,9 @@ class KeyboardBios:
             self._buffer.drop_first()
         return None
 
-    def _wait(self, enhanced: bool) -> int:
-        self._interrupts.serve()
+    def _read(self, cpu: CpuRegisters, enhanced: bool) -> Steps[None]:
         self._int_9.update_leds()
         while (stroke := self._peek(enhanced)) is None:
-            if not self._keyboard.attended:
-                raise RuntimeError("no key can come to a PC with no session: use vga.start(main) or vga.run(main)")
-            self._bus.clock.idle(pause=Pause.KEY_WAIT)
-            self._interrupts.serve()
+            yield Wait(pause=Pause.KEY_WAIT)
         self._buffer.drop_first()
-        return stroke
+        cpu.ax = stroke

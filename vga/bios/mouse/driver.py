@@ -8,13 +8,12 @@ from vga.bios.data_area import DataArea
 from vga.bios.mouse.axis import Axis
 from vga.bios.mouse.handlers import MOVED, Handler, MouseHandlers
 from vga.bios.mouse.state import STATE_SIZE, DriverState
-from vga.bios.steps import Steps
 from vga.bios.video.modes import MODES, Layout
 from vga.card.pointer_shapes import GraphicsShape, MousePointer, TextShape
 from vga.machine.input import MouseState
 from vga.machine.machine import Machine
+from vga.machine.memory.far_segment import FarSegment
 
-_POLLS = (0x03, 0x05, 0x06, 0x0B)  # the functions that tell of the buttons and of movement
 _BUTTONS = 3
 _VERSION, _PS2_MOUSE = 0x0705, 4
 _SHAPE_PIXELS, _SHAPE_BYTES = 16, 64
@@ -32,16 +31,16 @@ class _Clicks:
 
 
 class MouseDriver:
-    """The driver's pointer goes to wherever the host's moves, at any setting of the speed.
+    """The driver's pointer follows the host's pointer, whatever speed the program sets.
 
-    A captured mouse moves it by function 0Fh's ratio instead. Not modelled: sensitivity and double speed.
+    A captured mouse moves the pointer by function 0Fh's ratio instead. Not modelled: sensitivity and double speed.
     """
 
     def __init__(self, machine: Machine) -> None:
-        self._bus, self._units = machine.bus, machine.card.units
-        self._input = machine.input
+        self._units, self._input = machine.card.units, machine.input
         self._data = DataArea(machine.space.cells)
         self._handlers = MouseHandlers(machine)
+        self.interrupt = self._handlers.interrupt  # INT 74h
         self._state = DriverState(self._handlers)
         self._x, self._y = self._state.x, self._state.y
         self._buttons = 0
@@ -49,7 +48,7 @@ class MouseDriver:
         machine.input.on_mouse, machine.display.pointer = self._follow, self._pointer
 
     def follow_mode_set(self) -> None:
-        """As DOSBox's driver does: the pointer is hidden and the ranges go. That it is centred is a guess."""
+        """As DOSBox's driver does: hide the pointer and drop its ranges. Centring the pointer is a guess."""
         self._measure_screen()
         for axis in (self._x, self._y):
             axis.limits, axis.position = None, axis.mode_units // 2
@@ -70,15 +69,8 @@ class MouseDriver:
         self._handlers.clear()
         self._state.saved_handlers.clear()
 
-    def interrupt(self) -> Steps[None]:
-        """INT 74h, which calls the program's event handler."""
-        return self._handlers.interrupt()
-
     def call(self, cpu: CpuRegisters, es: Es) -> None:
         """INT 33h."""
-        if cpu.ax in _POLLS:
-            self._bus.clock.note_poll()
-        self._bus.spend_service_time()
         x, y, state = self._x, self._y, self._state
         match cpu.ax:
             case 0x00 | 0x21:
@@ -124,7 +116,9 @@ class MouseDriver:
                 handlers.main = Handler.given(cpu, es)
             case 0x14:
                 previous, handlers.main = handlers.main, Handler.given(cpu, es)
-                cpu.cx, cpu.es, cpu.dx, es.handler = previous
+                cpu.cx, cpu.es, cpu.dx, routine = previous
+                if not isinstance(es, FarSegment):
+                    es.routine = routine
             case 0x18:
                 cpu.ax = 0x18 if handlers.set_alternate(Handler.given(cpu, es)) else 0xFFFF
             case 0x19:

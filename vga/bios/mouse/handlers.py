@@ -10,6 +10,7 @@ from vga.bios.data_area import DataArea
 from vga.bios.steps import FarCall, Steps
 from vga.machine.chips.pic import MOUSE_IRQ
 from vga.machine.machine import Machine
+from vga.machine.memory.far_segment import FarSegment
 
 MOVED = 0x01  # of a call mask; then a bit for the press and one for the release of each button
 _SHIFT, _CTRL, _ALT = 0x20, 0x40, 0x80  # of an alternate handler's mask, which has no bits for the middle button
@@ -20,7 +21,7 @@ _MOST_WAITING = 64  # events while the interrupt is held off; the oldest go firs
 
 
 class Handler(NamedTuple):
-    """A function, the events that it wants, and the ES:DX that it came with."""
+    """The events that a handler wants, its address, and the function that stands for it if it has no address."""
 
     mask: int = 0
     segment: int = 0
@@ -30,9 +31,7 @@ class Handler(NamedTuple):
     @classmethod
     def given(cls, cpu: CpuRegisters, es: Es) -> "Handler":
         """From the registers of function 0Ch, 14h or 18h."""
-        if cpu.cx and es.handler is None and not es.may_hold_code:
-            raise ValueError("this call takes an event handler in ES:DX: pass that function as handler=")
-        return cls(cpu.cx, cpu.es, cpu.dx, es.handler)
+        return cls(cpu.cx, cpu.es, cpu.dx, None if isinstance(es, FarSegment) else es.routine)
 
 
 class MouseHandlers:
@@ -52,7 +51,7 @@ class MouseHandlers:
         self._controller.driver_has_event = False
 
     def set_alternate(self, handler: Handler) -> bool:
-        """It replaces any for the same keys, and with no events it only removes that. False if it cannot be set."""
+        """Replace the alternate for the same keys, or remove it if the mask has no events. False if refused."""
         others = [other for other in self.alternates if other.mask & _KEYS != handler.mask & _KEYS]
         wanted = [handler] if handler.mask & ~_KEYS else []
         if not handler.mask & _KEYS or len(others + wanted) > MOST_ALTERNATES:
@@ -61,7 +60,7 @@ class MouseHandlers:
         return True
 
     def alternate_for(self, mask: int) -> Handler:
-        """The one for the keys in this mask, or an empty one."""
+        """The alternate for the keys in this mask, or an empty `Handler`."""
         return next((handler for handler in self.alternates if handler.mask & _KEYS == mask & _KEYS), Handler())
 
     def report(self, event: CpuRegisters) -> None:

@@ -1,15 +1,14 @@
 """The cursor, pages, scrolling and teletype output: INT 10h AH=01h-0Ah, 0Eh and 13h."""
 
 from vga.bios.call import CpuRegisters, Es, Unsupported
+from vga.bios.console.characters import BACKSPACE, BELL, LINE_FEED, RETURN
 from vga.bios.video.card_io import CardIo
 from vga.bios.video.modes import Layout
 from vga.bios.video.screens import Screen, screen_of
 from vga.card.crtc import Crtc
-from vga.codepage import encode
 
 NO_CURSOR_EMULATION = 0x01  # of the video control byte
-_BELL, _BACKSPACE, _LINE_FEED, _RETURN = 7, 8, 10, 13
-_CONTROL_CODES = (_BELL, _BACKSPACE, _LINE_FEED, _RETURN)
+CONTROL_CODES = (BELL, BACKSPACE, LINE_FEED, RETURN)  # teletype output obeys these, and draws all others
 
 
 def set_cursor_shape(io: CardIo, start: int, end: int) -> None:
@@ -82,32 +81,21 @@ def write_string(io: CardIo, page: int, cpu: CpuRegisters, es: Es) -> None:
         set_cursor(io, page, *before)
 
 
-def print_text(io: CardIo, text: str | bytes, colour: int | None) -> None:
-    """As DOS writes to the console: a newline also returns, and a tab moves to the next multiple of 8."""
-    page, text = io.data.page, text if isinstance(text, str) else text.decode("cp437")
-    for character in text.replace("\n", "\r\n"):
-        if character == "\t":
-            character = " " * (8 - io.data.cursor(page)[1] % 8)
-        for code in encode(character):
-            obeyed = character < " "  # ♪ has the code of a return, and is still to be shown
-            teletype(io, page, code, 7 if colour is None else colour, keep_attribute=colour is None, obeyed=obeyed)
-
-
-def teletype(io: CardIo, page: int, code: int, colour: int, keep_attribute: bool = True, obeyed: bool = True) -> None:
-    """AH=0Eh: write a character and advance, scrolling at the bottom. Unless `obeyed`, a control code is drawn.
+def teletype(io: CardIo, page: int, code: int, colour: int, keep_attribute: bool = True) -> None:
+    """AH=0Eh: write a character and advance, scrolling at the bottom.
 
     IBM's BIOS tests for the last column and row by equality, so a cursor beyond an edge neither wraps nor scrolls.
     """
     screen, (row, column) = screen_of(io, page), io.data.cursor(page)
-    feeds_line = obeyed and code == _LINE_FEED
-    if not (obeyed and code in _CONTROL_CODES):
+    feeds_line = code == LINE_FEED
+    if code not in CONTROL_CODES:
         screen.put(row, column, code, colour, keep_attribute)
         column = column + 1 & 0xFF
         if column == screen.columns:
             column, feeds_line = 0, True
-    elif code == _BACKSPACE:
+    elif code == BACKSPACE:
         column = max(0, column - 1)
-    elif code == _RETURN:
+    elif code == RETURN:
         column = 0
     if feeds_line and row == io.data.last_row:
         fill = screen.get(row, column)[1] if io.mode.layout == Layout.TEXT else 0

@@ -66,8 +66,8 @@ def character_generator(io: CardIo, cpu: CpuRegisters, es: Es) -> None:
 
 def _point_at_user_font(io: CardIo, vector: int, es: Es, offset: int, size: int) -> None:
     """Point a font vector at ES:`offset`. A buffer has no address, so its font is first copied into the ROM."""
-    if isinstance(es.buffer, FarSegment):
-        io.data.set_vector(vector, es.buffer.paragraph, offset)
+    if isinstance(es, FarSegment):
+        io.data.set_vector(vector, es.paragraph, offset)
     else:
         burn(io.data.cells, _COPIES[vector], es.read_at_most(offset, size).ljust(size, b"\0"))
         io.data.set_vector(vector, ROM_PARAGRAPH, _COPIES[vector])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from vga.bios.call import CpuRegisters, Es, Unsupported
+from vga.bios.call import CpuRegisters, Es, Unsupported, UnsupportedMode
 from vga.bios.video import colours, console, fonts
 from vga.bios.video.card_io import CardIo
 from vga.bios.video.information import display_combination, state_information
@@ -12,9 +12,10 @@ from vga.bios.video.rom import install_video_rom
 from vga.bios.video.screens import screen_of
 from vga.bios.video.state import save_or_restore
 from vga.machine.machine import Machine
-from vga.ticks import MILLISECOND
+from vga.ticks import MICROSECOND, MILLISECOND
 
-_MODE_SET_TICKS = _STATE_TICKS = MILLISECOND
+_MODE_SET_TICKS = 999 * MICROSECOND  # 1.02 ms with the price of the call
+_STATE_TICKS = MILLISECOND
 
 
 class VideoBios:
@@ -22,24 +23,23 @@ class VideoBios:
 
     def __init__(self, machine: Machine, on_mode_set: Callable[[], None]) -> None:
         self._machine, self._on_mode_set = machine, on_mode_set
-        self.io = CardIo(machine)
+        self._io = CardIo(machine)
         install_video_rom(machine.space.cells)
-        fonts.install_fonts(self.io)
-        data = self.io.data
+        fonts.install_fonts(self._io)
+        data = self._io.data
         data.equipment, data.memory_kib = 0x0026, 640  # 80×25 colour, a coprocessor and a mouse
         data.switches, data.mode_set_options = 0x09, 0x11  # an enhanced colour display; a VGA, with 400 lines of text
         self._set_mode(3, ticks=0)
 
     def call(self, cpu: CpuRegisters, es: Es) -> None:
-        io, data = self.io, self.io.data
+        io, data = self._io, self._io.data
         if cpu.ah == 0x00 and cpu.al & ~KEEP_MEMORY in MODES:
             self._set_mode(cpu.al, _MODE_SET_TICKS)
             return
-        self._machine.bus.spend_port_time()
         page = cpu.bh & 7 if io.mode.pages > 1 else 0
         match cpu.ah:
             case 0x00:
-                raise Unsupported(f"mode {cpu.al & ~KEEP_MEMORY:02X}h")
+                raise UnsupportedMode(f"mode {cpu.al & ~KEEP_MEMORY:02X}h")
             case 0x01:
                 console.set_cursor_shape(io, cpu.ch, cpu.cl)
             case 0x02:
@@ -85,6 +85,8 @@ class VideoBios:
                 self._machine.clock.spend(_STATE_TICKS if cpu.al in (1, 2) else 0)
                 with self._machine.interrupts.postponed(), self._machine.bus.free():
                     save_or_restore(io, cpu, es)
+            case 0x4F if cpu.al == 0x02:  # VESA's mode set
+                raise UnsupportedMode("AH=4Fh")
             case 0xEF | 0xFA | 0xFE:
                 pass  # these ask for a Hercules driver, the EGA register library and TopView; no answer means "absent"
             case _:
@@ -93,5 +95,5 @@ class VideoBios:
     def _set_mode(self, number: int, ticks: int) -> None:
         # A handler that waited for retrace in here would wait for ever.
         with self._machine.interrupts.postponed(), self._machine.display.mode_set(ticks):
-            set_mode(self.io, number)
+            set_mode(self._io, number)
             self._on_mode_set()

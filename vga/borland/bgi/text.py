@@ -9,7 +9,7 @@ from vga.borland.bgi.state import DEFAULT_TEXT, GraphState
 from vga.borland.fonts import bitmap, files, stroked
 from vga.borland.shapes import Line, Point, lines
 from vga.borland.structures import TextSettingsType
-from vga.port.library import LibraryChecks
+from vga.port.library import LibraryAccess
 
 _ACROSS, _UP = range(2)
 
@@ -37,11 +37,11 @@ class Text(GraphState):
         try:
             if font not in self._fonts:
                 if (file := files.read(self._font_file, self._path)) is None:
-                    LibraryChecks(self._pc).missing_font(self._font_file, self._path)
+                    LibraryAccess(self._pc).missing_font(self._font_file, self._path)
                     return c.grFontNotFound
                 self._fonts[font] = stroked.parse(file)
         except (OSError, ValueError) as error:
-            LibraryChecks(self._pc).missing_font(self._font_file, self._path, damaged=True)
+            LibraryAccess(self._pc).missing_font(self._font_file, self._path, damaged=True)
             return c.grIOerror if isinstance(error, OSError) else c.grInvalidFont
         return c.grOk
 
@@ -148,7 +148,7 @@ class Text(GraphState):
         canvas, size = self._canvas(), self._settings.bitmap_size
         clip, cell = canvas.clip, 8 * size
         if not self._driver_glyphs and not bitmap.DRIVER_CODES.isdisjoint(text):
-            LibraryChecks(self._pc).missing_font(f"{self._driver.name}.BGI", self._path)
+            LibraryAccess(self._pc).missing_font(f"{self._driver.name}.BGI", self._path)
         if canvas.on_screen(left, bottom)[0] < 0:
             return
         points = []
