@@ -59,7 +59,7 @@ class DataArea:
 
     @property
     def no_keys(self) -> bool:
-        """Whether `key_head` equals `key_tail`. Programs poll this, so it compares the bytes directly."""
+        """Whether `key_head` equals `key_tail`. Programs poll this, so for speed it compares the bytes."""
         return self.cells[0x41A] == self.cells[0x41C] and self.cells[0x41B] == self.cells[0x41D]
 
     def word(self, offset: int) -> int:

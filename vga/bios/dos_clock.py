@@ -25,7 +25,7 @@ class Now(NamedTuple):
     second: int
 
     def timetuple(self) -> tuple[int, ...]:
-        """As a `datetime` gives it, which is how the file functions take a time."""
+        """Lets the file functions take a `Now` where they would take a `datetime`."""
         return self
 
 
@@ -49,7 +49,7 @@ class DosClock:
         return time
 
     def unix_time(self) -> int:
-        """Borland's `time(NULL)`, with TZ not set: it takes the clock to show New York's time, here always winter's."""
+        """Borland's `time(NULL)`, with TZ not set: the library takes the clock to show New York's winter time."""
         return calendar.timegm((*self.date(), *self.time()[:3])) + _SECONDS_WEST
 
     def _time(self) -> tuple[int, int, int, int]:

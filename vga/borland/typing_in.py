@@ -48,7 +48,7 @@ class DosEditor:
 
 
 class CrtEditor:
-    """Crt types each line over the one before, so what lies beyond the cursor can be brought back."""
+    """Crt's `ReadLn`. A line is typed over the previous line, whose rest Ctrl-D and Ctrl-F bring back."""
 
     def __init__(self, key: Key, echo: Echo) -> None:
         self._key, self._echo = key, echo

@@ -51,7 +51,7 @@ class Executable:
 
 
 def read_executable(data: bytes) -> Executable:
-    """`take_apart`, but it also raises Unloadable for a file that DOS would run in vain."""
+    """Like `take_apart`, but also raises Unloadable for a file that DOS would load and that could not work."""
     if data[:2] in _SIGNATURES:
         _refuse_other_systems(data)
     for signature, kind in _OTHER_FILES.items():

@@ -28,7 +28,7 @@ NORMALLY, BY_CTRL_C, RESIDENT = 0, 1, 3  # how a program ended, as function 4Dh 
 # Fields of the PSP:
 TOP, SAVED_VECTORS, PARENT, ENVIRONMENT, STACK, FIRST_FCB, TAIL = 0x02, 0x0A, 0x16, 0x2C, 0x2E, 0x5C, 0x80
 PSP_PARAGRAPHS = PSP_SIZE // 16
-_TERMINATE_VECTOR = 0x22  # it and the next two are saved in the PSP
+_TERMINATE_VECTOR = 0x22  # the PSP saves vectors 22h to 24h
 _LONGEST_ENVIRONMENT = 0x8000
 _KEPT_REGISTERS = ("ax", "bx", "cx", "dx", "si", "di", "bp", "ds", "es")
 _FLAGS = 0x7002 | INTERRUPT_FLAG  # with which a program starts, and its parent goes on
@@ -198,7 +198,7 @@ class Processes:
         self._place(program, path, start := self._start_of(program), start)
 
     def _start_of(self, program: Executable) -> int:
-        """The segment of the current program's image. One whose most extra memory is 0 is loaded at the top."""
+        """The segment of the current program's image. An .EXE that wants no extra memory is loaded at the top."""
         psp = self._files.psp
         return psp + PSP_PARAGRAPHS if program.most_extra else self._memory.word(psp, TOP) - program.size
 

@@ -14,7 +14,7 @@ from vga.machine.memory.vector_table import IRET
 SEGMENT = 0xF000
 RESUME, SHELL, RESTART = range(0x100, 0x103)  # traps. Those below 100h are the vectors' own.
 
-# The offsets of what Python keeps here for the code to answer with.
+# Offsets in the ROM, where Python leaves the data for the quick answers.
 _MOUSE_IS_KNOWN, _CONSOLE_IS_IDLE, _MOUSE, _TIME = 0x1000, 0x1001, 0x1002, 0x1008
 _CODE = 0x1010
 _RESET_ENTRY = 0xFFF0
@@ -135,7 +135,7 @@ class RomCode:
         struct.pack_into("<I2H", self._rom, _TIME, ticks, cx, dx)
 
     def set_console_idle(self, is_idle: bool) -> None:
-        """Say whether DOS has input only when INT 16h has."""
+        """Idle: DOS holds no input of its own, so a quick answer need only ask INT 16h."""
         self._rom[_CONSOLE_IS_IDLE] = is_idle
 
     def _pointer(self, vector: int) -> int:

@@ -76,18 +76,18 @@ def with_character(key: Key, character: int) -> int:
 
 
 def for_new_functions(stored: int) -> int:
-    """As INT 16h AH=10h and 11h give it."""
+    """A stored keystroke as INT 16h AH=10h and 11h return it."""
     return stored & 0xFF00 if _is_new_combination(stored) else stored
 
 
 def for_old_functions(stored: int) -> int | None:
-    """As AH=00h and 01h give it. They drop what the 84-key keyboard could not type."""
+    """A stored keystroke as AH=00h and 01h return it. None for what the 84-key keyboard could not type."""
     stroke = without_grey_mark(stored)
     return None if stroke >> 8 > _LAST_OLD_CODE or _is_new_combination(stored) else stroke
 
 
 def without_grey_mark(stroke: int) -> int:
-    """As the 84-key keyboard would have given it."""
+    """The keystroke that the same key of the 84-key keyboard would have given."""
     code, character = divmod(stroke, 256)
     if code == GREY_KEY:
         return (0x1C if character in b"\r\n" else 0x35) << 8 | character

@@ -11,8 +11,8 @@ class Axis:
 
     mickeys_per_unit: int
     pixels: int = 1  # of the picture
-    picture_units: int = 1  # that the picture spans
-    mode_units: int = 1  # that the BIOS's mode spans; a program that reprograms the CRTC makes the two differ
+    picture_units: int = 1  # the picture's length
+    mode_units: int = 1  # the length of the BIOS's mode, which is not the picture's if the CRTC is reprogrammed
     grain: int = 1  # reported positions are multiples of this, such as 8 in 80-column text
     limits: tuple[int, int] | None = None  # as the program set them
     position: int = 0
@@ -28,7 +28,7 @@ class Axis:
 
     @property
     def span(self) -> int:
-        """The units across the picture. A wider range is spread over it, or the host could not reach its end."""
+        """The units across the picture. A wider range is squeezed in, so that the host can reach its end."""
         return max(self.picture_units, self.limits[1] + 1) if self.limits else self.picture_units
 
     @property
@@ -46,7 +46,7 @@ class Axis:
         return -(-position * self.pixels // self.span)
 
     def move_to(self, position: int) -> None:
-        """As near as the range allows."""
+        """Go to a position, or as near to it as the range allows."""
         self.position = self._clamped(position)
 
     def take_mickeys(self) -> int:
@@ -55,7 +55,7 @@ class Axis:
         return mickeys & 0xFFFF
 
     def follow(self, pixel: int) -> bool:
-        """Go to the host's pointer, and say whether that moved. A click alone leaves the position as it was."""
+        """Go to the host's pointer, and return whether it has moved. A click alone leaves the position as it was."""
         if pixel == self.host:
             return False
         if self.host is not None:
@@ -67,7 +67,7 @@ class Axis:
         return True
 
     def move_by(self, mickeys: int) -> bool:
-        """Follow a captured mouse, and say whether that moved. The range stops the position, and not the count."""
+        """Follow a captured mouse, and return whether it moved. The range limits the position, not the mickeys."""
         self.host = None  # so that the pointer's jump, when it is freed, is not taken for motion
         self.mickeys += mickeys
         if mickeys:

@@ -1,4 +1,4 @@
-"""What a program can set in the mouse driver, and that as the bytes of functions 15h-17h."""
+"""What a program can set in the mouse driver, and how functions 15h-17h save and restore it."""
 
 import struct
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ STATE_SIZE = sum(part.size for part in _PARTS)
 
 @dataclass
 class DriverState:
-    """Each driver has its own layout for this, so programs treat the saved bytes as opaque."""
+    """Every make of driver saves its state in its own layout, so programs treat the saved bytes as opaque."""
 
     handlers: MouseHandlers
     x: Axis = field(default_factory=lambda: Axis(mickeys_per_unit=1))
@@ -44,7 +44,7 @@ class DriverState:
         return b"".join(part.pack(*fields) for part, fields in zip(_PARTS, values, strict=True))
 
     def restore(self, saved: bytes) -> None:
-        """From what `save` gave."""
+        """Take the state from the bytes that `save` gave. Raises ValueError for other bytes."""
         if not saved.startswith(_SIGNATURE):
             raise ValueError("INT 33h AX=0017h was given a buffer that AX=0016h did not fill")
         parts = []

@@ -14,7 +14,7 @@ CONTROL_CODES = (BELL, BACKSPACE, LINE_FEED, RETURN)  # teletype output obeys th
 def set_cursor_shape(io: CardIo, start: int, end: int) -> None:
     """The data area keeps the shape as given. The CRTC gets it fitted to the font, unless emulation is off."""
     io.data.cursor_shape = start << 8 | end
-    if start & 0x60:  # each of these meant "no cursor" on some 6845
+    if start & 0x60:  # either bit meant "no cursor" on some 6845
         start = 0x20
     elif not io.data.video_control & NO_CURSOR_EMULATION and start | end < 0x20:
         start, end = _emulated_cursor(start, end, io.data.character_height)

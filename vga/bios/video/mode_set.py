@@ -1,4 +1,4 @@
-"""INT 10h AH=00h, and AH=12h, whose options steer it."""
+"""INT 10h AH=00h, which sets a mode, and AH=12h, which sets the options for that."""
 
 from functools import cache
 

@@ -56,7 +56,7 @@ def _order(point: Point) -> tuple[int, int]:
 
 def arc(start: int, end: int, a: int, b: int) -> list[Point]:
     """The ellipse's pixels between two angles, in the order of `ellipse`. A very short arc is only its end."""
-    sweep = end - start & 0xFFFF  # unsigned, so that one which passes 0° counts as wide
+    sweep = end - start & 0xFFFF  # unsigned, so that an arc which passes 0° counts as wide
     first, last = _order(point_at(start, a, b)), _order(point_at(end, a, b))
     if sweep < 2 or (first == last and sweep < _NEARLY_WHOLE):
         return [point_at(end, a, b)]

@@ -8,7 +8,7 @@ _MOST_MOVES = 8  # a line that grazes a corner could be moved from one edge to t
 
 
 def clipped(line: Line, box: Box) -> Line | None:
-    """The line that is drawn in place of one that leaves the box. Its pixels are not quite those of the whole one."""
+    """The part of a line that is inside the box. Drawing it gives slightly other pixels than the whole line has."""
     (x1, y1), (x2, y2) = ends = list(line)
     left, top, right, bottom = box
     dx, dy = x2 - x1, y2 - y1
