@@ -38,18 +38,18 @@ class TimeOfDay:
 
     def call(self, cpu: CpuRegisters, es: Es) -> None:
         """INT 1Ah. Times and dates are in BCD."""
-        if cpu.ah > 0x07:
-            raise Unsupported(f"AH={cpu.ah:02X}h")
-        if cpu.ah > 0x01:
+        if (function := cpu.ah) > 0x01:
             self._clock_service(cpu)
             return
-        if cpu.ah == 0x00:
+        if function == 0x00:
             (cpu.cx, cpu.dx), cpu.al = divmod(self._data.ticks, 0x10000), self._data.midnight
         else:
             self._data.ticks = cpu.cx << 16 | cpu.dx
         self._data.midnight = 0
 
     def _clock_service(self, cpu: CpuRegisters) -> None:
+        if cpu.ah > 0x07:
+            raise Unsupported(f"AH={cpu.ah:02X}h")
         status = self._rtc.read(rtc.STATUS_B)
         cpu.carry = False
         match cpu.ah:

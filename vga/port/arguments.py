@@ -1,6 +1,6 @@
 """The arguments of a call such as `pc.int10`, as the registers and the ES that a service takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypedDict
 
 import numpy as np
@@ -29,14 +29,15 @@ class RegisterValues(TypedDict, total=False):
     di: int
 
 
-def load_registers(ax: int, values: RegisterValues) -> CpuRegisters:
+def load_registers(ax: int, values: Mapping[str, Any]) -> CpuRegisters:
     """The registers for a call, from its keywords. Raises TypeError for a name that is no register's."""
     registers = CpuRegisters(whole(ax, "ax") & 0xFFFF)
-    given: dict[str, Any] = dict(values)
-    for name in sorted(given, reverse=True):  # "bx" before "bl", so that a half goes on top of its word
+    for name in (
+        sorted(values, reverse=True) if values else ()
+    ):  # "bx" first, so that "bl" goes on top of it
         if name not in RegisterValues.__annotations__:
             raise TypeError(f"there is no register {name!r}: they are ax, ah, al and so on, and ES is buffer=")
-        setattr(registers, name, whole(given[name], name) & 0xFFFF)
+        setattr(registers, name, whole(values[name], name) & 0xFFFF)
     return registers
 
 
@@ -76,6 +77,9 @@ class GivenEs:
         if self._buffer is None:
             raise ValueError("this call takes a pointer into ES: pass that memory as buffer=")
         return self._buffer
+
+
+NO_ES = GivenEs()
 
 
 def _check_length(length: int, needed: int) -> None:

@@ -8,7 +8,7 @@ from vga.bios.call import CpuRegisters, Es
 from vga.machine.chips.pic import Pic
 from vga.machine.interrupts import Interrupts
 from vga.machine.memory.vector_table import Handler
-from vga.port.arguments import GivenEs
+from vga.port.arguments import NO_ES, GivenEs
 
 Service: TypeAlias = Callable[[CpuRegisters, Es], None]
 _NO_DOS = "there is no DOS, so call the function yourself where the listing calls DOS"
@@ -98,9 +98,8 @@ class Hooks:
         handler = self._vectors.get(number)
         return not isinstance(handler, ServiceHandler) or handler.is_hook
 
-    def call(self, number: int, registers: CpuRegisters, es: Es | None = None) -> CpuRegisters:
+    def call(self, number: int, registers: CpuRegisters, es: Es = NO_ES) -> CpuRegisters:
         """The `int` instruction, for a service. Returns `registers`, changed in place."""
-        es = GivenEs() if es is None else es
         handler = self._vectors.get(number)
         if isinstance(handler, ServiceHandler) and not handler.is_hook:
             handler.run(registers, es)

@@ -14,7 +14,7 @@ from vga.machine.memory.far_segment import FarSegment
 from vga.machine.memory.segment import Data, Segment, as_bytes
 from vga.machine.memory.vector_table import Handler
 from vga.machine.pauses import Pause
-from vga.port.arguments import GivenEs, RegisterValues, load_registers
+from vga.port.arguments import NO_ES, GivenEs, RegisterValues, load_registers
 from vga.port.bios_calls import PortBios
 from vga.port.buffer import Buffer
 from vga.port.console_calls import ConsoleCalls
@@ -122,7 +122,7 @@ class PC:
         `buffer` is the memory at ES, and calls that write fill it in place. A mode or function that is not there does
         nothing, and warns with `UnsupportedServiceWarning`.
         """
-        es = buffer if buffer is None or isinstance(buffer, FarSegment) else GivenEs(buffer)
+        es = NO_ES if buffer is None else buffer if isinstance(buffer, FarSegment) else GivenEs(buffer)
         return self._hooks.call(0x10, load_registers(ax, registers), es)
 
     def int11(self) -> CpuRegisters:

@@ -33,11 +33,10 @@ class VideoBios:
 
     def call(self, cpu: CpuRegisters, es: Es) -> None:
         io, data = self._io, self._io.data
-        if cpu.ah == 0x00 and cpu.al & ~KEEP_MEMORY in MODES:
-            self._set_mode(cpu.al, _MODE_SET_TICKS)
-            return
-        page = cpu.bh & 7 if io.mode.pages > 1 else 0
+        page = cpu.bx >> 8 & 7 if io.mode.pages > 1 else 0
         match cpu.ah:
+            case 0x00 if cpu.al & ~KEEP_MEMORY in MODES:
+                self._set_mode(cpu.al, _MODE_SET_TICKS)
             case 0x00:
                 raise UnsupportedMode(f"mode {cpu.al & ~KEEP_MEMORY:02X}h")
             case 0x01:
