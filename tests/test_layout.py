@@ -3,6 +3,8 @@
 import ast
 import graphlib
 import re
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -78,6 +80,25 @@ def test_a_program_uses_only_the_public_names(path):
     for node in attributes(path):
         assert not node.attr.startswith("_") or node.attr.startswith("__")
         assert getattr(node.value, "id", None) != "vga" or node.attr in vga.__all__
+
+
+@pytest.mark.parametrize("path", sources("vga/borland"))
+def test_borland_s_libraries_need_no_dos_and_no_private_name_of_the_pc(path):
+    assert not [parts for parts in imports(path) if parts[:2] in (["vga", "dos"], ["vga", "x86"])]
+    assert ["vga", "bios", "steps"] not in [parts[:3] for parts in imports(path)], "they run no routine of the BIOS"
+    private = {name for name in dir(vga.PC()) if name.startswith("_") and not name.startswith("__")}
+    assert not private & {node.attr for node in attributes(path) if getattr(node.value, "id", None) != "self"}
+
+
+def test_editing_a_line_loads_neither_dos_nor_the_cpu():
+    code = """if True:
+        import sys, vga, vga.borland
+        pc = vga.PC()
+        pc.int16(ah=5, cx=0x1C0D)
+        assert vga.borland.Conio(pc).gets() == ""
+        assert not {"vga.dos", "vga.x86"} & sys.modules.keys()
+    """
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT)
 
 
 def test_no_modules_import_one_another_in_a_circle():
