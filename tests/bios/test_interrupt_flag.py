@@ -69,3 +69,11 @@ def test_the_clock_runs_for_a_binary_that_polls_a_service(tmp_path, vector, ah):
 
 def test_dos_answers_the_functions_for_interrupt_handlers_with_interrupts_off(tmp_path):
     assert started(tmp_path, polling(0x21, 0x62), frames=10).peek(0x40, 0x6C, 1) == b"\0"
+
+
+def test_a_wait_that_fails_gives_the_caller_s_flag_back():
+    def fail(pc):
+        with pytest.raises(RuntimeError, match="no key can come"):
+            pc.getch()
+
+    assert ticks_around(fail) == (1, 1)

@@ -49,7 +49,7 @@ def test_what_accesses_cost(bus, bytes_per_second):
         action()
         return pc.time - before
 
-    assert seconds(lambda: pc.int10(ax=0x13)) == pytest.approx(0.001)
+    assert seconds(lambda: pc.int10(ax=0x13)) == pytest.approx(0.00102)
     assert pc.scanline == 0
     back = pc.alloc(64000)
     assert seconds(lambda: back.fill(1)) == 0

@@ -32,9 +32,7 @@ class RegisterValues(TypedDict, total=False):
 def load_registers(ax: int, values: Mapping[str, Any]) -> CpuRegisters:
     """The registers for a call, from its keywords. Raises TypeError for a name that is no register's."""
     registers = CpuRegisters(whole(ax, "ax") & 0xFFFF)
-    for name in (
-        sorted(values, reverse=True) if values else ()
-    ):  # "bx" first, so that "bl" goes on top of it
+    for name in sorted(values, reverse=True) if values else ():  # "bx" first, so that "bl" goes on top of it
         if name not in RegisterValues.__annotations__:
             raise TypeError(f"there is no register {name!r}: they are ax, ah, al and so on, and ES is buffer=")
         setattr(registers, name, whole(values[name], name) & 0xFFFF)
