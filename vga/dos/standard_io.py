@@ -59,8 +59,7 @@ class StandardIo:
         """An edited line. The end of a file ends it too, where DOS would wait for ever."""
         editor = LineEditor(self._console.column, room, template)
         while editor.result is None:
-            if echo := editor.press(RETURN if self.is_used_up else (yield from self.read())):
-                yield from self.write(echo)
+            yield from self.write(editor.press(RETURN if self.is_used_up else (yield from self.read())))
         return editor.result
 
     def wait_for_console(self, raw_count: int) -> Steps[None]:
