@@ -31,6 +31,9 @@ CALLS = [
     ((0x1A, {"ax": 0x0200}), 10),
     ((0x33, {"ax": 0x0000}), 10),
     ((0x33, {"ax": 0x0003}), 10),
+    ((0x33, {"ax": 0x0003}), 10),  # the ROM answers this and the next two
+    ((0x16, {"ax": 0x0100}), 10),
+    ((0x1A, {"ax": 0x0000}), 10),
 ]
 
 
@@ -80,7 +83,7 @@ def test_print_costs_what_a_write_to_dos_does(tmp_path):
 
 
 def test_dos_s_clock_has_one_price(tmp_path):
-    assert of_port([vga.PC.getdate, vga.PC.gettime]) == of_binary(tmp_path, [dos(ah=0x2A), dos(ah=0x2C)])
+    assert of_port([vga.PC.getdate, *[vga.PC.gettime] * 2]) == of_binary(tmp_path, [dos(ah=0x2A), *[dos(ah=0x2C)] * 2])
 
 
 def test_each_half_of_a_key_takes_time():

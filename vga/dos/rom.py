@@ -1,7 +1,7 @@
 """The x86 code that a binary's vectors point at. Most of it is a trap, which leaves the CPU for Python, and `iret`.
 
 A trap costs as much real time as hundreds of instructions. So the calls that programs poll are answered by x86 code for
-as long as the answer stays the same. Such a *quick answer* costs its own instructions, and not the service's price.
+as long as the answer stays the same. Such a *quick answer* pays the service's price by the trap `PAY`.
 """
 
 import struct
@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from vga.arrays import Cells
 from vga.bios.data_area import DataArea
 from vga.machine.memory.vector_table import IRET
+from vga.x86.instructions.system import PAY
 
 SEGMENT = 0xF000
 RESUME, SHELL, RESTART = range(0x100, 0x103)  # traps. Those below 100h are the vectors' own.
@@ -41,6 +42,7 @@ def _block(*parts: str | int) -> str:
     return code
 
 
+_PAY = _trap(PAY)
 _RETURN, _RETURN_FLAGS = "CF", "FB CA0200"  # iret; and sti, retf 2
 _RETURN_ZERO = "55 89E5 804E0640 5D CF"  # push bp, mov bp, sp, or byte [bp + 6], 40h, pop bp, iret
 _ADMIT_AND_CLEAR_AL = "FB B000"  # sti, mov al, 0: an interrupt can come only after the instruction that follows sti
@@ -48,19 +50,19 @@ _DS_TO_0 = "1E 6A00 1F"  # push ds, push 0, pop ds
 _NO_KEY_FOR_DOS = (
     *(f"2E803E{_word(_CONSOLE_IS_IDLE)}00", _JZ),  # cmp byte [cs:idle], 0
     *("50 B411 CD16 58", _JNZ),  # push ax, mov ah, 11h, int 16h, pop ax
-    "B000",  # mov al, 0
+    *(_PAY, "B000"),  # mov al, 0
 )
 _QUICK_ANSWERS = {
     0x16: _block(
         *("50 80E4EF 80FC01 58", _JNZ),  # push ax, and ah, 0EFh, cmp ah, 1, pop ax
         *(_DS_TO_0, "50 A11A04 3B061C04 58 1F", _JNZ),  # push ax, mov ax, [head], cmp ax, [tail], pop ax, pop ds
-        _RETURN_FLAGS,
+        *(_PAY, _RETURN_FLAGS),
     ),
     0x1A: _block(
         *("84E4", _JNZ),  # test ah, ah
         *(_DS_TO_0, "803E700400 1F", _JNZ),  # cmp byte [midnight], 0, pop ds
         *(_DS_TO_0, "8B166C04 8B0E6E04 1F"),  # mov dx, [ticks], mov cx, [ticks + 2], pop ds
-        *(_ADMIT_AND_CLEAR_AL, _RETURN),
+        *(_PAY, _ADMIT_AND_CLEAR_AL, _RETURN),
     ),
     0x21: _block("80FC0B", _JNZ, *_NO_KEY_FOR_DOS, _RETURN)  # cmp ah, 0Bh
     + _block("80FC06", _JNZ, "80FAFF", _JNZ, *_NO_KEY_FOR_DOS, _RETURN_ZERO)  # cmp ah, 6; cmp dl, 0FFh
@@ -68,12 +70,13 @@ _QUICK_ANSWERS = {
         *("80FC2C", _JNZ),  # cmp ah, 2Ch
         *(_DS_TO_0, "6650 66A16C04"),  # push eax, mov eax, [ticks]
         *(f"2E663B06{_word(_TIME)} 6658 1F", _JNZ),  # cmp eax, [cs:time], pop eax, pop ds
-        *(f"2E8B0E{_word(_TIME + 4)} 2E8B16{_word(_TIME + 6)}", _ADMIT_AND_CLEAR_AL, _RETURN),  # mov cx and dx
+        *(f"2E8B0E{_word(_TIME + 4)} 2E8B16{_word(_TIME + 6)}", _PAY, _ADMIT_AND_CLEAR_AL, _RETURN),  # mov cx and dx
     ),
     0x33: _block(
         *("83F803", _JNZ),  # cmp ax, 3
         *(f"2E803E{_word(_MOUSE_IS_KNOWN)}00", _JZ),  # cmp byte [cs:known], 0
-        *(f"2E8B1E{_word(_MOUSE)} 2E8B0E{_word(_MOUSE + 2)} 2E8B16{_word(_MOUSE + 4)}", _RETURN),  # mov bx, cx and dx
+        *(f"2E8B1E{_word(_MOUSE)} 2E8B0E{_word(_MOUSE + 2)} 2E8B16{_word(_MOUSE + 4)}"),  # mov bx, cx and dx
+        *(_PAY, _RETURN),
     ),
 }
 _WHOLE_ANSWERS = {

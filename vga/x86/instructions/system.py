@@ -1,11 +1,14 @@
 """The system registers, as far as real mode needs them, and the trap to Python."""
 
+from vga.machine.bus import SERVICE_TICKS
 from vga.native.dialect import compiled, inlined
 from vga.x86.families import CLTS, SMSW
 from vga.x86.interrupts import INVALID_OPCODE, fault
 from vga.x86.memory import load, store
 from vga.x86.operands import operand_address, read_target, write_target
-from vga.x86.state import PROTECTED_MODE, RUNNING, TRAPPED, CpuRecord, Instruction, is_in_rom
+from vga.x86.state import PROTECTED_MODE, RUNNING, TRAPPED, CpuRecord, Instruction, is_in_rom, lease_of
+
+PAY = 0xFFFF  # the trap number that only spends a service's time, and stays in compiled code
 
 PROTECTION_ENABLE, EMULATION, TASK_SWITCHED, EXTENSION_TYPE = 0x01, 0x04, 0x08, 0x10  # of CR0
 
@@ -64,8 +67,10 @@ def descriptor_table(cpu: CpuRecord, instruction: Instruction) -> None:
 @compiled
 def trap(cpu: CpuRecord, instruction: Instruction) -> None:
     """0F FF and a number. From ROM it makes `run` return, and from anywhere else it is invalid, as on the chip."""
-    if is_in_rom(cpu, cpu.place):
+    if not is_in_rom(cpu, cpu.place):
+        fault(cpu, INVALID_OPCODE)
+    elif instruction.immediate == PAY:
+        lease_of(cpu).left -= SERVICE_TICKS
+    else:
         cpu.trap_number = instruction.immediate
         _stop(cpu, TRAPPED)
-    else:
-        fault(cpu, INVALID_OPCODE)
