@@ -10,10 +10,16 @@ from vga.session.session import Session
 
 def everything(session):
     views = (session.vram, session.planes, session.dac, session.rgb_lines.copy(), session.peek(0, 0, 0x600))
+    views += (session.peek(0xC000, 0, 0x8000), session.peek(0x9000, 0xF000, 0x1000))
     buffers = [data.tobytes() for data in session.moment.buffers.values()]
     digests = [hashlib.md5(view).hexdigest() for view in (*views, *buffers)]
     facts = (session.frame, session.time, session.scanline, session.mode, session.finished, session.registers)
     return (*facts, session.text, session.findings, session.blame(160, 100), *digests)
+
+
+def poke(segment):
+    for offset in range(0x7FF0, 0x8000):
+        segment[offset] = offset
 
 
 def busy(pc):
@@ -25,6 +31,9 @@ def busy(pc):
         back[11] = turn
         pc.vsync()
     pc.int10(ax=0x12)
+    pc.int10(ax=0x1120, buffer=bytes(range(256)) * 4)  # a font, which the BIOS copies into its ROM
+    pc.vsync()
+    vga.fast(poke)(pc.segment(0x9800))
     pc.delay(100)
 
 

@@ -41,7 +41,7 @@ class Computer:
         self.mips, self.is_compiled = mips, is_compiled()
         self._exit_code = 0
         traps = self._traps(firmware)
-        self._rom = rom.RomCode(machine.space.cells, [number for number in traps if number < rom.RESUME])
+        self._rom = rom.RomCode(machine.space, [number for number in traps if number < rom.RESUME])
         self._bios = BiosCalls(machine, firmware, cpu, self._rom)
         self._kernel = kernel = Kernel(machine, cpu, self._rom, self._bios, path.parent, firmware.dos_clock)
         self._routines = Routines(machine, cpu, self._rom, kernel.memory)

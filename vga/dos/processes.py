@@ -1,7 +1,6 @@
 """Starting and ending programs: the PSP, the environment, and function 4Bh."""
 
 import struct
-from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import NoReturn
 
@@ -13,8 +12,6 @@ from vga.dos.executable import (
     PSP_SIZE,
     Executable,
     Unloadable,
-    WindowsProgram,
-    read_executable,
     take_apart,
 )
 from vga.dos.files import DosError, Drive, FileServices
@@ -145,23 +142,17 @@ class Processes:
         cpu.sp = sp
 
     def _read(self, name: str, is_overlay: bool) -> tuple[Executable, str]:
-        """A program and its full path. What the shell would run in vain is reported, but a Windows stub is run."""
+        """A program and its full path."""
         if PureWindowsPath(name.upper()).name == PureWindowsPath(SHELL_PATH).name:
             return self.shell, SHELL_PATH
-        is_for_shell = self.paths.get(self._files.psp) == SHELL_PATH
         try:
             if self._drive.locate_to_open(name).device:
                 raise Refusal(FILE_NOT_FOUND)
             data = self._drive.read(name, LONGEST_READ)
-            if is_for_shell:
-                with suppress(WindowsProgram):
-                    read_executable(data)
             return take_apart(data, is_overlay), self._drive.full_path(name)
         except DosError as error:
             raise Refusal(error.code) from None
         except Unloadable as reason:
-            if is_for_shell:
-                raise Fatal(f"ran {PureWindowsPath(name.upper()).name}, which {reason}") from None
             raise Refusal(reason.code) from None
 
     def _load(self, program: Executable, path: str, variables: bytes, tail: bytes, fcbs: bytes) -> None:

@@ -7,8 +7,9 @@ as long as the answer stays the same. Such a *quick answer* pays the service's p
 import struct
 from collections.abc import Iterable
 
-from vga.arrays import Cells
 from vga.bios.data_area import DataArea
+from vga.machine.memory.address_space import AddressSpace
+from vga.machine.memory.memory_map import PAGE_BITS
 from vga.machine.memory.vector_table import IRET
 from vga.x86.instructions.system import PAY
 
@@ -94,7 +95,9 @@ _WHOLE_ANSWERS = {
 class RomCode:
     """Puts the code into the ROM, and points the vectors at it. Each vector in `trapped` traps with its own number."""
 
-    def __init__(self, cells: Cells, trapped: Iterable[int]) -> None:
+    def __init__(self, space: AddressSpace, trapped: Iterable[int]) -> None:
+        cells = space.cells
+        space.unreported_pages.append(16 * SEGMENT + _MOUSE >> PAGE_BITS)
         self._cells, self._rom = cells, memoryview(cells)[16 * SEGMENT :]
         self._free = _CODE
         self.admit = self._add("FB 90")  # sti, nop: lets interrupts in, and runs on into `resume`

@@ -76,7 +76,7 @@ class Runtime(NamedTuple):
 @cache
 def load_runtime() -> Runtime:
     functions = (entries.operate, entries.get_item, entries.set_item, entries.call, entries.other)
-    sources = [*Path(entries.__file__).parent.glob("*.py"), Path(generators.__file__), Path(bus.__file__)]
+    sources = [*Path(entries.__file__).parent.glob("*.py"), Path(generators.__file__)]
     *called, enter, release = compiler.compile_entries(
         (*functions, entries.enter, entries.release), sources, "what @vga.fast routines have in common"
     )

@@ -15,6 +15,7 @@ from types import FunctionType
 from typing import Any
 
 from vga.native import dialect
+from vga.resources import PACKAGE
 from vga.terminal import tell
 
 INSTALL_ADVICE = 'install the `fast` extra, as with pip install "path/to/vga-sandbox[fast]"'
@@ -91,9 +92,9 @@ def callable_at(address: int, arguments: int) -> Callable[..., int]:
 
 
 def _own_sources() -> list[Path]:
-    package = Path(__file__).parent
-    constants = ("ticks.py", "machine/observers.py", "machine/memory/memory_map.py", "machine/chips/timer_table.py")
-    return [*package.rglob("*.py"), *(package.parent / name for name in constants)]
+    files = Path(__file__).parent
+    constants = ("bus.py", "observers.py", "memory/memory_map.py", "chips/timer_table.py")
+    return [*files.rglob("*.py"), PACKAGE / "ticks.py", *(PACKAGE / "machine" / name for name in constants)]
 
 
 def _notice_on_compiling(words: str) -> Any:

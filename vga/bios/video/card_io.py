@@ -18,7 +18,7 @@ class CardIo:
 
     def __init__(self, machine: Machine) -> None:
         self.inp, self.outp, self.outpw = machine.ports.inp, machine.ports.outp, machine.ports.outpw
-        self.segment, self._bus = machine.segment, machine.bus
+        self.segment, self.space, self._bus = machine.segment, machine.space, machine.bus
         self.data = DataArea(machine.space.cells)
 
     @property

@@ -69,7 +69,7 @@ def _point_at_user_font(io: CardIo, vector: int, es: Es, offset: int, size: int)
     if isinstance(es, FarSegment):
         io.data.set_vector(vector, es.paragraph, offset)
     else:
-        burn(io.data.cells, _COPIES[vector], es.read_at_most(offset, size).ljust(size, b"\0"))
+        burn(io.space, _COPIES[vector], es.read_at_most(offset, size).ljust(size, b"\0"))
         io.data.set_vector(vector, ROM_PARAGRAPH, _COPIES[vector])
 
 

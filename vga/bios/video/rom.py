@@ -6,6 +6,7 @@ from functools import cache
 from vga.arrays import Cells
 from vga.bios.data_area import DataArea, Field
 from vga.bios.video.modes import MODES, MODES_BY_TEXT_LINES, Mode
+from vga.machine.memory.address_space import AddressSpace
 from vga.resources import ROM_FONTS
 
 ROM_PARAGRAPH = 0xC000
@@ -44,14 +45,15 @@ def far_pointer(offset: int) -> int:
 
 
 def install_video_rom(cells: Cells) -> None:
-    """Put the ROM into the first megabyte, and point the data area at its tables."""
+    """Put the ROM into memory, and point the data area at its tables."""
     cells[16 * ROM_PARAGRAPH : 16 * ROM_PARAGRAPH + _SIZE] = _image()
     VideoTables(cells).save_pointers = far_pointer(_SAVE_POINTERS)
 
 
-def burn(cells: Cells, offset: int, data: bytes) -> None:
+def burn(space: AddressSpace, offset: int, data: bytes) -> None:
     """Change the installed ROM, and keep its checksum right."""
-    rom = memoryview(cells)[16 * ROM_PARAGRAPH :][:_SIZE]
+    rom = memoryview(space.cells)[16 * ROM_PARAGRAPH :][:_SIZE]
+    space.ram.note_change(16 * ROM_PARAGRAPH, _SIZE)
     rom[offset : offset + len(data)] = data
     rom[-1] = -sum(rom[:-1]) & 0xFF
 

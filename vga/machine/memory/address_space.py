@@ -35,11 +35,11 @@ class Region(Protocol):
 
 
 class AddressSpace:
-    """The BIOS and DOS write their own data straight into `cells`: in the first page, or in ROM by way of `burn`."""
+    """The BIOS and DOS write their own data straight into `cells`, with no report, in the `unreported_pages`."""
 
     def __init__(self, bus: Bus, video: VideoRam, memory_map: MemoryMap) -> None:
         self.map, self.cells = memory_map, untouched_bytes(memory_map.cell_count)
-        self.pages = untouched_bytes(_PAGES)
+        self.pages, self.unreported_pages = untouched_bytes(_PAGES), [0]
         for start, stop, kind in memory_map.rows:
             flags = kind | CHANGED * (kind == ROM)  # ROM is filled before the program starts
             if flags:
@@ -55,15 +55,10 @@ class AddressSpace:
         region = self._data_area if is_polled else self._regions[self.pages[address >> PAGE_BITS] & IN_CELLS]
         return region, address, self.map.room_at(address)
 
-    def burn(self, address: int, data: bytes) -> None:
-        """Put bytes into ROM."""
-        self.cells[address : address + len(data)] = data
-        self.ram.note_change(address, len(data))
-
     def take_changed_pages(self) -> Indices:
-        """The numbers of those that were written since the last call, and always the first."""
+        """The numbers of those that were written since the last call, and the `unreported_pages`."""
         flags = np.frombuffer(self.pages, np.uint8, len(self.cells) >> PAGE_BITS)
-        flags[0] |= CHANGED
+        flags[self.unreported_pages] |= CHANGED
         changed = np.flatnonzero(flags >= CHANGED)
         flags[changed] &= IN_CELLS
         return changed
