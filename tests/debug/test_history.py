@@ -141,3 +141,18 @@ def test_the_blame_of_a_still_picture_is_not_stored_again_for_each_frame():
     assert session.controls.history.size - size < 16 * 16000, "under a byte a frame for each change of author"
     session.back(10)
     assert session.blame(1, 0) == blame
+
+
+def test_a_keystroke_in_a_ring_that_was_moved_to_another_page_is_kept():
+    def main(pc):
+        for offset, place in ((0x80, 0x4000), (0x82, 0x4040), (0x1A, 0x4000), (0x1C, 0x4000)):
+            pc.segment(0x40).word[offset] = place
+        while True:
+            pc.vsync()
+
+    with vga.start(main, history=True) as session:
+        session.step()
+        session.tap("a")
+        session.step(4)
+        session.back()
+        assert session.peek(0x40, 0x4000, 2) == b"a\x1e"

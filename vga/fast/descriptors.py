@@ -62,7 +62,9 @@ class Descriptors:
             descriptor.pages, descriptor.address_mask = pointer_to(space.pages), space.map.address_mask
             descriptor.is_all_ram = region is space.ram and room >= SEGMENT_SIZE
             if is_ram := space.map.kind_at(descriptor.start) == RAM:
-                space.ram.note_change(descriptor.start, SEGMENT_SIZE)  # each frame of history describes it anew
+                # Compiled stores set no flags, so history is told now. It looks at every retrace, and every retrace
+                # makes the descriptors stale, so the pages are marked again for the next frame.
+                space.ram.note_change(descriptor.start, SEGMENT_SIZE)
             kept += _point_at(descriptor, machine, space.ram, space.ram.size * is_ram)
         else:
             block = thing.ram if isinstance(thing, Buffer) else thing.owner[1]

@@ -1,6 +1,8 @@
 """The BIOS's ring of keystrokes. A program may move it, by the words at 0040:0080 and 0040:0082."""
 
 from vga.bios.data_area import DataArea
+from vga.machine.memory.memory_map import DATA_AREA
+from vga.machine.memory.ram import Ram
 
 _AT_POWER_ON = range(0x1E, 0x3E)
 MOST_KEYS = 0x8000  # a whole segment of them
@@ -9,8 +11,8 @@ MOST_KEYS = 0x8000  # a whole segment of them
 class KeyBuffer:
     """All of its state is in the data area."""
 
-    def __init__(self, data: DataArea) -> None:
-        self._data = data
+    def __init__(self, data: DataArea, ram: Ram) -> None:
+        self._data, self._ram = data, ram
         data.key_buffer_start, data.key_buffer_end = _AT_POWER_ON.start, _AT_POWER_ON.stop
         self.clear()
 
@@ -27,6 +29,7 @@ class KeyBuffer:
         if not self.has_room():
             return False
         self._data.set_word(self._data.key_tail, stroke)
+        self._ram.note_change(DATA_AREA.start + self._data.key_tail, 2)  # for history, as the ring may be on any page
         self._data.key_tail = self._after(self._data.key_tail)
         return True
 

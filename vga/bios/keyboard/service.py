@@ -21,7 +21,7 @@ class KeyboardBios:
     def __init__(self, machine: Machine) -> None:
         self._keyboard = machine.keyboard
         self._data = DataArea(machine.space.cells)
-        self._buffer = KeyBuffer(self._data)
+        self._buffer = KeyBuffer(self._data, machine.space.ram)
         self._int_9 = KeyInterrupt(machine, self._data, self._buffer)
         self.interrupt = self._int_9.serve
         machine.keyboard.has_room = self._buffer.has_room

@@ -75,7 +75,7 @@ class InstructionWatch:
         if run_number != self._run_number:  # a breakpoint on this same instruction has ended the run that asked
             return
         self._note_start()
-        point = self._by_address.get(self._address)  # one that has only just got its segment
+        point = self._by_address.get(self._address)  # `_note_start` may just have placed a breakpoint here
         if point or (self._is_stepping and MEMORY_MAP.kind_at(self._address) != ROM):
             self._hold_for(point)
         else:

@@ -58,7 +58,10 @@ class WriteLog(NamedTuple):
         numbers.extend((start, end, address, count, -1, site))
 
     def entry_for(self, tick: int, address: int, site: int) -> int:
-        """Where in `numbers` the entry begins that a store joins. The caller sets its end, and counts the byte."""
+        """The index in `numbers` of the entry for a one-byte store: the last if the store continues it, or a new one.
+
+        The caller sets the entry's end tick, and adds the byte to its count.
+        """
         self.add_memory(tick, 0, address, 0, site)
         return len(self.numbers) - _FIELDS
 

@@ -125,7 +125,8 @@ def enter(frame_at: int, values: int) -> int:
 def release(frame_at: int, temporaries: int, local_objects: int) -> int:
     """Move the references of a frame that is done into two lists, so that Python can drop them."""
     frame = record_at(CallFrame, frame_at)
-    for step in range(frame.slot_count):  # a list frees its items from the last, and Python a stack from its top
+    # A list frees its items from the last. So the variables go in backwards, to die first to last as Python's do.
+    for step in range(frame.slot_count):
         is_variable = step < frame.variable_count
         number = frame.variable_count - 1 - step if is_variable else step
         _move(frame, frame.slots[number], local_objects if is_variable else temporaries)

@@ -1,4 +1,4 @@
-"""What answers at each physical address. This is the only module that knows the addresses.
+"""What answers at each physical address. No other module decides that.
 
 Each machine expands the rows into a *page table*, with a byte of flags for each 4 KiB, which Python and compiled code
 both read. The bytes of RAM and ROM lie at their own addresses in one array, the *cells*.

@@ -28,7 +28,7 @@ class BulkWrites:
         offset = route.offset_of(address)
         if offset is None or checker is None:
             return
-        # The latches hold one byte of each plane, so only a copy by bytes from the card is one that they can make.
+        # The latches hold one byte of each plane. A copy through them must therefore read the card, a byte at a time.
         is_latched_copy = element_size == 1 and MEMORY_MAP.kind_at(source) == CARD
         if source != NOT_COPIED and route.ignores_data and not is_latched_copy:
             checker.latches_smeared(count)
