@@ -7,13 +7,7 @@ from typing import NoReturn
 from vga.dos import arena as owners
 from vga.dos.arena import Arena
 from vga.dos.errors import BAD_ENVIRONMENT, FILE_NOT_FOUND, INSUFFICIENT_MEMORY, INVALID_FUNCTION, Fatal, Refusal
-from vga.dos.executable import (
-    LONGEST_READ,
-    PSP_SIZE,
-    Executable,
-    Unloadable,
-    take_apart,
-)
+from vga.dos.executable import LONGEST_READ, PSP_SIZE, Executable, Unloadable, take_apart
 from vga.dos.files import DosError, Drive, FileServices
 from vga.dos.memory import DosMemory
 from vga.dos.routines import INTERRUPT_FLAG, Transfer

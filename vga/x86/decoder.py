@@ -2,32 +2,10 @@
 
 from vga.machine.memory.memory_map import IN_CELLS
 from vga.native.dialect import address_of, bytes_at, compiled, inlined, int64s_at, record_at
+from vga.x86 import state
 from vga.x86.families import INVALID
 from vga.x86.requests import PEEK_CODE, ask
-from vga.x86.state import (
-    AX,
-    BP,
-    BX,
-    CACHED_INSTRUCTIONS,
-    CS,
-    CX,
-    DI,
-    DS,
-    DX,
-    HIGH_BYTE,
-    IMMEDIATE,
-    INSTRUCTION_SIZE,
-    MEMORY,
-    NO_REGISTER,
-    SI,
-    SP,
-    SS,
-    CpuRecord,
-    Instruction,
-    mask,
-    page_flags,
-    signed,
-)
+from vga.x86.state import AX, BP, BX, CS, CX, DI, DS, DX, SI, SP, SS, CpuRecord, Instruction, mask, signed
 
 # The packed form of `opcode_map`, which explains the letters
 PLACES, SIZES = " EMRGZACDOXI1", "vbws"
@@ -38,7 +16,7 @@ HAS_MODRM = 1 << 40
 
 LONGEST_INSTRUCTION = 15
 _BASES_16 = (BX, BX, BP, BP, SI, DI, BP, BX)  # by ModR/M's r/m field
-_INDEXES_16 = (SI, DI, SI, DI, NO_REGISTER, NO_REGISTER, NO_REGISTER, NO_REGISTER)
+_INDEXES_16 = (SI, DI, SI, DI, state.NO_REGISTER, state.NO_REGISTER, state.NO_REGISTER, state.NO_REGISTER)
 _NO_OVERRIDE = -1
 
 
@@ -47,10 +25,10 @@ def fetch(cpu: CpuRecord) -> Instruction:
     """Make the instruction at CS:IP the one under way."""
     cs, ip = cpu.segments[CS], cpu.ip
     address = (cs << 4) + ip
-    instruction = record_at(Instruction, cpu.cache + (address & CACHED_INSTRUCTIONS - 1) * INSTRUCTION_SIZE)
+    instruction = record_at(Instruction, cpu.cache + (address & state.CACHED_INSTRUCTIONS - 1) * state.INSTRUCTION_SIZE)
     cpu.instruction, cpu.place = address_of(instruction), cs << 16 | ip
     code = int64s_at(cpu.cells_address + address)
-    if ip > 0xFFF0 or (address > cpu.first_row_stop - 16 and not page_flags(cpu, address, 16) & IN_CELLS):
+    if ip > 0xFFF0 or (address > cpu.first_row_stop - 16 and not state.page_flags(cpu, address, 16) & IN_CELLS):
         code = int64s_at(_gather_code(cpu))
     low, high = code[0], code[1]
     is_known = low | instruction.filler_low == instruction.code_low
@@ -66,7 +44,7 @@ def _gather_code(cpu: CpuRecord) -> int:
     base, ip = cpu.segments[CS] << 4, cpu.ip
     for step in range(16):
         address = base + (ip + step & 0xFFFF) & cpu.address_mask
-        if not page_flags(cpu, address, 1) & IN_CELLS:
+        if not state.page_flags(cpu, address, 1) & IN_CELLS:
             ask(cpu, PEEK_CODE, 0, 0, 0, 0)
             break
         cpu.fetched[step] = cpu.cells[address]
@@ -88,7 +66,7 @@ def _decode(cpu: CpuRecord, instruction: Instruction, low: int, high: int) -> No
     instruction.code_low, instruction.code_high, instruction.length = low, high, 0
     instruction.immediate = instruction.second_immediate = instruction.modrm = instruction.site = 0
     instruction.scale = instruction.displacement = 0
-    instruction.base = instruction.index = NO_REGISTER
+    instruction.base = instruction.index = state.NO_REGISTER
     opcode, override = _decode_prefixes(instruction)
     instruction.opcode = opcode = TWO_BYTES + _take(instruction, 1) if opcode == 0x0F else opcode
     row = cpu.opcode_map[8 * opcode]
@@ -143,9 +121,9 @@ def _decode_address(instruction: Instruction) -> None:
         if base == SP:
             sib = _take(instruction, 1)
             instruction.scale, index, base = sib >> 6, sib >> 3 & 7, sib & 7
-            instruction.index = NO_REGISTER if index == SP else index
+            instruction.index = state.NO_REGISTER if index == SP else index
         is_direct = mod == 0 and base == BP
-    instruction.base = NO_REGISTER if is_direct else base
+    instruction.base = state.NO_REGISTER if is_direct else base
     if mod == 1:
         instruction.displacement = signed(_take(instruction, 1), 8)
     elif mod == 2 or is_direct:
@@ -172,7 +150,7 @@ def _decode_operands(instruction: Instruction, codes: int) -> None:
             instruction.bits = bits
         operand = _decode_operand(instruction, place)
         if bits == 8 and 4 <= operand < 8:
-            operand += HIGH_BYTE - 4
+            operand += state.HIGH_BYTE - 4
         if position == 0:
             instruction.target = operand
         elif position == 1:
@@ -198,4 +176,4 @@ def _decode_operand(instruction: Instruction, place: int) -> int:
         instruction.displacement = _take(instruction, instruction.address_bits >> 3)
     elif place == _ONE:
         instruction.immediate = 1
-    return IMMEDIATE if place >= _I else MEMORY
+    return state.IMMEDIATE if place >= _I else state.MEMORY

@@ -4,16 +4,7 @@ import ctypes
 from typing import Annotated
 
 from vga.machine.memory.memory_map import PAGE_BITS, ROM
-from vga.native.dialect import (
-    BytePointer,
-    Int32Pointer,
-    Int64Pointer,
-    Pointer,
-    Record,
-    inlined,
-    record,
-    record_at,
-)
+from vga.native.dialect import BytePointer, Int32Pointer, Int64Pointer, Pointer, Record, inlined, record, record_at
 from vga.native.lease_state import LeaseState
 from vga.x86.fpu import Fpu
 

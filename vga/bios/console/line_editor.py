@@ -1,22 +1,12 @@
 """DOS's line input, of function 0Ah and of a read of CON. It takes keys and gives their echo, and does no I/O."""
 
-from vga.bios.console.characters import (
-    BACKSPACE,
-    BELL,
-    DELETE,
-    END_OF_FILE,
-    ESCAPE,
-    LINE_FEED,
-    RETURN,
-    TAB,
-    expand_tabs,
-)
+from vga.bios.console import characters
 
 LONGEST_LINE = 127  # of a read of CON
 _F1, _F2, _F3, _F4, _F5, _F6 = range(0x3B, 0x41)
 _LEFT, _RIGHT, _INSERT, _DELETE = 0x4B, 0x4D, 0x52, 0x53
 _CTRL_F = 0x06  # is ignored
-_ECHOED_AS_THEY_ARE = (TAB, 0x14, 0x15)  # Ctrl-T and Ctrl-U are ¶ and §
+_ECHOED_AS_THEY_ARE = (characters.TAB, 0x14, 0x15)  # Ctrl-T and Ctrl-U are ¶ and §
 # Bytes that need more: 0 its scan code, and F2 and F4 the key to search for.
 _UNFINISHED = ((0,), (0, _F2), (0, _F4), (0, _F2, 0), (0, _F4, 0))
 
@@ -38,14 +28,14 @@ class LineEditor:
             self._unfinished = keys
         elif keys[0] == 0:
             self._function_key(*keys[1:3])
-        elif code == RETURN:
+        elif code == characters.RETURN:
             self._echo(b"\r")
             self.result = bytes(self._line)
-        elif code in (BACKSPACE, DELETE):
+        elif code in (characters.BACKSPACE, characters.DELETE):
             self._rub_out()
-        elif code == ESCAPE:
+        elif code == characters.ESCAPE:
             self._begin_again(b"\\", self._template)
-        elif code == LINE_FEED:
+        elif code == characters.LINE_FEED:
             self._echo(b"" if self._is_first_key else b"\r\n")  # in a file, a first one ends the line before
         elif code != _CTRL_F:
             self._type(code)
@@ -53,7 +43,7 @@ class LineEditor:
         return self._shown
 
     def _echo(self, data: bytes) -> None:
-        text, self._column = expand_tabs(data, self._column)
+        text, self._column = characters.expand_tabs(data, self._column)
         self._shown += text
 
     def _begin(self, template: bytes) -> None:
@@ -77,7 +67,7 @@ class LineEditor:
         elif key == _F5:
             self._begin_again(b"@", bytes(self._line))
         elif key == _F6:
-            self._type(END_OF_FILE)
+            self._type(characters.END_OF_FILE)
         elif key == _LEFT:
             self._rub_out()
         elif key == _INSERT:
@@ -92,7 +82,7 @@ class LineEditor:
 
     def _type(self, code: int) -> None:
         if len(self._line) >= self._room:
-            self._echo(bytes((BELL,)))
+            self._echo(bytes((characters.BELL,)))
             return
         shown = len(self._shown)
         self._echo(bytes((code,) if code >= 0x20 or code in _ECHOED_AS_THEY_ARE else (ord("^"), code + 0x40)))

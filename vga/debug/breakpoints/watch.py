@@ -6,18 +6,9 @@ import numpy as np
 
 from vga.arrays import Bytes, Tags
 from vga.card.memory import PLANE_SIZE
+from vga.debug.breakpoints import kinds
 from vga.debug.breakpoints.instruction_watch import InstructionWatch
-from vga.debug.breakpoints.kinds import (
-    AtFrame,
-    Breakpoint,
-    Hit,
-    OnBuffer,
-    OnDac,
-    OnInstruction,
-    OnMemory,
-    OnPixel,
-    OnPort,
-)
+from vga.debug.breakpoints.kinds import Breakpoint, Hit, OnInstruction, OnMemory, OnPixel
 from vga.debug.breakpoints.pages import Pages
 from vga.debug.tracing.authors import Authors
 from vga.debug.tracing.video_tags import Cell, slots_at
@@ -59,17 +50,19 @@ class Watch:
     @property
     def holds_after_writes(self) -> bool:
         """Whether there is a breakpoint other than on a frame or an instruction."""
-        return self.every_write or not all(isinstance(point, AtFrame | OnInstruction) for point in self.breakpoints)
+        return self.every_write or not all(
+            isinstance(point, kinds.AtFrame | OnInstruction) for point in self.breakpoints
+        )
 
     @property
     def watches_ports(self) -> bool:
-        return self.every_write or any(isinstance(point, OnPort | OnDac) for point in self.breakpoints)
+        return self.every_write or any(isinstance(point, kinds.OnPort | kinds.OnDac) for point in self.breakpoints)
 
     @property
     def watches_ram(self) -> bool:
         """Whether a write to a buffer or to conventional memory could hold the machine."""
         return self.every_write or any(
-            isinstance(point, OnBuffer) or (isinstance(point, OnMemory) and _is_ram(point.addresses.start))
+            isinstance(point, kinds.OnBuffer) or (isinstance(point, OnMemory) and _is_ram(point.addresses.start))
             for point in self.breakpoints
         )
 
@@ -152,7 +145,7 @@ class Watch:
         met = (
             point
             for point in self.breakpoints
-            if point == OnPort(port) or (dac_entry is not None and point == OnDac(dac_entry))
+            if point == kinds.OnPort(port) or (dac_entry is not None and point == kinds.OnDac(dac_entry))
         )
         self._note(site, next(met, None), f"wrote {value:02X}h to port {port:X}h")
 
@@ -175,7 +168,7 @@ class Watch:
         if number is None:
             self.memory_written(site, first, count)
             return
-        points = (point for point in self.breakpoints if isinstance(point, OnBuffer) and point.number == number)
+        points = (point for point in self.breakpoints if isinstance(point, kinds.OnBuffer) and point.number == number)
         met = (point for point in points if point.offset in offsets)
         self._note(site, next(met, None), f"wrote {count} byte{'s' * (count > 1)} to buffer {number}, offset {first}")
 

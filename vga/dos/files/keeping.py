@@ -16,10 +16,7 @@ _MOST_SHOWN = 10
 
 
 def keep_files(
-    files: Iterable[tuple[tuple[str, ...], bytearray]],
-    folder: Path,
-    draft: Drafter,
-    own_folder: Path,
+    files: Iterable[tuple[tuple[str, ...], bytearray]], folder: Path, draft: Drafter, own_folder: Path
 ) -> list[Path]:
     """Write the files under `folder`, and give their paths in order. Then raise one OSError that names any failures.
 

@@ -7,29 +7,13 @@ import math
 
 import numpy as np
 
-from vga.fast.runtime import answers, hardware, lifetimes
+from vga.fast.runtime import answers, hardware, lifetimes, objects
 from vga.fast.runtime import layout as at
 from vga.fast.runtime.escapes import ask, call_purely, escape, take_or_retry
 from vga.fast.runtime.items import rows_of
 from vga.fast.runtime.layout import BODY, FAILED, FLOAT, INT, NOTHING, OBJECT, UNHANDLED, CallFrame, Op
 from vga.fast.runtime.numbers import LOWEST, as_float, give_float, give_whole, is_exact_float, is_number, operate
-from vga.fast.runtime.objects import (
-    box_operands,
-    call_and_drop,
-    give,
-    holds_its_length,
-    is_float,
-    is_inert,
-    is_integer,
-    length_of,
-    list_operands,
-    set_operand,
-    share,
-    single,
-    take,
-    type_of,
-    world_of,
-)
+from vga.fast.runtime.objects import give, is_integer, set_operand, type_of, world_of
 from vga.native.dialect import address_of, call_c, compiled, inlined, int64s_at, record_at
 
 
@@ -63,19 +47,19 @@ def call(frame: CallFrame, op: Op) -> int:
     if target >= at.OUTP:
         return hardware.call_method(frame, op, target, instance) if type_of(instance) == world.pc_type else UNHANDLED
     if target == at.APPEND or (target == at.POP and (op.count == 1 or frame.operands[2] == INT)):
-        return take_or_retry(frame, call_and_drop(world, function, box_operands(frame, 1, op.count, 0)))
+        return take_or_retry(frame, objects.call_and_drop(world, function, objects.box_operands(frame, 1, op.count, 0)))
     if target == at.DIVMOD and op.count == 3 and frame.operands[2] == frame.operands[4] == INT:
         dividend, divisor = frame.operands[3], frame.operands[5]
         if divisor > 0:
             set_operand(frame, 0, INT, dividend // divisor)
             set_operand(frame, 1, INT, dividend % divisor)
-            return take(frame, box_operands(frame, 0, 2, 0))
+            return objects.take(frame, objects.box_operands(frame, 0, 2, 0))
     form = UNHANDLED if target <= at.DIVMOD or op.count == 1 else _call_on_values(frame, target, op.count - 1)
     if form != UNHANDLED or target >= at.CDIV:  # from CDIV on, the real function is Python code
         return form
     for number in range(1, op.count):  # numpy's scalars may warn, which needs the routine's line
         given = frame.operands[2 * number]
-        if given > FLOAT and not is_inert(world, given, frame.operands[2 * number + 1]):
+        if given > FLOAT and not objects.is_inert(world, given, frame.operands[2 * number + 1]):
             return UNHANDLED
         if given == OBJECT and target == at.PURE and type_of(frame.operands[2 * number + 1]) == world.complex_type:
             return UNHANDLED  # `complex` warns of a complex argument
@@ -85,7 +69,7 @@ def call(frame: CallFrame, op: Op) -> int:
 @compiled
 def escape_with_call(frame: CallFrame, op: Op) -> int:
     """The thunk pops the operands from a list that alone holds them, so the callee can free an argument."""
-    world, operands = world_of(frame), list_operands(frame, op.count, True)
+    world, operands = world_of(frame), objects.list_operands(frame, op.count, True)
     if not operands:
         return FAILED
     lifetimes.empty_slots(frame, op, frame, op.first_slot, op.end_slot)
@@ -101,7 +85,7 @@ def _is_unchanged(frame: CallFrame, op: Op, function: int) -> bool:
     defaults = int64s_at(function)[at.FUNCTION_DEFAULTS]
     if int64s_at(op.helper)[at.FUNCTION_CODE] != op.helper_code:
         return False
-    if (length_of(defaults) if defaults else 0) != op.default_count:
+    if (objects.length_of(defaults) if defaults else 0) != op.default_count:
         return False
     for first in range(0, 2 * record_at(CallFrame, op.callee).parameter_count, 2):
         if op.sources[first] == at.FROM_KEYWORD_DEFAULT and not _keyword_default(frame, op, function, first):
@@ -130,7 +114,7 @@ def _call_compiled(frame: CallFrame, op: Op, function: int, instance: int) -> in
                 thing = int64s_at(int64s_at(function)[at.FUNCTION_DEFAULTS])[at.TUPLE_ITEMS + op.sources[first + 1]]
             else:
                 thing = instance if source == at.FROM_SELF else _keyword_default(frame, op, function, first)
-            form = share(frame, thing)
+            form = objects.share(frame, thing)
             payload = frame.result
         callee.parameters[first], callee.parameters[first + 1] = form, payload
     lifetimes.empty_slots(frame, op, frame, op.first_slot + 1, op.end_slot)
@@ -166,13 +150,13 @@ def _call_on_values(frame: CallFrame, target: int, count: int) -> int:
         world, kind = world_of(frame), type_of(a) if form == OBJECT else 0
         if kind == world.ndarray_type and rows_of(a):
             return give(frame, INT, rows_of(a))
-        return give(frame, INT, length_of(a)) if holds_its_length(world, kind) else UNHANDLED
+        return give(frame, INT, objects.length_of(a)) if objects.holds_its_length(world, kind) else UNHANDLED
     if target in (at.ABS, at.TO_BOOL):
         return operate(frame, at.ABSOLUTE if target == at.ABS else at.TRUTH, form, a, NOTHING, 0)
     if target == at.TO_INT or target >= at.I8:
         if (
             not is_number(form)
-            or (give_whole(frame, as_float(form, a)) if is_float(form) else give(frame, INT, a)) != INT
+            or (give_whole(frame, as_float(form, a)) if objects.is_float(form) else give(frame, INT, a)) != INT
         ):
             return UNHANDLED
         if target >= at.I8:
@@ -181,7 +165,7 @@ def _call_on_values(frame: CallFrame, target: int, count: int) -> int:
             frame.result = (frame.result & (1 << bits) - 1 ^ sign) - sign
         return INT
     if target in (at.ROUND, at.FLOOR, at.CEIL):
-        if not is_float(form):
+        if not objects.is_float(form):
             return give(frame, INT, a) if form == INT else UNHANDLED
         x = as_float(form, a)
         return give_whole(
@@ -209,7 +193,7 @@ def _of_float(target: int, x: float) -> float:
         return math.exp(x)
     if target == at.LOG:
         return math.log(x)
-    return single(x) if target == at.F32 else x
+    return objects.single(x) if target == at.F32 else x
 
 
 @inlined

@@ -1,22 +1,11 @@
 """The functions that machine code and Python call. Each tries the quick way, and escapes if that is UNHANDLED."""
 
-from vga.fast.runtime import calls, items, numbers, sequences, variables
+from vga.fast.runtime import calls, items, numbers, objects, sequences, variables
 from vga.fast.runtime import layout as at
 from vga.fast.runtime.escapes import call_purely, escape, escape_with, leave_python
 from vga.fast.runtime.layout import FAILED, INT, OBJECT, UNHANDLED, CallFrame, Invocation, Op
 from vga.fast.runtime.lifetimes import finish
-from vga.fast.runtime.objects import (
-    box,
-    give,
-    holds_its_length,
-    is_inert,
-    items_of_list,
-    length_of,
-    set_operand,
-    share,
-    type_of,
-    world_of,
-)
+from vga.fast.runtime.objects import give, items_of_list, set_operand, type_of, world_of
 from vga.native.dialect import call_c, compiled, inlined, int64s_at, record_at
 
 
@@ -29,11 +18,11 @@ def operate(frame_at: int, op_at: int, a_form: int, a: int, b_form: int, b: int)
 @compiled
 def _operate_on_objects(frame: CallFrame, op: Op, a_form: int, a: int, b_form: int, b: int) -> int:
     world, form = world_of(frame), UNHANDLED
-    if op.kind == at.TRUTH and a_form == OBJECT and (a == world.none or holds_its_length(world, type_of(a))):
-        return give(frame, at.BOOL, int(a != world.none and length_of(a) != 0))
+    if op.kind == at.TRUTH and a_form == OBJECT and (a == world.none or objects.holds_its_length(world, type_of(a))):
+        return give(frame, at.BOOL, int(a != world.none and objects.length_of(a) != 0))
     is_membership = op.kind in (at.IN, at.NOT_IN)  # `operator.contains` takes them the other way round
     is_look_up = is_membership and b_form == OBJECT and type_of(b) in (world.dict_type, world.set_type)
-    if is_inert(world, a_form, a) and (is_look_up or is_inert(world, b_form, b)):
+    if objects.is_inert(world, a_form, a) and (is_look_up or objects.is_inert(world, b_form, b)):
         set_operand(frame, int(is_membership), a_form, a)
         set_operand(frame, int(not is_membership), b_form, b)
         form = call_purely(frame, op.name, 0, op.count)
@@ -109,11 +98,11 @@ def enter(frame_at: int, values: int) -> int:
     leave_python(frame)
     world.escapes += 1
     for number in range(count):
-        frame.parameters[2 * number] = share(frame, int64s_at(items_of_list(values))[count - 1 - number])
+        frame.parameters[2 * number] = objects.share(frame, int64s_at(items_of_list(values))[count - 1 - number])
         frame.parameters[2 * number + 1] = frame.result
     call_c(world.PyList_SetSlice, values, 0, count, 0)
     form = call_c(frame.code, frame_at)
-    result = 0 if form == FAILED else box(world, form, frame.result)
+    result = 0 if form == FAILED else objects.box(world, form, frame.result)
     if result:
         call_c(world.PyList_Append, values, result)
         call_c(world.Py_DecRef, result)

@@ -7,31 +7,12 @@ import math
 
 import numpy as np
 
-from vga.fast.runtime import hardware, lifetimes
+from vga.fast.runtime import hardware, lifetimes, objects
 from vga.fast.runtime import layout as at
 from vga.fast.runtime.escapes import drop_error, take_or_retry
 from vga.fast.runtime.layout import BODY, FAILED, INT, NOTHING, OBJECT, UNHANDLED, CallFrame, Descriptor, Op, World
 from vga.fast.runtime.numbers import as_float, is_exact_float
-from vga.fast.runtime.objects import (
-    box,
-    box_operands,
-    expose_bytes,
-    fits,
-    give,
-    is_float,
-    is_inert,
-    is_integer,
-    items_of_list,
-    length_of,
-    read_scalar,
-    set_operand,
-    share,
-    single,
-    size_of,
-    type_of,
-    unbox,
-    world_of,
-)
+from vga.fast.runtime.objects import give, set_operand, type_of, world_of
 from vga.native.dialect import bits_of_float, bytes_at, call_c, compiled, inlined, int64s_at, record_at
 
 # numpy's array, in words from its start
@@ -63,7 +44,7 @@ def _segment_and_size(frame: CallFrame, thing: int) -> tuple[int, int]:
     world = world_of(frame)
     if type_of(thing) != world.wide_type:
         return thing, 1
-    unbox(frame, int64s_at(thing + world.wide_width_offset)[0])
+    objects.unbox(frame, int64s_at(thing + world.wide_width_offset)[0])
     return int64s_at(thing + world.wide_segment_offset)[0], frame.result
 
 
@@ -71,7 +52,7 @@ def _segment_and_size(frame: CallFrame, thing: int) -> tuple[int, int]:
 def _has_plain_items(world: World, kind: int, index_form: int, index: int) -> bool:
     """Whether C functions can index this type. Only a dict may then run the program's code: a key's `==`."""
     if kind == world.dict_type:
-        return index_form == INT or is_inert(world, index_form, index)
+        return index_form == INT or objects.is_inert(world, index_form, index)
     return index_form == INT and kind in (
         world.typed_array_type,
         world.memoryview_type,
@@ -154,25 +135,25 @@ def get(frame: CallFrame, op: Op, form: int, thing: int, a_form: int, a: int, b_
             return UNHANDLED
         set_operand(frame, 0, INT, a)
         set_operand(frame, 1, INT, b)
-        return _get_by_key(frame, thing, box_operands(frame, 0, 2, 0))
-    if is_integer(a_form):
+        return _get_by_key(frame, thing, objects.box_operands(frame, 0, 2, 0))
+    if objects.is_integer(a_form):
         if kind in (world.list_type, world.tuple_type):
-            index = _within(a, length_of(thing))
-            items = items_of_list(thing) if kind == world.list_type else thing + 8 * at.TUPLE_ITEMS
-            return UNHANDLED if index < 0 else share(frame, int64s_at(items)[index])
+            index = _within(a, objects.length_of(thing))
+            items = objects.items_of_list(thing) if kind == world.list_type else thing + 8 * at.TUPLE_ITEMS
+            return UNHANDLED if index < 0 else objects.share(frame, int64s_at(items)[index])
         if _is_segment(world, kind):
             segment, size = _segment_and_size(frame, thing)
             return hardware.load(frame, op, segment, a, size)
         if kind in (world.bytes_type, world.tagged_bytes_type, world.bytearray_type):
-            index = _within(a, length_of(thing))
+            index = _within(a, objects.length_of(thing))
             data = call_c(world.PyByteArray_AsString, thing) if kind == world.bytearray_type else thing + at.BYTES_DATA
-            expose_bytes(frame, op, thing, data, length_of(thing))
+            objects.expose_bytes(frame, op, thing, data, objects.length_of(thing))
             op.loaded_form = INT
             return UNHANDLED if index < 0 else give(frame, INT, bytes_at(data)[index])
     if _has_plain_items(world, kind, a_form, a):
         if kind != world.dict_type and a >= 0:
             return take_or_retry(frame, call_c(world.PySequence_GetItem, thing, a))
-        return _get_by_key(frame, thing, box(world, a_form, a))
+        return _get_by_key(frame, thing, objects.box(world, a_form, a))
     return UNHANDLED
 
 
@@ -194,9 +175,9 @@ def _get_from_array(frame: CallFrame, op: Op, form: int, array: int, a_form: int
     if not address and not last and op.is_only_indexed:
         return _part_of_array(frame, form, array, a_form, a, b_form, b)
     if address and item_form == at.UINT8 and _is_flat(array):
-        expose_bytes(frame, op, array, fields[_DATA], rows_of(array))
+        objects.expose_bytes(frame, op, array, fields[_DATA], rows_of(array))
         op.loaded_form = item_form
-    return read_scalar(frame, item_form, address) if address and item_form != NOTHING else UNHANDLED
+    return objects.read_scalar(frame, item_form, address) if address and item_form != NOTHING else UNHANDLED
 
 
 @inlined
@@ -210,26 +191,26 @@ def put(frame: CallFrame, op: Op, form: int, thing: int, a_form: int, a: int, b_
         return _put_in_array(frame, op, thing, address, value_form, value) if address else UNHANDLED
     if b_form != NOTHING:
         return UNHANDLED
-    if is_integer(a_form):
-        if _is_segment(world, kind) and is_integer(value_form):
+    if objects.is_integer(a_form):
+        if _is_segment(world, kind) and objects.is_integer(value_form):
             segment, size = _segment_and_size(frame, thing)
             return hardware.store(frame, op, segment, a, size, value)
-        if kind == world.list_type and _within(a, length_of(thing)) >= 0:
-            item = box(world, value_form, value)
+        if kind == world.list_type and _within(a, objects.length_of(thing)) >= 0:
+            item = objects.box(world, value_form, value)
             if not item:
                 return FAILED
-            items, index = int64s_at(items_of_list(thing)), _within(a, length_of(thing))
+            items, index = int64s_at(objects.items_of_list(thing)), _within(a, objects.length_of(thing))
             earlier, items[index] = items[index], item
             return lifetimes.drop(frame, op, earlier)
-        is_byte = is_integer(value_form) and 0 <= value < 256
-        if kind == world.bytearray_type and is_byte and _within(a, length_of(thing)) >= 0:
+        is_byte = objects.is_integer(value_form) and 0 <= value < 256
+        if kind == world.bytearray_type and is_byte and _within(a, objects.length_of(thing)) >= 0:
             data = call_c(world.PyByteArray_AsString, thing)
-            expose_bytes(frame, op, thing, data, length_of(thing))
+            objects.expose_bytes(frame, op, thing, data, objects.length_of(thing))
             op.refused_bits = ~0xFF
-            bytes_at(data)[_within(a, length_of(thing))] = value
+            bytes_at(data)[_within(a, objects.length_of(thing))] = value
             return INT
     if kind in (world.typed_array_type, world.memoryview_type) and a_form == INT and value_form <= at.FLOAT:
-        key, item = box(world, a_form, a), box(world, value_form, value)
+        key, item = objects.box(world, a_form, a), objects.box(world, value_form, value)
         has_failed = not (key and item) or call_c(world.PyObject_SetItem, thing, key, item) & 1
         call_c(world.Py_DecRef, key)
         call_c(world.Py_DecRef, item)
@@ -240,12 +221,12 @@ def put(frame: CallFrame, op: Op, form: int, thing: int, a_form: int, a: int, b_
 @compiled
 def _put_in_array(frame: CallFrame, op: Op, array: int, address: int, value_form: int, value: int) -> int:
     world = world_of(frame)
-    form, size = _form_of_array(world, array), size_of(_form_of_array(world, array))
+    form, size = _form_of_array(world, array), objects.size_of(_form_of_array(world, array))
     is_writeable = int64s_at(array)[_FLAGS] & (_WRITEABLE | _WARNS_ON_WRITE) == _WRITEABLE
     if form == NOTHING or not is_writeable or not is_exact_float(value_form, value):
         return UNHANDLED
     number = as_float(value_form, value)
-    if not math.isfinite(single(number) if form == at.FLOAT32 else number):
+    if not math.isfinite(objects.single(number) if form == at.FLOAT32 else number):
         return UNHANDLED
     if form == at.FLOAT32:
         value = int(np.float32(number).view(np.uint32))
@@ -254,13 +235,13 @@ def _put_in_array(frame: CallFrame, op: Op, array: int, address: int, value_form
     elif form == at.NP_BOOL:
         value = int(number != 0)
     else:
-        value = int(number) if is_float(value_form) and abs(number) < 9e18 else value
-        if abs(number) >= 9e18 or not fits(form, value):
+        value = int(number) if objects.is_float(value_form) and abs(number) < 9e18 else value
+        if abs(number) >= 9e18 or not objects.fits(form, value):
             return UNHANDLED
     if type_of(array) == world.traced_view_type:
         return _put_in_traced_view(frame, op, array, address, size, value)
     if form == at.UINT8 and _is_flat(array):
-        expose_bytes(frame, op, array, int64s_at(array)[_DATA], rows_of(array))
+        objects.expose_bytes(frame, op, array, int64s_at(array)[_DATA], rows_of(array))
         op.refused_bits = ~0xFF
     _write(address, size, value)
     return INT

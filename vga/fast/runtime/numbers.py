@@ -7,15 +7,8 @@ import numpy as np
 from vga.fast.runtime import layout as at
 from vga.fast.runtime.layout import BOOL, FLOAT, INT, UNHANDLED, CallFrame
 from vga.fast.runtime.objects import fits, give, is_float, single, world_of
-from vga.native.dialect import (
-    bits_of_float,
-    compiled,
-    difference_overflows,
-    float_of_bits,
-    inlined,
-    product_overflows,
-    sum_overflows,
-)
+from vga.native import dialect
+from vga.native.dialect import bits_of_float, compiled, float_of_bits, inlined
 
 LOWEST = -(1 << 63)
 _LEAST_SINGLE = 2.0**-126  # the smallest float32 that has all its precision
@@ -119,11 +112,11 @@ def _on_floats(frame: CallFrame, operator: int, form: int, x: float, y: float) -
 @inlined
 def _on_integers(frame: CallFrame, operator: int, a: int, b: int) -> int:
     if operator == at.ADD:
-        return UNHANDLED if sum_overflows(a, b) else give(frame, INT, a + b)
+        return UNHANDLED if dialect.sum_overflows(a, b) else give(frame, INT, a + b)
     if operator == at.SUBTRACT:
-        return UNHANDLED if difference_overflows(a, b) else give(frame, INT, a - b)
+        return UNHANDLED if dialect.difference_overflows(a, b) else give(frame, INT, a - b)
     if operator == at.MULTIPLY:
-        return UNHANDLED if product_overflows(a, b) else give(frame, INT, a * b)
+        return UNHANDLED if dialect.product_overflows(a, b) else give(frame, INT, a * b)
     if operator >= at.AND:
         return give(frame, INT, a & b if operator == at.AND else a | b if operator == at.OR else a ^ b)
     if operator in (at.FLOOR_DIVIDE, at.MODULO):
@@ -135,10 +128,10 @@ def _on_integers(frame: CallFrame, operator: int, a: int, b: int) -> int:
     if operator == at.RIGHT_SHIFT:
         return give(frame, INT, a >> b)
     if operator == at.LEFT_SHIFT:
-        return UNHANDLED if product_overflows(a, 1 << b) else give(frame, INT, a << b)
+        return UNHANDLED if dialect.product_overflows(a, 1 << b) else give(frame, INT, a << b)
     power = 1
     for _ in range(b):
-        if product_overflows(power, a):
+        if dialect.product_overflows(power, a):
             return UNHANDLED
         power *= a
     return give(frame, INT, power)

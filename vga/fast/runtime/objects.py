@@ -6,18 +6,8 @@ import numpy as np
 
 from vga.fast.runtime import layout as at
 from vga.fast.runtime.layout import BODY, FAILED, CallFrame, Op, World
-from vga.native.dialect import (
-    address_of,
-    bits_of_float,
-    bytes_at,
-    call_c,
-    call_c_with_float,
-    compiled,
-    float_of_bits,
-    inlined,
-    int64s_at,
-    record_at,
-)
+from vga.native import dialect
+from vga.native.dialect import address_of, bytes_at, call_c, compiled, inlined, int64s_at, record_at
 
 
 @inlined
@@ -120,14 +110,14 @@ def read_scalar(frame: CallFrame, form: int, address: int) -> int:
         for byte in range(size):
             bits |= memory[byte] << 8 * byte
     if form == at.FLOAT32:
-        bits = bits_of_float(float(np.uint32(bits).view(np.float32)))
+        bits = dialect.bits_of_float(float(np.uint32(bits).view(np.float32)))
     elif form == at.NP_BOOL:
         bits = int(bits != 0)
     elif form == at.UINT64 and bits < 0:
         return at.UNHANDLED
     elif form in (at.INT8, at.INT16, at.INT32) and bits >> (8 * size - 1):
         bits -= 1 << 8 * size
-    return at.UNHANDLED if form >= at.FLOAT32 and math.isnan(float_of_bits(bits)) else give(frame, form, bits)
+    return at.UNHANDLED if form >= at.FLOAT32 and math.isnan(dialect.float_of_bits(bits)) else give(frame, form, bits)
 
 
 @inlined
@@ -152,7 +142,7 @@ def unbox(frame: CallFrame, thing: int) -> int:
         if not frame.scratch[0]:
             return at.INT
     elif kind == world.float_type:
-        if not math.isnan(float_of_bits(int64s_at(thing)[BODY])):
+        if not math.isnan(dialect.float_of_bits(int64s_at(thing)[BODY])):
             return give(frame, at.FLOAT, int64s_at(thing)[BODY])
     elif kind == world.bool_type:
         return give(frame, at.BOOL, int(thing == world.true))
@@ -202,7 +192,7 @@ def box(world: World, form: int, payload: int) -> int:
         call_c(world.Py_IncRef, thing)
         return thing
     if is_float(form):
-        number = call_c_with_float(world.PyFloat_FromDouble, float_of_bits(payload))
+        number = dialect.call_c_with_float(world.PyFloat_FromDouble, dialect.float_of_bits(payload))
     else:
         number = call_c(world.PyLong_FromLongLong, payload)
     if form < at.NP_BOOL or not number:

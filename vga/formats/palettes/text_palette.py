@@ -5,18 +5,9 @@ import re
 import numpy as np
 
 from vga.arrays import Bytes
+from vga.formats.palettes import text_lines
 from vga.formats.palettes.depth import looks_like_dac_values
-from vga.formats.palettes.text_lines import (
-    COLOUR_LINE,
-    DOS_END_OF_FILE,
-    ERROR_VALUE,
-    FLAGS,
-    HEX_WORDS,
-    Line,
-    as_text,
-    resembles_hex_colour,
-    written_lines,
-)
+from vga.formats.palettes.text_lines import FLAGS, Line, as_text, resembles_hex_colour, written_lines
 from vga.formats.reading import FormatError
 
 MAX_TEXT_BYTES = 1 << 20
@@ -24,13 +15,13 @@ MAX_TEXT_BYTES = 1 << 20
 _TRIPLE = re.compile(r"(?<!\w)(\d{1,3})[\s,;]+(\d{1,3})[\s,;]+(\d{1,3})(?=$|[\s,;#/])", FLAGS)
 _ANOTHER_NUMBER = re.compile(r"(?:[\s,]+|;)\d+(?:$|[\s,;])", FLAGS)
 _HEX = re.compile(r"(#|0x|)([0-9a-f]{6})(?=$|[\s,;#/])", FLAGS)
-_ANOTHER_HEX = re.compile(rf"\b(?:0x)?(?!{HEX_WORDS})[0-9a-f]{{6}}(?:[0-9a-f]{{2}})?\b", FLAGS)
-_HEX_WORD_AND_MORE = re.compile(rf"#?{HEX_WORDS},? \w", FLAGS)
-_LONE_HEX = re.compile(rf"#(?!{HEX_WORDS})[0-9a-f]{{6}}\b", FLAGS)
-_SPACED_HEX = re.compile(rf"# (?!{HEX_WORDS})(?:[0-9a-f]{{2}} ?){{3}}\b", FLAGS)
+_ANOTHER_HEX = re.compile(rf"\b(?:0x)?(?!{text_lines.HEX_WORDS})[0-9a-f]{{6}}(?:[0-9a-f]{{2}})?\b", FLAGS)
+_HEX_WORD_AND_MORE = re.compile(rf"#?{text_lines.HEX_WORDS},? \w", FLAGS)
+_LONE_HEX = re.compile(rf"#(?!{text_lines.HEX_WORDS})[0-9a-f]{{6}}\b", FLAGS)
+_SPACED_HEX = re.compile(rf"# (?!{text_lines.HEX_WORDS})(?:[0-9a-f]{{2}} ?){{3}}\b", FLAGS)
 # Six digits with spaces, marks or invisible characters among them, or three numbers, straight after the `#`.
 _BROKEN_HEX = re.compile(
-    rf"#(?! |\W*{HEX_WORDS})(?:(?:\W{{0,2}}[0-9a-f]){{6}}\b|\(?\d{{1,3}}(?:[ ,;]+\d{{1,3}}){{2}}\b)", FLAGS
+    rf"#(?! |\W*{text_lines.HEX_WORDS})(?:(?:\W{{0,2}}[0-9a-f]){{6}}\b|\(?\d{{1,3}}(?:[ ,;]+\d{{1,3}}){{2}}\b)", FLAGS
 )
 # Such as `#240101 first draft`, whose number may be a date. A grey, such as `#000000 ink`, is no date.
 _NUMBER_AND_WORDS = re.compile(r"#(?!(\d\d)\1\1)\d{6},? (?!//|[;#])", FLAGS)
@@ -54,8 +45,8 @@ def matches(data: bytes) -> bool:
     head = data[:4096]
     if len(data) == 768 and min(data) >= 32 and max(data) <= 63:  # a pale 6-bit palette: white is "???"
         return False
-    text = as_text(head).rstrip(DOS_END_OF_FILE)
-    if _HEADER.match(text) or len(COLOUR_LINE.findall(text)) >= 2 or _WIDE_TEXT.match(head):
+    text = as_text(head).rstrip(text_lines.DOS_END_OF_FILE)
+    if _HEADER.match(text) or len(text_lines.COLOUR_LINE.findall(text)) >= 2 or _WIDE_TEXT.match(head):
         return True  # whatever stray bytes it holds
     # A few bytes that are not UTF-8 are accents in a remark; many are a bright 8-bit palette. The share is a guess.
     return not _CONTROL_CHARACTER.search(text) and text.count("\ufffd") <= len(text) // 8
@@ -186,7 +177,7 @@ def _hex_list(written: list[Line]) -> list[list[int]]:
 
 def _may_be_hex_colour(comment: str) -> bool:
     """Whether a line that begins like a comment may be a colour, be it sound, mistyped or spoilt by a spreadsheet."""
-    return resembles_hex_colour(comment) or bool(_BROKEN_HEX.match(comment) or ERROR_VALUE.match(comment))
+    return resembles_hex_colour(comment) or bool(_BROKEN_HEX.match(comment) or text_lines.ERROR_VALUE.match(comment))
 
 
 def _holds_hex_colour(rest: str) -> bool:

@@ -2,16 +2,7 @@
 
 from vga.native.dialect import address_of, compiled, inlined, int64s_at
 from vga.native.unsigned import TOP_BIT, below, leading_zeros, minus, shift_left, shift_right
-from vga.x86.fpu.numbers import (
-    BIAS,
-    DENORMAL,
-    INFINITY,
-    NOT_A_NUMBER,
-    SPECIAL_EXPONENT,
-    Value,
-    nan_from,
-    unpack,
-)
+from vga.x86.fpu.numbers import BIAS, DENORMAL, INFINITY, NOT_A_NUMBER, SPECIAL_EXPONENT, Value, nan_from, unpack
 from vga.x86.fpu.operands import BCD, FLOAT
 from vga.x86.fpu.rounding import rounded_to, whole_magnitude
 from vga.x86.fpu.state import DENORMAL_OPERAND, INVALID, STACK_FAULT, Fpu, Number

@@ -1,49 +1,16 @@
 """Decodes the FPU's instructions, and moves their operands and results."""
 
 from vga.native.dialect import compiled, inlined
+from vga.x86.fpu import numbers, operands, transcendental
 from vga.x86.fpu.arithmetic import add, compare, divide, multiply, precision, square_root
 from vga.x86.fpu.constants import constant
 from vga.x86.fpu.conversions import load, read_extended, store_float, store_integer, write_extended, write_quad
 from vga.x86.fpu.environment import load_control_word, restore, save
 from vga.x86.fpu.exact import extract, partial_remainder, round_to_integer, scale
-from vga.x86.fpu.numbers import (
-    DENORMAL,
-    INDEFINITE,
-    INFINITY,
-    NAN,
-    NORMAL,
-    NOT_A_NUMBER,
-    ONE,
-    QUIET_NAN,
-    SIGN,
-    ZERO,
-    invalid,
-    nan_from,
-    unpack,
-)
-from vga.x86.fpu.operands import (
-    CONTROL_WORD,
-    ENVIRONMENT,
-    EXTENDED,
-    FLOAT,
-    FORMAT,
-    INVALID_FORM,
-    POPS,
-    STORES,
-    WHOLE_STATE,
-    form_of,
-)
+from vga.x86.fpu.numbers import invalid, nan_from, unpack
 from vga.x86.fpu.stack import fetch, get, pop, push, put
 from vga.x86.fpu.state import C0, C1, C2, C3, DENORMAL_OPERAND, INVALID, STACK_FAULT, Fpu, reset, status_word
-from vga.x86.fpu.transcendental import (
-    COSINE,
-    SINE,
-    TANGENT,
-    arctangent,
-    power_of_two_less_one,
-    times_logarithm,
-    trigonometric,
-)
+from vga.x86.fpu.transcendental import COSINE, SINE, TANGENT, trigonometric
 
 # The middle bits of the ModR/M byte after an even opcode, and FUCOM. A reversed operation has ST(0) on its right
 _ADD, _MULTIPLY, _COMPARE, _COMPARE_POP, _SUBTRACT, _SUBTRACT_REVERSED, _DIVIDE, _DIVIDE_REVERSED, _UNORDERED = range(9)
@@ -71,16 +38,16 @@ def execute(fpu: Fpu, opcode: int, modrm: int, wide: int) -> bool:
     fpu.raised = 0
     operation, index, code = modrm >> 3 & 7, modrm & 7, opcode << 8 | modrm
     if modrm < 0xC0:
-        form = form_of(opcode, modrm)
-        if form == INVALID_FORM:
+        form = operands.form_of(opcode, modrm)
+        if form == operands.INVALID_FORM:
             return False
-        if form & FORMAT >= CONTROL_WORD:
+        if form & operands.FORMAT >= operands.CONTROL_WORD:
             _control(fpu, form, 4 if wide else 2)
             return True
         if opcode & 1:
             _transfer(fpu, form)
         else:
-            load(fpu, fpu.second, form & FORMAT, form >> 8)
+            load(fpu, fpu.second, form & operands.FORMAT, form >> 8)
             _operate(fpu, operation, 0, int(operation == _COMPARE_POP))
     elif opcode == 0xD8 or opcode == 0xDC or (opcode == 0xDE and operation != _COMPARE_POP):
         fetch(fpu, fpu.second, index)
@@ -108,10 +75,10 @@ def _operate(fpu: Fpu, operation: int, destination: int, pops: int) -> None:
     """Arithmetic or comparison between ST(0) and `fpu.second`."""
     a, b = fpu.first, fpu.second
     fetch(fpu, a, 0)
-    unordered = (a.kind | b.kind) & NOT_A_NUMBER
+    unordered = (a.kind | b.kind) & numbers.NOT_A_NUMBER
     if operation & 6 == _COMPARE or operation == _UNORDERED:
         if unordered:
-            is_quiet = operation == _UNORDERED and unordered == QUIET_NAN
+            is_quiet = operation == _UNORDERED and unordered == numbers.QUIET_NAN
             fpu.raised = 0 if is_quiet else fpu.raised & STACK_FAULT | INVALID
         fpu.status = fpu.status & ~(C0 | C2 | C3) | (C0 | C2 | C3 if unordered else compare(a, b))
     else:
@@ -133,39 +100,39 @@ def _operate(fpu: Fpu, operation: int, destination: int, pops: int) -> None:
 @inlined
 def _transfer(fpu: Fpu, form: int) -> None:
     """FLD, FILD, FBLD, FST, FIST and FBSTP, with memory."""
-    kind, size, number = form & FORMAT, form >> 8, fpu.first
-    if not form & STORES:
-        if kind == EXTENDED:
+    kind, size, number = form & operands.FORMAT, form >> 8, fpu.first
+    if not form & operands.STORES:
+        if kind == operands.EXTENDED:
             value = read_extended(fpu, 0)
         else:
             value = load(fpu, number, kind, size)
-            if number.kind & NAN:
+            if number.kind & numbers.NAN:
                 value = nan_from(fpu, number, number)
         push(fpu, value)
         return
-    if kind == EXTENDED:
+    if kind == operands.EXTENDED:
         write_extended(fpu, 0, get(fpu, 0))
     else:
         fetch(fpu, number, 0)
         fpu.raised &= ~DENORMAL_OPERAND
-        if kind == FLOAT:
+        if kind == operands.FLOAT:
             store_float(fpu, number, size)
         else:
             store_integer(fpu, number, size)
-    pop(fpu, int(form & POPS != 0))
+    pop(fpu, int(form & operands.POPS != 0))
 
 
 @compiled
 def _control(fpu: Fpu, form: int, field: int) -> None:
     """The loads and stores of the FPU's own state, which leave C1 alone."""
-    kind = form & FORMAT
-    if kind >= ENVIRONMENT:
-        if form & STORES:
-            save(fpu, field, kind == WHOLE_STATE)
+    kind = form & operands.FORMAT
+    if kind >= operands.ENVIRONMENT:
+        if form & operands.STORES:
+            save(fpu, field, kind == operands.WHOLE_STATE)
         else:
-            restore(fpu, field, kind == WHOLE_STATE)
-    elif form & STORES:
-        write_quad(fpu, 0, fpu.control if kind == CONTROL_WORD else status_word(fpu))
+            restore(fpu, field, kind == operands.WHOLE_STATE)
+    elif form & operands.STORES:
+        write_quad(fpu, 0, fpu.control if kind == operands.CONTROL_WORD else status_word(fpu))
     else:
         load_control_word(fpu)
 
@@ -191,7 +158,7 @@ def _on_registers(fpu: Fpu, opcode: int, modrm: int) -> bool:
     elif modrm & 0xFE == _FCHS:
         head, significand = get(fpu, 0)
         if fpu.in_use & 1:
-            head = head & ~SIGN if modrm == _FABS else head ^ SIGN
+            head = head & ~numbers.SIGN if modrm == _FABS else head ^ numbers.SIGN
         put(fpu, 0, (head, significand))
     elif modrm == _FTST:
         unpack(fpu.second, 0, 0)
@@ -213,8 +180,8 @@ def _on_registers(fpu: Fpu, opcode: int, modrm: int) -> bool:
 def _examine(fpu: Fpu) -> None:
     unpack(fpu.first, fpu.heads[fpu.top], fpu.significands[fpu.top])
     kind = fpu.first.kind
-    codes = C0 * (kind & (NAN | INFINITY) != 0) | C3 * (kind & (ZERO | DENORMAL) != 0)
-    codes |= C2 * ((kind == NORMAL) | (kind & (INFINITY | DENORMAL) != 0))
+    codes = C0 * (kind & (numbers.NAN | numbers.INFINITY) != 0) | C3 * (kind & (numbers.ZERO | numbers.DENORMAL) != 0)
+    codes |= C2 * ((kind == numbers.NORMAL) | (kind & (numbers.INFINITY | numbers.DENORMAL) != 0))
     fpu.status = fpu.status & ~(C0 | C2 | C3) | (codes if fpu.in_use & 1 else C0 | C3)
     fpu.raised = C1 * fpu.first.sign
 
@@ -227,20 +194,20 @@ def _function(fpu: Fpu, code: int) -> None:
     fetch(fpu, b, int(member & (_POPPING | _REMAINDERS) != 0 or code == _FSCALE))
     if member & (_REMAINDERS | _ANGLES):
         fpu.status &= ~C2
-    pushed = INDEFINITE
+    pushed = numbers.INDEFINITE
     if member & _PUSHING and fpu.in_use & 0x80:
-        result = INDEFINITE
-    elif (a.kind | b.kind) & NOT_A_NUMBER:
+        result = numbers.INDEFINITE
+    elif (a.kind | b.kind) & numbers.NOT_A_NUMBER:
         result = pushed = nan_from(fpu, a, b)
     elif member & _ANGLES:
-        if a.kind == INFINITY:
+        if a.kind == numbers.INFINITY:
             result = invalid(fpu)
         elif a.exponent >= 63:
             fpu.status |= C2
             return
         else:
             result = trigonometric(fpu, a, TANGENT if code == _FPTAN else COSINE if code == _FCOS else SINE)
-            pushed = trigonometric(fpu, a, COSINE) if code == _FSINCOS else ONE
+            pushed = trigonometric(fpu, a, COSINE) if code == _FSINCOS else numbers.ONE
     elif code == _FSQRT:
         result = square_root(fpu, a, precision(fpu))
     elif code == _FRNDINT:
@@ -252,11 +219,11 @@ def _function(fpu: Fpu, code: int) -> None:
     elif code == _FXTRACT:
         result, pushed = extract(fpu, a)
     elif code == _F2XM1:
-        result = power_of_two_less_one(fpu, a)
+        result = transcendental.power_of_two_less_one(fpu, a)
     elif code == _FPATAN:
-        result = arctangent(fpu, a, b)
+        result = transcendental.arctangent(fpu, a, b)
     else:
-        result = times_logarithm(fpu, a, b, code == _FYL2XP1)
+        result = transcendental.times_logarithm(fpu, a, b, code == _FYL2XP1)
     pop(fpu, int(member & _POPPING != 0))
     put(fpu, 0, result)
     if member & _PUSHING:

@@ -1,19 +1,9 @@
 """Moves between registers and memory, and conversions."""
 
 from vga.native.dialect import compiled, inlined
+from vga.x86 import operands
 from vga.x86.memory import linear, load
-from vga.x86.operands import (
-    effective_address,
-    get_register,
-    operand_address,
-    read,
-    read_source,
-    read_target,
-    second_address,
-    set_register,
-    write,
-    write_target,
-)
+from vga.x86.operands import get_register, read_source, read_target, set_register, write_target
 from vga.x86.state import AX, BX, DX, MEMORY, SS, CpuRecord, Instruction, mask, signed
 
 
@@ -26,14 +16,14 @@ def move(cpu: CpuRecord, instruction: Instruction) -> None:
 @inlined
 def load_address(cpu: CpuRecord, instruction: Instruction) -> None:
     """LEA."""
-    set_register(cpu, instruction.target, effective_address(cpu, instruction), instruction.bits)
+    set_register(cpu, instruction.target, operands.effective_address(cpu, instruction), instruction.bits)
 
 
 @inlined
 def extend(cpu: CpuRecord, instruction: Instruction) -> None:
     """MOVZX and MOVSX."""
     source_bits = instruction.variant & ~1
-    value = read(cpu, instruction, instruction.source, source_bits)
+    value = operands.read(cpu, instruction, instruction.source, source_bits)
     value = signed(value, source_bits) if instruction.variant & 1 else value
     set_register(cpu, instruction.target, value, instruction.bits)
 
@@ -87,14 +77,14 @@ def move_segment(cpu: CpuRecord, instruction: Instruction) -> None:
     if instruction.variant:
         set_segment(cpu, segment, read_target(cpu, instruction))
     else:
-        write(cpu, instruction, operand, cpu.segments[segment], 16 if operand == MEMORY else instruction.bits)
+        operands.write(cpu, instruction, operand, cpu.segments[segment], 16 if operand == MEMORY else instruction.bits)
 
 
 @compiled
 def read_far_pointer(cpu: CpuRecord, instruction: Instruction) -> tuple[int, int]:
     """The memory operand's segment and offset."""
-    offset = load(cpu, operand_address(cpu, instruction), instruction.bits)
-    return load(cpu, second_address(cpu, instruction), 16), offset
+    offset = load(cpu, operands.operand_address(cpu, instruction), instruction.bits)
+    return load(cpu, operands.second_address(cpu, instruction), 16), offset
 
 
 @compiled
