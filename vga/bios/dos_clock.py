@@ -1,7 +1,6 @@
 """DOS's time and date."""
 
 import calendar
-from typing import NamedTuple
 
 from vga.bios.data_area import DataArea
 from vga.bios.time_of_day import TICKS_PER_DAY
@@ -12,21 +11,6 @@ _FIRST_YEAR, _LAST_YEAR = 1980, 2099
 _HUNDREDTHS_PER_DAY = 24 * 60 * 60 * 100
 _SECONDS_WEST = 5 * 3600
 _DATE = (rtc.CENTURY, rtc.YEAR, rtc.MONTH, rtc.DAY)
-
-
-class Now(NamedTuple):
-    """A date and a time of day."""
-
-    year: int
-    month: int
-    day: int
-    hour: int
-    minute: int
-    second: int
-
-    def timetuple(self) -> tuple[int, ...]:
-        """Lets the file functions take a `Now` where they would take a `datetime`."""
-        return self
 
 
 class DosClock:
@@ -84,9 +68,9 @@ class DosClock:
             self._rtc.write(index, value // 10 << 4 | value % 10)
         return True
 
-    def now(self) -> Now:
-        """For the stamps on files."""
-        return Now(*self.date(), *self._time()[:3])
+    def now(self) -> tuple[int, ...]:
+        """The year, month, day, hour, minute and second, for the stamps on files."""
+        return self.date() + self._time()[:3]
 
 
 def _exists(year: int, month: int, day: int) -> bool:

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from vga.bios.call import MOUSE, CpuRegisters
-from vga.bios.call import VIDEO as VIDEO
+from vga.bios.call import MOUSE, VIDEO, CpuRegisters
 from vga.bios.firmware import Firmware
 from vga.bios.steps import Interrupt, Steps
 from vga.dos.rom import RomCode

@@ -7,7 +7,6 @@ The behaviour is that of Microsoft's published MS-DOS 4.0.
 from collections.abc import Callable
 
 from vga.bios.call import KEYBOARD, VIDEO, CpuRegisters
-from vga.bios.console.characters import BELL as BELL
 from vga.bios.console.characters import CTRL_C, expand_tabs
 from vga.bios.console.key_bytes import KeyBytes
 from vga.bios.data_area import DataArea
@@ -50,9 +49,11 @@ class Console:
         self._typed = KeyBytes()
 
     def write(self, data: bytes, is_raw: bool) -> None:
+        """Unless `is_raw`, tabs are expanded and Ctrl-C is looked for."""
         self._queued.append((data, is_raw))
 
     def read_line(self, count: int) -> bytes:
+        """Up to `count` bytes of an edited line and its CR LF; the rest is kept. A line begun by Ctrl-Z gives none."""
         if not self.line:
             raise NeedsInput
         if self.line == AT_END:
@@ -63,6 +64,7 @@ class Console:
         return data
 
     def read_keys(self, count: int) -> bytes:
+        """Exactly `count` characters, with no editing and no echo."""
         if not self.keys:
             raise NeedsInput(count)
         data, self.keys = self.keys, b""

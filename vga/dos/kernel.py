@@ -12,6 +12,7 @@ from vga.dos.bios_calls import BiosCalls
 from vga.dos.console import Break, Console, NeedsInput
 from vga.dos.errors import INVALID_FUNCTION, Refusal
 from vga.dos.files import Drive, FileServices
+from vga.dos.files.tree import Stamp
 from vga.dos.memory import DosMemory
 from vga.dos.post_mortem import PostMortem
 from vga.dos.processes import BY_CTRL_C, RESIDENT, Processes
@@ -39,7 +40,7 @@ class Kernel:
         self.clock = clock
         self.console = Console(bios, rom, self.data, machine.clock)
         self.drive = Drive(folder)
-        self.files = FileServices(self.drive, self.memory, self.console, lambda: self.clock.now())
+        self.files = FileServices(self.drive, self.memory, self.console, lambda: Stamp.of(*clock.now()))
         self.processes = Processes(cpu, self.memory, self.drive, self.files)
         self.post_mortem = PostMortem(self.drive, self.console)
         self.io = StandardIo(self.console, self.files)

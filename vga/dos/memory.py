@@ -29,7 +29,7 @@ class DosMemory:
             done += min(ahead, 0x10000)
 
     def load(self, segment: int, offset: int, data: bytes, file: str) -> None:
-        """`write`, for bytes that come from the file of that name."""
+        """`write`, for bytes that come from the file of that name, or with no name from a device."""
         self.loading = file
         try:
             self.write(segment, offset, data)

@@ -1,11 +1,11 @@
 """A stand-in for the PC that calls DOS's file functions, so that they are tested without a CPU."""
 
 import struct
-from datetime import datetime
 
 import pytest
 
 from vga.dos.files import Drive, FileServices
+from vga.dos.files.tree import Stamp
 
 PSP, DATA = 0x1000, 0x2000
 PATH, SECOND_PATH, BUFFER = 0x0000, 0x0200, 0x1000
@@ -72,7 +72,7 @@ class Dos:
 
     def __init__(self, folder, **options):
         self.drive, self.memory, self.console = Drive(folder, **options), Memory(), Console()
-        self.services = FileServices(self.drive, self.memory, self.console, lambda: datetime(1994, 3, 17, 13, 45, 31))
+        self.services = FileServices(self.drive, self.memory, self.console, lambda: Stamp.of(1994, 3, 17, 13, 45, 31))
         self.services.start_process(PSP, None)
 
     def call(self, ax, path=None, second=None, **values):

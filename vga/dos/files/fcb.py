@@ -1,9 +1,9 @@
 """The file control block, through which DOS 1 programs name and use a file."""
 
 from vga.dos.files import names
-from vga.dos.files.caller import CallerMemory
 from vga.dos.files.drive import is_drive_c
 from vga.dos.files.errors import DosError, Error
+from vga.dos.memory import DosMemory
 
 EXTENDED = 0xFF
 _PREFIX_BYTES = 7
@@ -39,7 +39,7 @@ class Fcb:
     _short_random_record = _FcbField(0x21, 3)
     _long_random_record = _FcbField(0x21, 4)
 
-    def __init__(self, memory: CallerMemory, segment: int, offset: int) -> None:
+    def __init__(self, memory: DosMemory, segment: int, offset: int) -> None:
         prefix = memory.read(segment, offset, _PREFIX_BYTES)
         self.is_extended = prefix[0] == EXTENDED
         self.attributes = prefix[-1] if self.is_extended else 0

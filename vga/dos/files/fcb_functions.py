@@ -6,8 +6,9 @@ An open FCB holds only its folder's number and its own name, so a program that n
 import struct
 from collections.abc import Callable
 
+from vga.dos.console import Console
 from vga.dos.files import names
-from vga.dos.files.caller import LONGEST_PATH, CallerMemory, CallerRegisters, ConsoleDevice, Functions
+from vga.dos.files.caller import LONGEST_PATH, Functions
 from vga.dos.files.drive import DRIVE_C, Drive, ResolvedPath
 from vga.dos.files.errors import DosError, Error
 from vga.dos.files.fcb import DEFAULT_RECORD_SIZE, EXTENDED, Fcb
@@ -15,6 +16,8 @@ from vga.dos.files.parsing import parse_name
 from vga.dos.files.searching import Found, TransferArea, search
 from vga.dos.files.streams import CharacterDevice, OpenFile, Stream
 from vga.dos.files.tree import DEVICE, DIRECTORY, READ_ONLY, File, Stamp
+from vga.dos.memory import DosMemory
+from vga.x86.registers import NamedRegisters
 
 _DONE, _END_OF_FILE, _DISK_FULL, _SEGMENT_WRAP, _PARTIAL_RECORD = 0, 1, 1, 2, 3
 _NEW_NAME = 0x11  # where function 17h finds it
@@ -27,7 +30,7 @@ class FcbFunctions:
     """Functions 0Fh-17h, 21h-24h and 27h-29h. They answer in AL; a `DosError` stands for FFh."""
 
     def __init__(
-        self, drive: Drive, memory: CallerMemory, console: ConsoleDevice, dta: TransferArea, now: Callable[[], Stamp]
+        self, drive: Drive, memory: DosMemory, console: Console, dta: TransferArea, now: Callable[[], Stamp]
     ) -> None:
         self._drive = drive
         self._memory = memory
@@ -53,11 +56,11 @@ class FcbFunctions:
             0x29: self._parse,
         }
 
-    def _fcb(self, registers: CallerRegisters) -> Fcb:
+    def _fcb(self, registers: NamedRegisters) -> Fcb:
         return Fcb(self._memory, registers.ds, registers.dx)
 
-    def _by_fcb(self, action: Callable[[Fcb], None]) -> Callable[[CallerRegisters], None]:
-        def function(registers: CallerRegisters) -> None:
+    def _by_fcb(self, action: Callable[[Fcb], None]) -> Callable[[NamedRegisters], None]:
+        def function(registers: NamedRegisters) -> None:
             action(self._fcb(registers))
             registers.al = _DONE
 
@@ -120,24 +123,24 @@ class FcbFunctions:
             name = _name(names.fill_template(template, found.name))
             self._drive.rename(self._drive.locate(found.name), self._drive.locate(name))
 
-    def _sequential(self, registers: CallerRegisters, transfer: _Transfer) -> None:
+    def _sequential(self, registers: NamedRegisters, transfer: _Transfer) -> None:
         fcb = self._fcb(registers)
         first = fcb.sequential_record
         registers.al, moved = transfer(fcb, first, 1)
         fcb.sequential_record = first + moved
 
-    def _random(self, registers: CallerRegisters, transfer: _Transfer) -> None:
+    def _random(self, registers: NamedRegisters, transfer: _Transfer) -> None:
         fcb = self._fcb(registers)
         fcb.sequential_record = first = fcb.random_record
         registers.al, _ = transfer(fcb, first, 1)
 
-    def _random_block(self, registers: CallerRegisters, transfer: _Transfer) -> None:
+    def _random_block(self, registers: NamedRegisters, transfer: _Transfer) -> None:
         fcb = self._fcb(registers)
         first = fcb.random_record
         registers.al, registers.cx = transfer(fcb, first, registers.cx)
         fcb.sequential_record = fcb.random_record = first + registers.cx
 
-    def _set_random_record(self, registers: CallerRegisters) -> None:
+    def _set_random_record(self, registers: NamedRegisters) -> None:
         fcb = self._fcb(registers)
         fcb.random_record = fcb.sequential_record
 
@@ -186,7 +189,7 @@ class FcbFunctions:
         is_whole = written == count * size and stream.position <= stream.file.size
         return _DONE if is_whole else _DISK_FULL, written // size
 
-    def _parse(self, registers: CallerRegisters) -> None:
+    def _parse(self, registers: NamedRegisters) -> None:
         text = self._memory.read(registers.ds, registers.si, 2 * LONGEST_PATH)
         start, used, registers.al = parse_name(text, registers.al, self._memory.read(registers.es, registers.di, 12))
         self._memory.write(registers.es, registers.di, start + bytes(4))  # the block and record size are cleared too

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from itertools import count
 
-from vga.dos.files.caller import CallerMemory, CallerRegisters, ConsoleDevice, Functions, read_path
+from vga.dos.console import Console
+from vga.dos.files.caller import Functions, read_path
 from vga.dos.files.drive import Drive, ResolvedPath
 from vga.dos.files.errors import DosError, Error
 from vga.dos.files.handle_table import HandleTable
 from vga.dos.files.streams import READ, READ_WRITE, WRITE, CharacterDevice, OpenFile, Stream
 from vga.dos.files.tree import Stamp
+from vga.dos.memory import DosMemory
+from vga.x86.registers import NamedRegisters
 
 _ACCESS, _NOT_INHERITED = 0x07, 0x80  # in the open mode; its sharing bits mean nothing without SHARE
 FAIL, OPEN, REPLACE, CREATE = 0x00, 0x01, 0x02, 0x10  # function 6Ch's actions
@@ -19,7 +22,7 @@ class HandleFunctions:
     """Functions 3Ch-40h, 42h, 45h, 46h, 57h, 5Ah-5Ch, 67h, 68h, 6Ah and 6Ch."""
 
     def __init__(
-        self, drive: Drive, memory: CallerMemory, console: ConsoleDevice, handles: HandleTable, now: Callable[[], Stamp]
+        self, drive: Drive, memory: DosMemory, console: Console, handles: HandleTable, now: Callable[[], Stamp]
     ) -> None:
         self._drive = drive
         self._memory = memory
@@ -72,16 +75,16 @@ class HandleFunctions:
         file.read(0, 0)  # a file that the host will not let us read fails here, where programs check
         return OpenFile(file, place.name, self._now), _OPENED
 
-    def _path(self, registers: CallerRegisters) -> str:
+    def _path(self, registers: NamedRegisters) -> str:
         return read_path(self._memory, registers.ds, registers.dx)
 
-    def _create(self, registers: CallerRegisters) -> None:
+    def _create(self, registers: NamedRegisters) -> None:
         registers.ax, _ = self.open(self._path(registers), READ_WRITE, CREATE | REPLACE, registers.cx)
 
-    def _create_new(self, registers: CallerRegisters) -> None:
+    def _create_new(self, registers: NamedRegisters) -> None:
         registers.ax, _ = self.open(self._path(registers), READ_WRITE, CREATE | FAIL, registers.cx)
 
-    def _create_temporary(self, registers: CallerRegisters) -> None:
+    def _create_temporary(self, registers: NamedRegisters) -> None:
         """DOS 5 names the file by the time, in eight hex digits, and appends that to the caller's path."""
         folder = self._path(registers)
         if folder and not folder.endswith(("\\", "/", ":")):
@@ -92,17 +95,17 @@ class HandleFunctions:
         registers.ax, _ = self.open(path, READ_WRITE, CREATE | FAIL, registers.cx)
         self._memory.write(registers.ds, registers.dx, path.encode("cp437") + b"\0")
 
-    def _open(self, registers: CallerRegisters) -> None:
+    def _open(self, registers: NamedRegisters) -> None:
         registers.ax, _ = self.open(self._path(registers), registers.al, OPEN)
 
-    def _extended_open(self, registers: CallerRegisters) -> None:
+    def _extended_open(self, registers: NamedRegisters) -> None:
         action = registers.dl
         if registers.al or not action or action & ~CREATE > REPLACE:
             raise DosError(Error.INVALID_FUNCTION)
         path = read_path(self._memory, registers.ds, registers.si)
         registers.ax, registers.cx = self.open(path, registers.bl, action, registers.cx)
 
-    def _read(self, registers: CallerRegisters) -> None:
+    def _read(self, registers: NamedRegisters) -> None:
         stream = self._handles[registers.bx]
         if stream.access == WRITE:
             raise DosError(Error.ACCESS_DENIED)
@@ -110,14 +113,14 @@ class HandleFunctions:
         self._memory.load(registers.ds, registers.dx, data, stream.file_name)
         registers.ax = len(data)
 
-    def _write(self, registers: CallerRegisters) -> None:
+    def _write(self, registers: NamedRegisters) -> None:
         """A full disk is no error: fewer bytes are written."""
         stream = self._handles[registers.bx]
         if stream.access == READ:
             raise DosError(Error.ACCESS_DENIED)
         registers.ax = stream.write(self._memory.read(registers.ds, registers.dx, registers.cx))
 
-    def _seek(self, registers: CallerRegisters) -> None:
+    def _seek(self, registers: NamedRegisters) -> None:
         """A position before the start is no error: it wraps round."""
         stream = self._handles[registers.bx]
         if registers.al > 2:
@@ -127,10 +130,10 @@ class HandleFunctions:
             stream.position = origin + (registers.cx << 16 | registers.dx) & 0xFFFF_FFFF
         registers.dx, registers.ax = divmod(stream.position, 0x10000)
 
-    def _duplicate(self, registers: CallerRegisters) -> None:
+    def _duplicate(self, registers: NamedRegisters) -> None:
         registers.ax = self._handles.duplicate(registers.bx)
 
-    def _get_or_set_stamp(self, registers: CallerRegisters) -> None:
+    def _get_or_set_stamp(self, registers: NamedRegisters) -> None:
         if registers.al > 1:
             raise DosError(Error.INVALID_FUNCTION)
         stream = self._handles[registers.bx]
@@ -139,11 +142,11 @@ class HandleFunctions:
         elif isinstance(stream, OpenFile):
             stream.set_stamp(Stamp(registers.cx, registers.dx))
 
-    def _lock(self, registers: CallerRegisters) -> None:
+    def _lock(self, registers: NamedRegisters) -> None:
         """Locking needs SHARE."""
         self._handles[registers.bx]
         raise DosError(Error.INVALID_FUNCTION)
 
-    def _commit(self, registers: CallerRegisters) -> None:
+    def _commit(self, registers: NamedRegisters) -> None:
         """Nothing is buffered, so there is only the handle to check."""
         self._handles[registers.bx]

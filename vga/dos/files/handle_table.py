@@ -3,9 +3,10 @@
 import struct
 from collections.abc import Callable
 
-from vga.dos.files.caller import CallerMemory, ConsoleDevice
+from vga.dos.console import Console
 from vga.dos.files.errors import DosError, Error
 from vga.dos.files.streams import CharacterDevice, OpenFile, Stream
+from vga.dos.memory import DosMemory
 
 _TABLE, _TABLE_SIZE_AND_ADDRESS = 0x18, 0x32  # in the PSP
 _HANDLES_IN_PSP = 20
@@ -20,7 +21,7 @@ class HandleTable:
     The job file table is read from memory at each use, since programs edit it and move it to get more handles.
     """
 
-    def __init__(self, memory: CallerMemory, console: ConsoleDevice) -> None:
+    def __init__(self, memory: DosMemory, console: Console) -> None:
         self.psp = 0
         self._memory = memory
         self._streams: dict[int, Stream] = {

@@ -1,10 +1,10 @@
 """Function 44h, by which runtimes tell a device from a file and a fixed disk from a floppy."""
 
-from vga.dos.files.caller import CallerRegisters
 from vga.dos.files.drive import is_drive_c
 from vga.dos.files.errors import DosError, Error
 from vga.dos.files.handle_table import HandleTable
 from vga.dos.files.streams import CharacterDevice, Stream
+from vga.x86.registers import NamedRegisters
 
 _GET_INFORMATION, _SET_INFORMATION, _INPUT_STATUS, _OUTPUT_STATUS = 0x00, 0x01, 0x06, 0x07
 _IS_REMOVABLE, _IS_DRIVE_REMOTE, _IS_HANDLE_REMOTE, _SET_RETRIES = 0x08, 0x09, 0x0A, 0x0B
@@ -13,7 +13,7 @@ _BY_HANDLE = (0x00, 0x01, 0x02, 0x03, 0x06, 0x07, 0x0A, 0x0C, 0x10)
 _BY_DRIVE = (0x04, 0x05, 0x08, 0x09, 0x0D, 0x0E, 0x0F, 0x11)
 
 
-def control(handles: HandleTable, registers: CallerRegisters) -> None:
+def control(handles: HandleTable, registers: NamedRegisters) -> None:
     """No driver here takes control strings or generic requests, so those are invalid functions."""
     if registers.al in _BY_HANDLE:
         _control_stream(handles[registers.bx], registers)
@@ -23,7 +23,7 @@ def control(handles: HandleTable, registers: CallerRegisters) -> None:
         raise DosError(Error.INVALID_FUNCTION)
 
 
-def _control_stream(stream: Stream, registers: CallerRegisters) -> None:
+def _control_stream(stream: Stream, registers: NamedRegisters) -> None:
     if registers.al == _GET_INFORMATION:
         registers.ax = registers.dx = stream.information
     elif registers.al == _SET_INFORMATION and isinstance(stream, CharacterDevice):
@@ -40,7 +40,7 @@ def _control_stream(stream: Stream, registers: CallerRegisters) -> None:
         raise DosError(Error.INVALID_FUNCTION)
 
 
-def _control_drive(registers: CallerRegisters) -> None:
+def _control_drive(registers: NamedRegisters) -> None:
     if not is_drive_c(registers.bl):
         raise DosError(Error.INVALID_DRIVE)
     if registers.al == _IS_REMOVABLE:

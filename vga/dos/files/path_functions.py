@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
-from vga.dos.files.caller import LONGEST_PATH, CallerMemory, CallerRegisters, Functions, read_path
+from vga.dos.files.caller import LONGEST_PATH, Functions, read_path
 from vga.dos.files.drive import DRIVE_C, Drive, ResolvedPath, is_drive_c
 from vga.dos.files.errors import DosError, Error
 from vga.dos.files.names import device_named
 from vga.dos.files.tree import CLUSTER_SECTORS, DIRECTORY, SECTOR_BYTES, SETTABLE, Stamp
+from vga.dos.memory import DosMemory
+from vga.x86.registers import NamedRegisters
 
 _DRIVE_LETTERS = 5  # LASTDRIVE=E, the default
 _HARD_DISK = b"\xf8"
@@ -16,7 +18,7 @@ _SPARE_PSP_BYTE = 0x4F
 class PathFunctions:
     """`functions` report failure in the carry flag. `drive_functions` are older, and leave it alone."""
 
-    def __init__(self, drive: Drive, memory: CallerMemory, now: Callable[[], Stamp], psp: Callable[[], int]) -> None:
+    def __init__(self, drive: Drive, memory: DosMemory, now: Callable[[], Stamp], psp: Callable[[], int]) -> None:
         self._drive = drive
         self._memory = memory
         self._psp = psp
@@ -44,13 +46,13 @@ class PathFunctions:
             0x54: self._get_verify,
         }
 
-    def _path(self, registers: CallerRegisters) -> str:
+    def _path(self, registers: NamedRegisters) -> str:
         return read_path(self._memory, registers.ds, registers.dx)
 
-    def _place(self, registers: CallerRegisters) -> ResolvedPath:
+    def _place(self, registers: NamedRegisters) -> ResolvedPath:
         return self._drive.locate(self._path(registers))
 
-    def _get_or_set_attributes(self, registers: CallerRegisters) -> None:
+    def _get_or_set_attributes(self, registers: NamedRegisters) -> None:
         if registers.al > 1:
             raise DosError(Error.INVALID_FUNCTION)
         entry = self._drive.locate_to_open(self._path(registers)).entry
@@ -63,17 +65,17 @@ class PathFunctions:
         else:
             entry.attributes = entry.attributes & DIRECTORY | registers.cx
 
-    def _get_current_directory(self, registers: CallerRegisters) -> None:
+    def _get_current_directory(self, registers: NamedRegisters) -> None:
         if not is_drive_c(registers.dl):
             raise DosError(Error.INVALID_DRIVE)
         self._memory.write(registers.ds, registers.si, "\\".join(self._drive.current).encode("cp437") + b"\0")
         registers.ax = 0x0100  # undocumented, but Microsoft's programs rely on it
 
-    def _rename(self, registers: CallerRegisters) -> None:
+    def _rename(self, registers: NamedRegisters) -> None:
         old = self._place(registers)
         self._drive.rename(old, self._drive.locate(read_path(self._memory, registers.es, registers.di)))
 
-    def _truename(self, registers: CallerRegisters) -> None:
+    def _truename(self, registers: NamedRegisters) -> None:
         given = read_path(self._memory, registers.ds, registers.si)
         path = self._drive.full_path(given)
         name = path.rpartition("\\")[2]
@@ -83,14 +85,14 @@ class PathFunctions:
             raise DosError(Error.PATH_NOT_FOUND)
         self._memory.write(registers.es, registers.di, path.encode("cp437") + b"\0")
 
-    def _select_drive(self, registers: CallerRegisters) -> None:
+    def _select_drive(self, registers: NamedRegisters) -> None:
         """Asking for a drive that is not there changes nothing."""
         registers.al = _DRIVE_LETTERS
 
-    def _get_current_drive(self, registers: CallerRegisters) -> None:
+    def _get_current_drive(self, registers: NamedRegisters) -> None:
         registers.al = DRIVE_C - 1
 
-    def _get_allocation(self, registers: CallerRegisters, drive_number: int) -> None:
+    def _get_allocation(self, registers: NamedRegisters, drive_number: int) -> None:
         """DS:BX must point at a media ID. There is no table of DOS's to hold it, so it goes where the PSP has room."""
         if not is_drive_c(drive_number):
             registers.al = 0xFF
@@ -99,19 +101,19 @@ class PathFunctions:
         registers.ds, registers.bx = self._psp(), _SPARE_PSP_BYTE
         self._memory.write(registers.ds, registers.bx, _HARD_DISK)
 
-    def _get_parameter_block(self, registers: CallerRegisters) -> None:
+    def _get_parameter_block(self, registers: NamedRegisters) -> None:
         """The drive has no sectors to describe, so it answers as a network drive does."""
         registers.al = 0xFF
 
-    def _get_free_space(self, registers: CallerRegisters) -> None:
+    def _get_free_space(self, registers: NamedRegisters) -> None:
         if not is_drive_c(registers.dl):
             registers.ax = 0xFFFF
             return
         space = self._drive.space
         registers.ax, registers.bx, registers.cx, registers.dx = CLUSTER_SECTORS, space.free, SECTOR_BYTES, space.total
 
-    def _set_verify(self, registers: CallerRegisters) -> None:
+    def _set_verify(self, registers: NamedRegisters) -> None:
         self._verify = registers.al & 1
 
-    def _get_verify(self, registers: CallerRegisters) -> None:
+    def _get_verify(self, registers: NamedRegisters) -> None:
         registers.al = self._verify

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vga.dos.files import names
-from vga.dos.files.caller import CallerMemory, CallerRegisters, Functions, read_path
+from vga.dos.files.caller import Functions, read_path
 from vga.dos.files.drive import DRIVE_C, Drive
 from vga.dos.files.errors import DosError, Error
 from vga.dos.files.tree import ARCHIVE, DEVICE, DIRECTORY, HIDDEN, HOST_STAMP, READ_ONLY, SYSTEM, VOLUME_LABEL, Stamp
+from vga.dos.memory import DosMemory
+from vga.x86.registers import NamedRegisters
 
 # Drive, template and attributes are where DOS 5 has them. Its slot and cluster are words; ours fill the reserved bytes.
 _STATE = struct.Struct("<B11sBII")
@@ -63,13 +65,13 @@ def _is_wanted(attributes: int, asked_for: int) -> bool:
 class SearchFunctions:
     """Functions 4Eh and 4Fh."""
 
-    def __init__(self, drive: Drive, memory: CallerMemory, dta: TransferArea) -> None:
+    def __init__(self, drive: Drive, memory: DosMemory, dta: TransferArea) -> None:
         self._drive = drive
         self._memory = memory
         self._dta = dta
         self.functions: Functions = {0x4E: self._find_first, 0x4F: self._find_next}
 
-    def _find_first(self, registers: CallerRegisters) -> None:
+    def _find_first(self, registers: NamedRegisters) -> None:
         path = read_path(self._memory, registers.ds, registers.dx)
         if not {"*", "?"} & set(path) and registers.cx & 0xFF != VOLUME_LABEL:
             with suppress(DosError):
@@ -80,10 +82,10 @@ class SearchFunctions:
         self._memory.write(self._dta.segment, self._dta.offset, state)
         self._go_on(state, registers)
 
-    def _find_next(self, registers: CallerRegisters) -> None:
+    def _find_next(self, registers: NamedRegisters) -> None:
         self._go_on(self._memory.read(self._dta.segment, self._dta.offset, _STATE.size), registers)
 
-    def _go_on(self, state: bytes, registers: CallerRegisters) -> None:
+    def _go_on(self, state: bytes, registers: NamedRegisters) -> None:
         drive, template, attributes, slot, folder = _STATE.unpack(state)
         found = next(search(self._drive, folder, template.decode("cp437"), attributes, slot), None)
         if found is None:

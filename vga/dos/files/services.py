@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from vga.dos.console import Console
 from vga.dos.files import errors, ioctl
-from vga.dos.files.caller import CallerMemory, CallerRegisters, ConsoleDevice, Functions
+from vga.dos.files.caller import Functions
 from vga.dos.files.drive import Drive
 from vga.dos.files.errors import DosError
 from vga.dos.files.fcb_functions import FcbFunctions
@@ -14,27 +15,23 @@ from vga.dos.files.handle_table import HandleTable
 from vga.dos.files.path_functions import PathFunctions
 from vga.dos.files.searching import SearchFunctions, TransferArea
 from vga.dos.files.streams import READ, WRITE, CharacterDevice
-from vga.dos.files.tree import DateTime, Stamp
+from vga.dos.files.tree import Stamp
+from vga.dos.memory import DosMemory
+from vga.x86.registers import NamedRegisters
 
 _STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
 _DEFAULT_DTA = 0x80  # in the PSP
 
 
 class FileServices:
-    """Answers a program's calls on `drive`. `clock` gives the date and time with which files are stamped."""
+    """Answers a program's calls on `drive`. `now` gives the stamp for a file that is written."""
 
-    def __init__(
-        self, drive: Drive, memory: CallerMemory, console: ConsoleDevice, clock: Callable[[], DateTime]
-    ) -> None:
+    def __init__(self, drive: Drive, memory: DosMemory, console: Console, now: Callable[[], Stamp]) -> None:
         self.last_error = 0
         """What function 59h reports. The rest of DOS sets it when one of its own functions fails."""
         self._dta, self._console = TransferArea(), console
         self.handles = HandleTable(memory, console)
         self._parents: dict[int, tuple[int, int, int]] = {}  # by PSP: the parent's PSP and DTA
-
-        def now() -> Stamp:
-            return Stamp.of(clock())
-
         paths = PathFunctions(drive, memory, now, lambda: self.psp)
         by_handle = HandleFunctions(drive, memory, console, self.handles, now)
         self.now, self.open_stream = now, by_handle.open_stream
@@ -61,7 +58,7 @@ class FileServices:
     def psp(self, segment: int) -> None:
         self.handles.psp = segment
 
-    def call(self, registers: CallerRegisters) -> bool:
+    def call(self, registers: NamedRegisters) -> bool:
         """Carry out the function in AH. False, with nothing changed, if it has nothing to do with files."""
         uses_carry = registers.ah in self._answering_in_carry
         function = (self._answering_in_carry if uses_carry else self._answering_in_al).get(registers.ah)
@@ -119,13 +116,13 @@ class FileServices:
                 return data
         return b""
 
-    def _set_dta(self, registers: CallerRegisters) -> None:
+    def _set_dta(self, registers: NamedRegisters) -> None:
         self._dta.segment, self._dta.offset = registers.ds, registers.dx
 
-    def _get_dta(self, registers: CallerRegisters) -> None:
+    def _get_dta(self, registers: NamedRegisters) -> None:
         registers.es, registers.bx = self._dta.segment, self._dta.offset
 
-    def _get_extended_error(self, registers: CallerRegisters) -> None:
+    def _get_extended_error(self, registers: NamedRegisters) -> None:
         error_class, action, locus = errors.details(self.last_error)
         registers.ax, registers.bx = self.last_error, error_class << 8 | action
         registers.cx = locus << 8 | registers.cx & 0xFF

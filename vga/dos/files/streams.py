@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from vga.dos.files.caller import ConsoleDevice
+from vga.dos.console import Console
 from vga.dos.files.drive import DRIVE_C
 from vga.dos.files.tree import HOST_STAMP, File, Stamp
 
@@ -100,7 +100,7 @@ class OpenFile(Stream):
 class CharacterDevice(Stream):
     """A character device. Nothing is connected to AUX, PRN and the like, so they act as NUL does."""
 
-    def __init__(self, name: str, console: ConsoleDevice) -> None:
+    def __init__(self, name: str, console: Console) -> None:
         super().__init__()
         self.is_console = name == "CON"
         self._console = console

@@ -1,7 +1,7 @@
 """The files and folders of C:, which show the host's until the program changes them, and then live in memory."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from vga.dos.files.errors import DosError, Error
 from vga.dos.files.host import HostFile, HostFolder
@@ -12,13 +12,6 @@ SECTOR_BYTES, CLUSTER_SECTORS = 512, 16
 CLUSTER_BYTES = SECTOR_BYTES * CLUSTER_SECTORS
 
 
-class DateTime(Protocol):
-    """A date and time, such as a `datetime`."""
-
-    def timetuple(self) -> tuple[int, ...]:
-        """Year, month, day, hour, minute and second, and then anything."""
-
-
 class Stamp(NamedTuple):
     """A time and a date, each packed into a word as in a directory entry."""
 
@@ -26,9 +19,8 @@ class Stamp(NamedTuple):
     date: int
 
     @classmethod
-    def of(cls, moment: DateTime) -> "Stamp":
+    def of(cls, year: int, month: int, day: int, hour: int, minute: int, second: int) -> "Stamp":
         """The stamp of a moment, to two seconds."""
-        year, month, day, hour, minute, second = moment.timetuple()[:6]
         return cls(hour << 11 | minute << 5 | second // 2, (year - 1980 & 0x7F) << 9 | month << 5 | day)
 
 

@@ -2,14 +2,12 @@
 
 import re
 
-from vga.bios.call import CpuRegisters
+from vga.bios.call import VIDEO, CpuRegisters
 from vga.bios.steps import Interrupt, Steps
-from vga.dos.bios_calls import VIDEO
 from vga.dos.kernel import Kernel
 
 _TEXT_MODES = (0, 1, 2, 3, 7)
 _MODES = {"BW40": 0, "CO40": 1, "40": 1, "BW80": 2, "CO80": 3, "80": 3, "MONO": 7}
-_BIOS_DATA, _COLUMNS, _LAST_ROW = 0x40, 0x4A, 0x84
 
 
 def clear_screen(kernel: Kernel) -> Steps[None]:
@@ -17,7 +15,7 @@ def clear_screen(kernel: Kernel) -> Steps[None]:
     if (mode := kernel.data.mode) not in _TEXT_MODES:
         yield Interrupt(VIDEO, CpuRegisters(mode))
         return
-    columns, last_row = (kernel.memory.word(_BIOS_DATA, offset) & 0xFF for offset in (_COLUMNS, _LAST_ROW))
+    columns, last_row = kernel.data.columns, kernel.data.last_row
     yield Interrupt(VIDEO, CpuRegisters(0x0B00))  # a black border
     yield Interrupt(VIDEO, CpuRegisters(0x0600, 0x0700, dx=last_row << 8 | (columns - 1) & 0xFF))
     yield Interrupt(VIDEO, CpuRegisters(0x0200))  # the cursor goes home

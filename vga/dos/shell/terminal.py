@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
+from vga.bios.console.characters import BELL
 from vga.bios.steps import Steps, Wait
-from vga.dos.console import BELL
 from vga.dos.files import DosError
 from vga.dos.files.drive import CAPACITY
 from vga.dos.files.names import upper
