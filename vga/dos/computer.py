@@ -14,10 +14,10 @@ from vga.dos.executable import LONGEST_READ, Unloadable, read_executable
 from vga.dos.files import DosError
 from vga.dos.files.caller import read_path
 from vga.dos.kernel import Kernel
+from vga.dos.post_mortem import EMS_VECTOR
 from vga.dos.processes import RESIDENT, SHELL_PATH, Ended
 from vga.dos.routines import Routines, Transfer
 from vga.dos.shell import VARIABLES, Shell, shell_program
-from vga.dos.wants import EMS_VECTOR
 from vga.machine.chips.silent import connect_probed_ports
 from vga.machine.machine import Machine
 from vga.terminal import printable
@@ -51,8 +51,8 @@ class Computer:
         except DosError:
             raise BinaryError(f"{printable(path.name)} cannot be loaded: its folder cannot be listed") from None
         self._command: tuple[str, str] | None = self._path, f" {args}" if args else ""
-        self._wants = kernel.post_mortem.wants
-        connect_probed_ports(machine.ports, partial(self._wants.note, "a sound card"))
+        self._post_mortem = kernel.post_mortem
+        connect_probed_ports(machine.ports, partial(self._post_mortem.note_absent, "a sound card"))
         kernel.processes.shell = shell_program(self._rom.shell)
         kernel.processes.start_shell(VARIABLES)
 
@@ -73,9 +73,8 @@ class Computer:
 
     def closing_remarks(self) -> list[str]:
         """Lines for the user, at the end of a run with no error."""
-        post_mortem = self._kernel.post_mortem
-        ending = [f"It ended with exit code {self._exit_code}.", *post_mortem.last_words()]
-        return ending * bool(self._exit_code) + post_mortem.troubles()
+        ending = [f"It ended with exit code {self._exit_code}.", *self._post_mortem.last_words()]
+        return ending * bool(self._exit_code) + self._post_mortem.troubles()
 
     def _run_traps(self) -> None:
         __tracebackhide__ = True
@@ -94,10 +93,10 @@ class Computer:
     def _note_request(self, trap: int) -> None:
         cpu = self.cpu
         ax = cpu.ax
-        self._wants.note_call(trap, ax)
+        self._post_mortem.note_call(trap, ax)
         if trap == 0x21 and (function := ax >> 8) in (_OPEN, _EXECUTE, _EXTENDED_OPEN):
             path = read_path(self.memory, cpu.ds, cpu.si if function == _EXTENDED_OPEN else cpu.dx)
-            self._wants.note_opening(path, to_run=function == _EXECUTE)
+            self._post_mortem.note_opening(path, to_run=function == _EXECUTE)
 
     def _traps(self, firmware: Firmware) -> dict[int, Callable[[], Steps[None] | None]]:
         """What each trap does: its work at once, or else a routine to be run."""
@@ -128,7 +127,7 @@ class Computer:
     def _fault(self, what: str) -> None:
         ip, cs = self.cpu.pop(), self.cpu.pop()
         code = self._kernel.memory.read(cs, ip, _CODE_SHOWN)
-        self._wants.note_instruction(code)
+        self._post_mortem.note_instruction(code)
         self.cpu.flags, self.cpu.cs, self.cpu.ip = self.cpu.pop(), cs, ip  # so that `session.cpu` shows the place
         raise Fatal(
             f"met {what} at {cs:04X}:{ip:04X}, and has no handler for it. The bytes there are {code.hex(' ').upper()}"
@@ -138,8 +137,7 @@ class Computer:
         kernel = self._kernel
         path = kernel.processes.paths.get(kernel.files.psp, SHELL_PATH)
         name = self._name if path in (SHELL_PATH, self._path) else PureWindowsPath(path).name
-        post_mortem = kernel.post_mortem
-        lines = [printable(f"{name} {cause}."), *post_mortem.last_words(), *post_mortem.troubles()]
+        lines = [printable(f"{name} {cause}."), *self._post_mortem.last_words(), *self._post_mortem.troubles()]
         return BinaryError("\n".join(lines))
 
 

@@ -185,7 +185,7 @@ class Shell:
         if name.upper() in ("", "C:", "C:\\"):
             return
         if path := self._launcher.find(name):
-            self._kernel.post_mortem.wants.note_opening(path, to_run=True)
+            self._kernel.post_mortem.note_opening(path, to_run=True)
             yield from self._start(path, name, tail, is_call, above_64_kib)
         elif stem == "CHOICE":
             self._error_level = yield from self._terminal.choice(tail)
