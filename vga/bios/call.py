@@ -10,18 +10,19 @@ from vga.machine.memory.far_segment import FarSegment
 VIDEO, EQUIPMENT, MEMORY_SIZE, SYSTEM, KEYBOARD, TIME_OF_DAY, MOUSE = 0x10, 0x11, 0x12, 0x15, 0x16, 0x1A, 0x33
 
 
-class _Half:
-    """An 8-bit register, as one half of a 16-bit field."""
+class RegisterPart:
+    """Some bits of a wider register that is an attribute of the same object, as `ah` is of `ax`."""
 
-    def __init__(self, word: str, shift: int) -> None:
-        self._word, self._shift = word, shift
+    def __init__(self, register: str, bits: int, shift: int = 0) -> None:
+        self._register, self._mask, self._shift = register, (1 << bits) - 1, shift
 
-    def __get__(self, registers: "CpuRegisters", owner: type) -> int:
-        return int(getattr(registers, self._word) >> self._shift & 0xFF)
+    def __get__(self, registers: object, owner: type) -> int:
+        return int(getattr(registers, self._register) >> self._shift & self._mask)
 
-    def __set__(self, registers: "CpuRegisters", value: int) -> None:
-        other_half = getattr(registers, self._word) & 0xFF00 >> self._shift
-        setattr(registers, self._word, other_half | (value & 0xFF) << self._shift)
+    def __set__(self, registers: object, value: int) -> None:
+        """Only 16-bit registers are set in parts."""
+        rest = getattr(registers, self._register) & 0xFFFF & ~(self._mask << self._shift)
+        setattr(registers, self._register, rest | (value & self._mask) << self._shift)
 
 
 @dataclass(repr=False)
@@ -45,10 +46,10 @@ class CpuRegisters:
     carry: bool = False
     """The carry flag, which a service sets when it fails."""
 
-    ah, al = _Half("ax", 8), _Half("ax", 0)
-    bh, bl = _Half("bx", 8), _Half("bx", 0)
-    ch, cl = _Half("cx", 8), _Half("cx", 0)
-    dh, dl = _Half("dx", 8), _Half("dx", 0)
+    ah, al = RegisterPart("ax", 8, 8), RegisterPart("ax", 8)
+    bh, bl = RegisterPart("bx", 8, 8), RegisterPart("bx", 8)
+    ch, cl = RegisterPart("cx", 8, 8), RegisterPart("cx", 8)
+    dh, dl = RegisterPart("dx", 8, 8), RegisterPart("dx", 8)
 
     def wrap(self) -> None:
         """Cut each register to 16 bits, after a program's hook has worked on them."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, fields
 from typing import NamedTuple, Self
 
+from vga.bios.call import RegisterPart
+
 
 class Execution(NamedTuple):
     """Where a binary is, beyond what its registers say."""
@@ -11,16 +13,6 @@ class Execution(NamedTuple):
     place: tuple[int, int]  # CS:IP of the current instruction, which may be in ROM
     is_about_to_run: bool  # or else it is under way, or just done
     code_segment: int | None  # the one that the program started in
-
-
-class _RegisterPart:
-    """Some bits of a 32-bit register."""
-
-    def __init__(self, whole: str, mask: int, shift: int = 0) -> None:
-        self._whole, self._mask, self._shift = whole, mask, shift
-
-    def __get__(self, state: "CpuState", owner: type) -> int:
-        return int(getattr(state, self._whole) >> self._shift & self._mask)
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,12 +37,12 @@ class CpuState:
     flags: int
     """The word that `pushf` would push: carry is bit 0, zero bit 6, and the interrupt flag bit 9."""
 
-    ax, ah, al = _RegisterPart("eax", 0xFFFF), _RegisterPart("eax", 0xFF, 8), _RegisterPart("eax", 0xFF)
-    bx, bh, bl = _RegisterPart("ebx", 0xFFFF), _RegisterPart("ebx", 0xFF, 8), _RegisterPart("ebx", 0xFF)
-    cx, ch, cl = _RegisterPart("ecx", 0xFFFF), _RegisterPart("ecx", 0xFF, 8), _RegisterPart("ecx", 0xFF)
-    dx, dh, dl = _RegisterPart("edx", 0xFFFF), _RegisterPart("edx", 0xFF, 8), _RegisterPart("edx", 0xFF)
-    si, di = _RegisterPart("esi", 0xFFFF), _RegisterPart("edi", 0xFFFF)
-    bp, sp = _RegisterPart("ebp", 0xFFFF), _RegisterPart("esp", 0xFFFF)
+    ax, ah, al = RegisterPart("eax", 16), RegisterPart("eax", 8, 8), RegisterPart("eax", 8)
+    bx, bh, bl = RegisterPart("ebx", 16), RegisterPart("ebx", 8, 8), RegisterPart("ebx", 8)
+    cx, ch, cl = RegisterPart("ecx", 16), RegisterPart("ecx", 8, 8), RegisterPart("ecx", 8)
+    dx, dh, dl = RegisterPart("edx", 16), RegisterPart("edx", 8, 8), RegisterPart("edx", 8)
+    si, di = RegisterPart("esi", 16), RegisterPart("edi", 16)
+    bp, sp = RegisterPart("ebp", 16), RegisterPart("esp", 16)
 
     @classmethod
     def of(cls, cpu: object) -> Self:
