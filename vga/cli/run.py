@@ -1,10 +1,10 @@
 """`vga.run`: a program's command line, from its options to its exit code."""
 
-import argparse
 import inspect
 import signal
 import sys
 import traceback
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
@@ -37,7 +37,7 @@ PROGRAM_MODULE = "__vga_program__"  # the name under which `python -m vga` loads
 def run(
     main: Callable[..., object] | Program,
     *,
-    add_options: Callable[[argparse.ArgumentParser], object] | None = None,
+    add_options: Callable[[ArgumentParser], object] | None = None,
     square_pixels: bool = False,
     argv: Sequence[str] | None = None,
 ) -> None:
@@ -52,7 +52,7 @@ def run(
     escape_what_stdout_cannot_encode()  # a docstring or a file's name may hold anything
     protect_exit_code()
     name, command, description = _identify(main)
-    parser = Parser(command, description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = Parser(command, description=description, formatter_class=RawDescriptionHelpFormatter)
     try:
         if add_options:
             add_options(parser)
@@ -115,7 +115,7 @@ def _identify(main: Callable[..., object] | Program) -> tuple[str, str, str | No
     return path.stem, command or Path(sys.argv[0]).name, namespace.get("__doc__")
 
 
-def _run(main: Main, name: str, options: argparse.Namespace, inputs: Inputs) -> str | int | None:
+def _run(main: Main, name: str, options: Namespace, inputs: Inputs) -> str | int | None:
     """Run the program as the options say, and return the exit code."""
     if options.pdb and isinstance(main, Binary):
         raise UsageError("--pdb is Python's debugger, and a binary has no Python; --break alone names the instruction")
@@ -148,12 +148,7 @@ def _run(main: Main, name: str, options: argparse.Namespace, inputs: Inputs) -> 
 
 
 def _run_with_outputs(
-    session: Session,
-    name: str,
-    options: argparse.Namespace,
-    log: InputLog | None,
-    outputs: Outputs,
-    signals: StopSignals,
+    session: Session, name: str, options: Namespace, log: InputLog | None, outputs: Outputs, signals: StopSignals
 ) -> str | int | None:
     has_drawn = has_hit = failed = False
 
@@ -168,7 +163,7 @@ def _run_with_outputs(
 
     try:
         if options.headless:
-            _run_headless(session, options, log, after_step, lambda: signals.received)
+            _run_headless(session, options, log, after_step, signals)
         else:
             _run_in_window(session, name, options, log, after_step, lambda: signals.received)
     except Exception as error:
@@ -188,7 +183,7 @@ def _run_with_outputs(
     return session.exit_code or int(failed or outputs.failed)
 
 
-def _load_log(options: argparse.Namespace) -> InputLog | None:
+def _load_log(options: Namespace) -> InputLog | None:
     if not options.replay:
         return None
     try:
@@ -212,7 +207,7 @@ def require_display(remedy: str) -> None:
 def _run_in_window(
     session: Session,
     name: str,
-    options: argparse.Namespace,
+    options: Namespace,
     log: InputLog | None,
     after_step: Callable[[], None],
     told_to_stop: Callable[[], object],
@@ -236,11 +231,7 @@ def _run_in_window(
 
 
 def _run_headless(
-    session: Session,
-    options: argparse.Namespace,
-    log: InputLog | None,
-    after_step: Callable[[], None],
-    told_to_stop: Callable[[], object],
+    session: Session, options: Namespace, log: InputLog | None, after_step: Callable[[], None], signals: StopSignals
 ) -> None:
     controls, last_frame = session.controls, options.frames
 
@@ -249,7 +240,7 @@ def _run_headless(
             return bool(controls.frame >= last_frame)
         return bool(log and controls.frame >= log.frames_to_play and controls.has_played(log))
 
-    while not (controls.closed or told_to_stop() or is_over()):
+    while not (controls.closed or signals.received or is_over()):
         session.step()
         after_step()
         if session.hit:

@@ -9,7 +9,6 @@ Firefox and WebKit show any frame of 10 ms or less for 100 ms, whatever the form
 import io
 import struct
 import zlib
-from typing import Protocol
 
 from PIL import Image
 
@@ -17,21 +16,7 @@ from vga.formats.pictures import gif, png
 from vga.formats.pictures.quantise import quantised
 from vga.formats.raster import Still
 
-LONGEST_DELAY = 0xFFFF  # ticks; both formats keep it in 16 bits
-
-
-class Animation(Protocol):
-    """One file format. A tick here is that format's unit of delay."""
-
-    ticks_per_second: int
-    shortest_delay: int
-    trailer: bytes
-
-    def header(self, width: int, height: int, frames: int) -> bytes:
-        """The start of a file that loops for ever. Its length is always the same, so that it can be rewritten."""
-
-    def frame(self, number: int, patch: Still, left: int, top: int, delay: int) -> bytes:
-        """A frame that lays `patch` over the one before, and stays for `delay` ticks."""
+LONGEST_DELAY = 0xFFFF  # ticks, which here are a format's unit of delay; both keep it in 16 bits
 
 
 class AnimatedGif:
@@ -47,9 +32,11 @@ class AnimatedGif:
     _DO_NOT_DISPOSE = 1 << 2
 
     def header(self, width: int, height: int, frames: int) -> bytes:
+        """The start of a file that loops for ever. Its length is always the same, so that it can be rewritten."""
         return b"GIF89a" + struct.pack("<HHB2x", width, height, self._EIGHT_BIT_COLOUR) + self._LOOP_FOR_EVER
 
     def frame(self, number: int, patch: Still, left: int, top: int, delay: int) -> bytes:
+        """A frame that lays `patch` over the one before, and stays for `delay` ticks."""
         saved = io.BytesIO()
         patch = patch if patch.palette else quantised(patch.rgb)
         png.image_of(patch).save(saved, "GIF", interlace=False, optimize=True)
@@ -65,7 +52,7 @@ def _chunk(name: bytes, body: bytes) -> bytes:
 
 
 class AnimatedPng:
-    """True colour, because all the frames of an indexed APNG must share one palette."""
+    """As `AnimatedGif`, but in true colour, because all the frames of an indexed APNG must share one palette."""
 
     ticks_per_second = 1000
     shortest_delay = 11

@@ -6,9 +6,13 @@ from typing import BinaryIO
 import numpy as np
 
 from vga.formats.raster import Still
-from vga.formats.recording.animation import LONGEST_DELAY, AnimatedGif, AnimatedPng, Animation
+from vga.formats.recording.animation import LONGEST_DELAY, AnimatedGif, AnimatedPng
 
-_ANIMATIONS: dict[str, Animation] = {".gif": AnimatedGif(), ".png": AnimatedPng(), ".apng": AnimatedPng()}
+_ANIMATIONS: dict[str, AnimatedGif | AnimatedPng] = {
+    ".gif": AnimatedGif(),
+    ".png": AnimatedPng(),
+    ".apng": AnimatedPng(),
+}
 
 
 class Recorder:
