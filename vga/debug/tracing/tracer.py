@@ -48,7 +48,7 @@ class Tracer:
     def __init__(self, machine: Machine, authors: Authors, watch: Watch) -> None:
         self._conventional = machine.space.ram
         self._bus, self._card, self._authors, self._watch = machine.bus, machine.card, authors, watch
-        self._memory, self._here = machine.card.units.memory, authors.locator.here
+        self._memory, self.here = machine.card.units.memory, authors.locator.here
         self._buffers = machine.buffers
         self.video = VideoTags(self._memory, layout_of(machine.card.units))
         self.last: FrameTrace | None = None  # of the last whole picture
@@ -77,7 +77,7 @@ class Tracer:
         self._begin_frame()
 
     def port_written(self, port: int, value: int) -> None:
-        site, units, beam = self._here(), self._card.units, self._card.beam
+        site, units, beam = self.here(), self._card.units, self._card.beam
         entry = (units.dac.write_index - 1) & 0xFF if port == DAC_DATA and units.dac.gun == 0 else None
         now = self._bus.clock.now
         if entry is not None:
@@ -94,7 +94,7 @@ class Tracer:
             self._watch.port_written(site, port, value, entry)
 
     def video_writing(self, route: Route, offset: int, data: bytes, copied: Tags | None) -> None:
-        site, armed, memory, video = self._here(), self._watch_pixels(), self._memory, self.video
+        site, armed, memory, video = self.here(), self._watch_pixels(), self._memory, self.video
         just_read = memory.loads != self._ledger.loads_seen
         if just_read:  # reads are not traced, but no write has come between, so the tags there are still the latches'
             self._ledger.loads_seen = memory.loads
@@ -112,7 +112,7 @@ class Tracer:
         self._video_written(site, route, offset, len(data), len(data), armed)
 
     def video_copying(self, route: Route, to: int, source: int, count: int) -> None:
-        site, armed, memory = self._here(), self._watch_pixels(), self._memory
+        site, armed, memory = self.here(), self._watch_pixels(), self._memory
         if route.ignores_data:
             latched = self.video.tags[np.arange(source, source + count) & -route.read_spread]
             self.video.write_latches(route, to, self._authors.copied(latched, site))
@@ -126,7 +126,7 @@ class Tracer:
         bus, beam, ledger, video = self._bus, self._card.beam, self._ledger, self.video
         if self._watch_pixels() or beam.stopped or route.plain:
             return False
-        site, ticks, tick = self._here(), bus.byte_ticks, bus.clock.now - beam.origin
+        site, ticks, tick = self.here(), bus.byte_ticks, bus.clock.now - beam.origin
         ledger.loads_seen, self._latched_tags[:] = self._memory.loads + len(offsets), video.tags[offsets[-1]]
         video.rewrite(route, offsets, values, self._authors.tag(site))
         add, has_shown, each = self._log.add_memory, self._card.scanner.has_shown, offsets.tolist()
@@ -139,7 +139,7 @@ class Tracer:
         return byte_tags(self.video.tags, self.video.layout, route, offset, count)
 
     def ram_written(self, ram: Block, address: int, data: bytes, copied: Tags | None) -> None:
-        site, watch, authors = self._here(), self._watch, self._authors
+        site, watch, authors = self.here(), self._watch, self._authors
         notes = ram.notes if type(ram.notes) is RamTags else RamTags.of(ram)
         if copied is not None:
             notes.write(address, data, authors.copied(copied, site, in_place=True))
@@ -184,9 +184,6 @@ class Tracer:
         else:
             self.ram_written(ram, offset, data, None)
 
-    def here(self) -> int:
-        return self._here()
-
     def ledger(self) -> Ledger:
         ledger, watch = self._ledger, self._watch
         ledger.frame_bits, ledger.watches_all = self._authors.tag(0), watch.every_write
@@ -205,7 +202,7 @@ class Tracer:
         return self._authors.longer_trail(trail, site)
 
     def view_written(self, ram: Block, view: NDArray[Any], index: Any) -> None:
-        site, notes = self._here(), RamTags.of(ram)
+        site, notes = self.here(), RamTags.of(ram)
         notes.write_view(view, index, self._authors.tag(site))
         if self._watch.armed and (offsets := np.flatnonzero(notes.reached(view, index)).tolist()):
             self._watch.ram_written(site, ram, offsets)
