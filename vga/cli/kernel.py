@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from vga.formats.recording.player import player_html
 from vga.terminal import report
 
 _FRAMES_IN_A_CELL = 350  # five seconds
@@ -28,6 +27,8 @@ def cell_for_a_window(options: Namespace, name: str) -> Iterator[None]:
         yield
         return
     from tempfile import TemporaryDirectory
+
+    from vga.formats.recording.player import player_html
 
     options.headless = True
     if options.frames is None and not options.replay:

@@ -16,7 +16,6 @@ from vga.card.scan import Scan, Spot
 from vga.card.scanout import ScanOut
 from vga.card.units import Units
 from vga.debug.checks.checks import Finding
-from vga.debug.cpu_state import CpuState, Execution
 from vga.debug.tracing.authors import Authors, Blame, frame_of
 from vga.debug.tracing.video_tags import byte_tags, layout_of, slots_at
 from vga.debug.vram import VRAM_SIZE, Vram
@@ -25,6 +24,7 @@ from vga.machine.memory.address_space import peek
 from vga.machine.memory.memory_map import A000
 
 if TYPE_CHECKING:
+    from vga.debug.cpu_state import CpuState, Execution
     from vga.debug.tracing.tracer import FrameTrace, Tracer
 
 _BLANK_CHARACTERS = (0x00, 0x20, 0xFF)
@@ -93,8 +93,8 @@ class Moment:
     findings: list[Finding]
     earlier: CardSettings | None  # at the retrace before, if that is known
     tracer: "Tracer | None" = None  # in the present only
-    cpu: CpuState | None = None  # of a binary
-    execution: Execution | None = None  # of a binary
+    cpu: "CpuState | None" = None  # of a binary
+    execution: "Execution | None" = None  # of a binary
 
     def peek(self, segment: int, offset: int, count: int) -> bytes:
         """What the CPU would read there, without loading the latches."""

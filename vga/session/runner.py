@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vga.card.scan import Scan
-from vga.debug.breakpoints.instruction_watch import InstructionWatch
 from vga.debug.breakpoints.kinds import AtFrame, Hit
 from vga.debug.breakpoints.watch import Watch
 from vga.debug.checks.checks import Checks
-from vga.debug.cpu_state import CpuState
 from vga.debug.moment import Moment, TracedPicture
 from vga.debug.tracing.authors import Authors
 from vga.formats.input_log import InputLog, load_input_log, mips_text
@@ -53,9 +51,11 @@ class Runner:
         self.authors, self.computer = Authors(process.locator), process.computer
         self.checks = machine.bus.checker = Checks(machine, self.authors, is_binary=self.computer is not None)
         self.watch = Watch(machine, self.authors, self._hold_after_access)
-        self.instructions = self.watch.instructions = (
-            InstructionWatch(self.computer.cpu, process.locator, self._hold_after_access) if self.computer else None
-        )
+        if self.computer:
+            from vga.debug.breakpoints.instruction_watch import InstructionWatch  # it imports the CPU, which is slow
+
+            self.watch.instructions = InstructionWatch(self.computer.cpu, process.locator, self._hold_after_access)
+        self.instructions = self.watch.instructions
         self.tracer: Tracer | None = None
         self.history: History | None = None
         if history_megabytes:
@@ -164,7 +164,7 @@ class Runner:
             self.checks.findings,
             retraces[-1] if retraces else None,
             self.tracer,
-            CpuState.of(self.computer.cpu) if self.computer else None,
+            self.instructions.cpu_state if self.instructions else None,
             self.instructions.execution if self.instructions else None,
         )
 

@@ -13,12 +13,10 @@ from vga.arrays import Bytes
 from vga.card.registers import Registers
 from vga.debug.breakpoints.kinds import AtFrame, Breakpoint, Hit, OnInstruction, breakpoint_on
 from vga.debug.checks.checks import Finding
-from vga.debug.cpu_state import CpuState
 from vga.debug.history.limits import DEFAULT_MEGABYTES, HistoryError
 from vga.debug.moment import Moment
 from vga.debug.tracing.authors import Blame
 from vga.debug.vram import MemoryBytes, Vram
-from vga.formats.recording.player import Recording
 from vga.machine.input import MOST_MICKEYS, Event, MouseState, Press, Release, Strike
 from vga.machine.keyboard.keys import key_named, key_typing
 from vga.session.controls import Controls
@@ -29,7 +27,9 @@ from vga.session.timeline import Timeline
 from vga.ticks import TICKS_PER_SECOND
 
 if TYPE_CHECKING:
+    from vga.debug.cpu_state import CpuState
     from vga.debug.session_array import SessionArrays
+    from vga.formats.recording.player import Recording
 
 STUCK_AFTER = 5.0
 _LONGEST_INSTRUCTION_FRAMES = 70  # after which `step_instruction` gives up on an instruction that waits
@@ -293,7 +293,7 @@ class Session:
         return self.runner.fiber.exit_code if self.finished else None
 
     @property
-    def cpu(self) -> CpuState:
+    def cpu(self) -> "CpuState":
         """A copy of a binary's registers, in the past too. Raises RuntimeError for a Python program."""
         if not (state := self.moment.cpu):
             raise RuntimeError("only a program from vga.binary has a CPU; the card's registers are session.registers")
@@ -393,7 +393,7 @@ class Session:
 
     def record(
         self, path: str | PathLike[str], frames: int, *, scale: int = 2, square_pixels: bool = False
-    ) -> Recording:
+    ) -> "Recording":
         """Step so many frames, and write them to a .gif, .png or .mp4 of `scale` times 320×240.
 
         A breakpoint ends it early. If the program raises, the file is left as it was. MP4 needs the `video` extra.

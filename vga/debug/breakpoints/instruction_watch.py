@@ -1,16 +1,14 @@
 """Holds a binary between two instructions: for a step, or at a breakpoint on an instruction."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import fields
 from functools import partial
-from typing import TYPE_CHECKING
 
 from vga.debug.breakpoints.kinds import Breakpoint, Hit, OnInstruction
-from vga.debug.cpu_state import Execution
+from vga.debug.cpu_state import CpuState, Execution
 from vga.debug.tracing.locations import Locator
 from vga.machine.memory.memory_map import MEMORY_MAP, ROM
-
-if TYPE_CHECKING:
-    from vga.x86.cpu import Cpu
+from vga.x86.cpu import Cpu
 
 # From SS:SP. Nothing says where a stack ends, so this takes in a push under way and most routines' local variables.
 _STACK_REACH = range(-32, 512)
@@ -19,7 +17,7 @@ _STACK_REACH = range(-32, 512)
 class InstructionWatch:
     """A step passes over the ROM, so a call of the BIOS or DOS is one instruction, and their interrupts go unseen."""
 
-    def __init__(self, cpu: "Cpu", locator: Locator, hold: Callable[[Hit], None]) -> None:
+    def __init__(self, cpu: Cpu, locator: Locator, hold: Callable[[Hit], None]) -> None:
         self._cpu, self._locator = cpu, locator
         self._hold: Callable[[Hit], None] | None = hold
         self._shell_segment = cpu.cs  # DOS's shell runs first, and loads the program
@@ -28,6 +26,11 @@ class InstructionWatch:
         self._by_address: dict[int, OnInstruction] = {}
         self._is_stepping = self._is_holding = False
         self._run_number = 0
+
+    @property
+    def cpu_state(self) -> CpuState:
+        """A copy of the registers."""
+        return CpuState(*(getattr(self._cpu, field.name) for field in fields(CpuState)))
 
     @property
     def execution(self) -> Execution:

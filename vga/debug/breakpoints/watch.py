@@ -1,13 +1,13 @@
 """Matches each write against the breakpoints."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from vga.arrays import Bytes, Tags
 from vga.card.memory import PLANE_SIZE
 from vga.debug.breakpoints import kinds
-from vga.debug.breakpoints.instruction_watch import InstructionWatch
 from vga.debug.breakpoints.kinds import AtFrame, Breakpoint, Hit, OnInstruction, OnMemory, OnPixel
 from vga.debug.breakpoints.pages import Pages
 from vga.debug.tracing.authors import Authors
@@ -15,6 +15,9 @@ from vga.debug.tracing.video_tags import Cell, slots_at
 from vga.machine.machine import Machine
 from vga.machine.memory.block import Block
 from vga.machine.memory.memory_map import CARD, MEMORY_MAP, RAM
+
+if TYPE_CHECKING:
+    from vga.debug.breakpoints.instruction_watch import InstructionWatch
 
 
 def _is_ram(address: int) -> bool:

@@ -28,7 +28,7 @@ class Recording(NamedTuple):
 
 def player_html(path: Path, may_link: bool = True) -> str:
     """HTML that plays a recording. It holds the file itself, unless that is large and is there to be linked to."""
-    import base64  # few runs get here, and every run loads this module
+    import base64  # few runs get here, and every run in a window loads this module
     import html
     from urllib.parse import quote
 
