@@ -13,9 +13,12 @@ class Field:
     """A little-endian number at an offset from 0040:0000, as an attribute of `DataArea` or a subclass."""
 
     def __init__(self, offset: int, size: int = 1) -> None:
-        self._bytes, self._size = slice(DATA_AREA.start + offset, DATA_AREA.start + offset + size), size
+        self._address, self._size = DATA_AREA.start + offset, size
+        self._bytes = slice(self._address, self._address + size)
 
     def __get__(self, area: "DataArea", owner: type) -> int:
+        if self._size == 1:  # the commonest, and several times quicker so
+            return area.cells[self._address]
         return int.from_bytes(area.cells[self._bytes], "little")
 
     def __set__(self, area: "DataArea", value: int) -> None:

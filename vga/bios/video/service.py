@@ -33,7 +33,7 @@ class VideoBios:
 
     def call(self, cpu: CpuRegisters, es: Es) -> None:
         io, data = self._io, self._io.data
-        page = cpu.bx >> 8 & 7 if io.mode.pages > 1 else 0
+        page = cpu.bx >> 8 & 7 if cpu.bx & 0x700 and io.mode.pages > 1 else 0
         match cpu.ah:
             case 0x00 if cpu.al & ~KEEP_MEMORY in MODES:
                 self._set_mode(cpu.al, _MODE_SET_TICKS)
