@@ -1,7 +1,7 @@
 """A binary's registers, as a session shows them."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, fields
+from typing import NamedTuple, Self
 
 from vga.bios.call import RegisterPart
 
@@ -43,6 +43,11 @@ class CpuState:
     dx, dh, dl = RegisterPart("edx", 16), RegisterPart("edx", 8, 8), RegisterPart("edx", 8)
     si, di = RegisterPart("esi", 16), RegisterPart("edi", 16)
     bp, sp = RegisterPart("ebp", 16), RegisterPart("esp", 16)
+
+    @classmethod
+    def of(cls, cpu: object) -> Self:
+        """Copy the attributes of the same names."""
+        return cls(*(getattr(cpu, field.name) for field in fields(cls)))
 
     def __repr__(self) -> str:
         names = ("ax", "bx", "cx", "dx", "si", "di", "bp", "sp", "ds", "es", "ss", "flags")

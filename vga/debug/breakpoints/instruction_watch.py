@@ -1,7 +1,6 @@
 """Holds a binary between two instructions: for a step, or at a breakpoint on an instruction."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import fields
 from functools import partial
 
 from vga.debug.breakpoints.kinds import Breakpoint, Hit, OnInstruction
@@ -30,7 +29,7 @@ class InstructionWatch:
     @property
     def cpu_state(self) -> CpuState:
         """A copy of the registers."""
-        return CpuState(*(getattr(self._cpu, field.name) for field in fields(CpuState)))
+        return CpuState.of(self._cpu)
 
     @property
     def execution(self) -> Execution:
