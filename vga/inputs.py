@@ -22,8 +22,10 @@ class Inputs:
 
     def add(self, path: str | bytes | os.PathLike[str]) -> None:
         """The file need not exist. A relative path starts from the working folder as it is now."""
+        name = os.fsdecode(path)
         with suppress(OSError):  # the working folder has been deleted
-            self._paths.add(str(Path(os.fsdecode(path)).absolute()))
+            # Every run adds the files of some 350 modules, and making a `Path` of each would slow its start.
+            self._paths.add(name if os.path.isabs(name) else str(Path(name).absolute()))  # noqa: PTH117
 
     def __contains__(self, path: object) -> bool:
         if not isinstance(path, Path) or not (version := _version(path)):

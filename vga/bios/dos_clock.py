@@ -1,5 +1,7 @@
 """DOS's time and date."""
 
+import calendar
+
 from vga.bios.data_area import DataArea
 from vga.bios.time_of_day import TICKS_PER_DAY
 from vga.machine.chips import rtc
@@ -32,8 +34,7 @@ class DosClock:
 
     def unix_time(self) -> int:
         """Borland's `time(NULL)`, with TZ not set: the library takes the clock to show New York's winter time."""
-        days, (hour, minute, second, _) = _days_since_1970(*self.date()), self.time()
-        return ((24 * days + hour) * 60 + minute) * 60 + second + _SECONDS_WEST
+        return calendar.timegm((*self.date(), *self.time()[:3])) + _SECONDS_WEST
 
     def _time(self) -> tuple[int, int, int, int]:
         by_ticks = self._data.ticks % TICKS_PER_DAY * _HUNDREDTHS_PER_DAY // TICKS_PER_DAY
@@ -57,7 +58,7 @@ class DosClock:
 
     def weekday(self) -> int:
         """From 0 for Sunday."""
-        return (_days_since_1970(*self.date()) + 4) % 7  # that year began on a Thursday
+        return (calendar.weekday(*self.date()) + 1) % 7
 
     def set_date(self, year: int, month: int, day: int) -> bool:
         """Function 2Bh; False if DOS has no such date."""
@@ -73,13 +74,4 @@ class DosClock:
 
 
 def _exists(year: int, month: int, day: int) -> bool:
-    return _FIRST_YEAR <= year <= _LAST_YEAR and 1 <= month <= 12 and 1 <= day <= _month_lengths(year)[month - 1]
-
-
-def _month_lengths(year: int) -> tuple[int, ...]:
-    """Among DOS's years, every fourth is a leap year. The module `calendar` is slow to import."""
-    return 31, 28 if year % 4 else 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31
-
-
-def _days_since_1970(year: int, month: int, day: int) -> int:
-    return 365 * (year - 1970) + (year - 1969) // 4 + sum(_month_lengths(year)[: month - 1]) + day - 1
+    return _FIRST_YEAR <= year <= _LAST_YEAR and 1 <= month <= 12 and 1 <= day <= calendar.monthrange(year, month)[1]
