@@ -40,9 +40,8 @@ class Bare(Program):
 
         def run():
             pc.vsync()  # `vga.start` runs up to here, so a test can still set things up
-            while (stop := cpu.run()).trap == 0x10:
+            while cpu.run() == 0x10:
                 video(cpu.ax)
-            self.stop = stop
 
         def video(ax):
             cells[0x40:0x44], stub = python_handler, cells[0x40:0x44]

@@ -89,8 +89,8 @@ def test_one_instruction(code, before, after, compiled):
 
 @pytest.mark.parametrize("code", ["0F22C0", "0F01F0"])
 def test_entering_protected_mode_stops_at_the_instruction(code, compiled):
-    cpu, stop = step(code, compiled, eax=0x11)
-    assert (stop.trap, cpu.ip) == (None, 0x100)
+    cpu, was_done = step(code, compiled, eax=0x11)
+    assert (was_done, cpu.ip) == (False, 0x100)
 
 
 def test_an_instruction_wraps_at_the_end_of_its_segment(compiled):

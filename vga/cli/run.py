@@ -238,7 +238,7 @@ def _run_headless(
     def is_over() -> bool:
         if last_frame is not None:
             return bool(controls.frame >= last_frame)
-        return bool(log and controls.frame >= log.frames_to_play and controls.has_played(log))
+        return bool(log and controls.frame >= log.frames_to_play and log.is_over(controls.frame, controls.tick))
 
     while not (controls.closed or signals.received or is_over()):
         session.step()

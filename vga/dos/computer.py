@@ -79,7 +79,7 @@ class Computer:
     def _run_traps(self) -> None:
         __tracebackhide__ = True
         cpu, handlers, routines = self.cpu, self._handlers, self._routines
-        while (trap := cpu.run().trap) is not None:
+        while (trap := cpu.run()) is not None:
             if trap not in handlers:
                 raise Fatal(f"jumped into the ROM's data, at {cpu.cs:04X}:{cpu.ip:04X}")
             self._note_request(trap)

@@ -108,10 +108,6 @@ class Controls:
         """Have a log's input arrive, each event on its tick."""
         self._runner.play(log)
 
-    def has_played(self, log: InputLog) -> bool:
-        """Whether the run has reached the end of a log."""
-        return log.is_over(self.frame, self.tick)
-
     def report_input_to(self, listener: Callable[[Timed], None] | None) -> None:
         """Have `listener` told of each key and mouse event as the machine gets it."""
         self._runner.machine.input.on_delivery = listener

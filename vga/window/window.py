@@ -70,7 +70,7 @@ class Window:
             if transport.paused or self._pacer.wait() or session.in_past:
                 self._nudger.rest()
                 self._pace.rest()
-            if self._replay and self._controls.has_played(self._replay):
+            if self._replay and self._replay.is_over(self._controls.frame, self._controls.tick):
                 self._replay = None
                 self._say("The replay is over, and the program has the keys and the mouse")
             self._events.for_program = not (session.in_past or self._replay)

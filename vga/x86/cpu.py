@@ -22,13 +22,6 @@ from vga.x86.registers import NamedRegisters
 _FILLER_WORD = parts.Instruction.filler_low.offset // 8  # type: ignore[attr-defined]
 
 
-class CpuStop(NamedTuple):
-    """Why `Cpu.run` returned."""
-
-    trap: int | None
-    """The number that followed 0F FF in ROM. None if the instruction at CS:IP would enter protected mode."""
-
-
 class Site(NamedTuple):
     """An instruction that was executed, and how the program came to it."""
 
@@ -80,20 +73,20 @@ class Cpu(NamedRegisters):
         state.sites, state.site_index = pointer_to(self._sites), pointer_to(self._site_index)
         state.breakpoints, state.opcode_map = pointer_to(self._is_breakpoint), pointer_to(packed_opcode_map())
 
-    def run(self) -> CpuStop:
-        """Execute up to a trap, or to an instruction that a real-mode 486 cannot go on from."""
+    def run(self) -> int | None:
+        """Execute up to a trap, and return the number after its 0F FF. None if CS:IP would enter protected mode."""
         __tracebackhide__ = True
         reason = self._host.lend(self._run, self._address)
-        return CpuStop(self._state.trap_number if reason == parts.TRAPPED else None)
+        return self._state.trap_number if reason == parts.TRAPPED else None
 
-    def step(self, instructions: int = 1) -> CpuStop | None:
-        """`run`, for at most so many instructions; None if it did them all. A repeated one counts once."""
+    def step(self, instructions: int = 1) -> bool:
+        """`run`, for at most so many instructions; True if it did them all. A repeated one counts once."""
         self._state.steps_left = instructions
         try:
-            stop = self.run()
+            self.run()
         finally:
             self._state.steps_left = -1
-        return None if self._state.stop == parts.STEPPED else stop
+        return self._state.stop == parts.STEPPED
 
     def repeat_instruction(self) -> None:
         """From inside an IN: run it again, after any interrupt that is waiting."""

@@ -4,20 +4,9 @@ from vga.native.dialect import address_of, inlined, record_at
 from vga.native.entries import call_entry
 from vga.x86 import families as f
 from vga.x86 import requests
-from vga.x86.instructions import (
-    arithmetic,
-    bcd,
-    bits,
-    control,
-    moves,
-    multiplication,
-    ports,
-    shifts,
-    stack,
-    strings,
-    system,
-)
+from vga.x86.instructions import arithmetic, bcd, bits, control, moves, ports, shifts, stack, strings, system
 from vga.x86.instructions.coprocessor import NO_FAULT
+from vga.x86.instructions.multiplication import divide, multiply, multiply_low
 from vga.x86.interrupts import INVALID_OPCODE, fault
 from vga.x86.memory import pop, push
 from vga.x86.operands import get_register, read_target, set_register, write_target
@@ -57,7 +46,7 @@ def execute(cpu: CpuRecord, instruction: Instruction) -> None:
     elif family == f.EXCHANGE:
         moves.exchange(cpu, instruction)
     elif family == f.MULTIPLY_LOW:
-        multiplication.multiply_low(cpu, instruction)
+        multiply_low(cpu, instruction)
     elif family == f.STRING:
         strings.string(cpu, instruction)
     elif family == f.X87:
@@ -92,9 +81,9 @@ def execute_rare(state: int) -> int:
     elif family == f.COMPARE_EXCHANGE:
         arithmetic.compare_exchange(cpu, instruction)
     elif family == f.MULTIPLY:
-        multiplication.multiply(cpu, instruction)
+        multiply(cpu, instruction)
     elif family == f.DIVIDE:
-        multiplication.divide(cpu, instruction)
+        divide(cpu, instruction)
     elif family == f.DECIMAL_ADJUST:
         bcd.decimal_adjust(cpu, instruction)
     elif family == f.ASCII_ADJUST:

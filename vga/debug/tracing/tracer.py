@@ -50,6 +50,7 @@ class Tracer:
         self._bus, self._card, self._authors, self._watch = machine.bus, machine.card, authors, watch
         self._memory, self.here = machine.card.units.memory, authors.locator.here
         self._buffers = machine.buffers
+        self.longer_trail = authors.longer_trail
         self.video = VideoTags(self._memory, layout_of(machine.card.units))
         self.last: FrameTrace | None = None  # of the last whole picture
         self._dac_tags: Tags = np.zeros(256, np.int64)
@@ -197,9 +198,6 @@ class Tracer:
     def memory_ledger(self, ram: Block) -> tuple[Tags, memoryview, list[range]]:
         notes = RamTags.of(ram)
         return notes.tags, notes.as_tagged, self._watch.watched_addresses()
-
-    def longer_trail(self, trail: int, site: int) -> int:
-        return self._authors.longer_trail(trail, site)
 
     def view_written(self, ram: Block, view: NDArray[Any], index: Any) -> None:
         site, notes = self.here(), RamTags.of(ram)
