@@ -30,6 +30,7 @@ from vga.terminal import escape_what_stdout_cannot_encode, flush_streams, protec
 
 _SIGNALLED = 128  # plus the signal's number is the exit code, as a shell gives it
 _CLOSING_SECONDS = 2.0  # for the program's `finally` blocks
+_Action = Callable[[], None]
 
 PROGRAM_MODULE = "__vga_program__"  # the name under which `python -m vga` loads a file
 
@@ -165,7 +166,7 @@ def _run_with_outputs(
         if options.headless:
             _run_headless(session, options, log, after_step, signals)
         else:
-            _run_in_window(session, name, options, log, after_step, lambda: signals.received)
+            _run_in_window(session, name, options, log, after_step, signals)
     except Exception as error:
         failed = not signals.received  # a program that is being evicted may raise anything
         if failed and _is_binary_error(error):
@@ -205,12 +206,7 @@ def require_display(remedy: str) -> None:
 
 
 def _run_in_window(
-    session: Session,
-    name: str,
-    options: Namespace,
-    log: InputLog | None,
-    after_step: Callable[[], None],
-    told_to_stop: Callable[[], object],
+    session: Session, name: str, options: Namespace, log: InputLog | None, after_step: _Action, signals: StopSignals
 ) -> None:
     from vga.window.window import Window, WindowOptions
 
@@ -227,11 +223,11 @@ def _run_in_window(
         replay=log,
     )
     with closing(Window(session, settings, after_step)) as window:
-        window.run(told_to_stop)
+        window.run(lambda: signals.received)
 
 
 def _run_headless(
-    session: Session, options: Namespace, log: InputLog | None, after_step: Callable[[], None], signals: StopSignals
+    session: Session, options: Namespace, log: InputLog | None, after_step: _Action, signals: StopSignals
 ) -> None:
     controls, last_frame = session.controls, options.frames
 

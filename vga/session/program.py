@@ -2,17 +2,17 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
+from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from vga.debug.tracing.locations import Locator
 from vga.debug.tracing.python_locator import PythonLocator
 from vga.port.pc import PC
-from vga.session.named_files import files_named_by
 
 if TYPE_CHECKING:
     from vga.dos.computer import Computer
@@ -53,9 +53,43 @@ class PythonProgram(Program):
 
     def load(self, pc: PC) -> Process:
         locator = PythonLocator(pc._machine.interrupts.vectors)
-        return Process(partial(self._main, pc), locator, files=files_named_by(self._main))
+        return Process(partial(self._main, pc), locator, files=_files_named_by(self._main))
 
 
 def as_program(main: Main) -> Program:
     """A `Program` as it is, or a function as a `PythonProgram`."""
     return main if isinstance(main, Program) else PythonProgram(main)
+
+
+def _files_named_by(main: object) -> list[Path]:
+    """Each string or path that `main` can reach in its own module, from the working folder and from the module's.
+
+    A session cannot hear of the files that a program opens for itself, so these stand for them. The rest of the module
+    is left out, since a test there names the files that it means to write.
+    """
+    names, folders = set(), {Path()}
+    namespace: dict[str, object] = {}
+    unseen, seen = [main], set()
+    while unseen:
+        value = unseen.pop()
+        if isinstance(value, str | PurePath):
+            names.add(value)
+        elif isinstance(value, partial):
+            unseen += [value.func, *value.args, *value.keywords.values()]
+        elif isinstance(value, FunctionType) and value not in seen:
+            seen.add(value)
+            function = inspect.unwrap(value)
+            namespace = namespace or getattr(function, "__globals__", {})
+            if getattr(function, "__globals__", None) is namespace:
+                folders.add((source := Path(function.__code__.co_filename)).parent)
+                unseen += [source, *(function.__defaults__ or ()), *_values_in(function.__code__, namespace)]
+    return [folder / name for folder in folders for name in names]
+
+
+def _values_in(code: CodeType, namespace: dict[str, object]) -> Iterator[object]:
+    yield from map(namespace.get, code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _values_in(constant, namespace)
+        else:
+            yield from constant if isinstance(constant, tuple) else [constant]

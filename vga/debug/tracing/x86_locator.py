@@ -26,6 +26,7 @@ class CodeAddress:
     """The instruction's bytes when it was executed."""
     loaded_from: str | None = field(default=None, compare=False)
     """For a call that had DOS read a file into memory, the file's name."""
+    line = 0  # a binary has no lines
 
     @property
     def address(self) -> tuple[int, int]:
@@ -34,11 +35,6 @@ class CodeAddress:
     @property
     def is_in_rom(self) -> bool:
         return MEMORY_MAP.is_rom(self.cs, self.ip)
-
-    @property
-    def line(self) -> int:
-        """A binary has no lines."""
-        return 0
 
     @property
     def function(self) -> str:
