@@ -23,7 +23,7 @@ class Screen(ABC):
     def __init__(self, io: CardIo, page: int) -> None:
         self.io, self.memory = io, io.segment(io.mode.paragraph)
         self.columns = io.data.columns & 0xFF  # a wild poke there must not make one scroll take minutes
-        self.start = page * io.data.page_size
+        self.start = page * io.data.page_size if page else 0
 
     @abstractmethod
     def lines_of(self, row: int, column: int) -> list[int]:

@@ -37,11 +37,6 @@ class CodeAddress:
         return MEMORY_MAP.is_rom(self.cs, self.ip)
 
     @property
-    def function(self) -> str:
-        """A binary has no names, so this is CS:IP."""
-        return self.brief
-
-    @property
     def text(self) -> str:
         return (
             disassemble(self.code, self.ip, self.is_in_rom)[0] if self.code else "(rewritten more often than is kept)"
@@ -50,6 +45,8 @@ class CodeAddress:
     @property
     def brief(self) -> str:
         return f"{self.cs:04X}:{self.ip:04X}"
+
+    function = brief  # a binary has no names
 
     def __str__(self) -> str:
         return self.brief
