@@ -25,7 +25,7 @@ class BulkWritePart(NamedTuple):
     lines: int
 
 
-@dataclass
+@dataclass(eq=False, repr=False)  # each generated method slows start-up
 class BulkWrite:
     """A bulk write that the beam may have caught half done."""
 
@@ -36,7 +36,7 @@ class BulkWrite:
     may_tear: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Ledger:
     """What a tracer keeps of video memory and the ports, laid open for compiled code to write in."""
 

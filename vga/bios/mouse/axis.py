@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from vga.arithmetic import i16
 
 
-@dataclass
+@dataclass(eq=False, repr=False)  # each generated method slows start-up
 class Axis:
     """Lengths are in the driver's units unless they say otherwise."""
 

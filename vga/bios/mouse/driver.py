@@ -21,7 +21,7 @@ _MOST_SENSITIVITY, _USUAL_THRESHOLD = 100, 64
 _ADVANCED_FUNCTIONS = (0x25, 0x26, 0x27, 0x28, 0x29, 0x2A, 0x2F, 0x30, 0x31, 0x32)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)  # each generated method slows start-up
 class _Clicks:
     """One button's presses, or its releases, since they were last asked for, and the place of the latest."""
 

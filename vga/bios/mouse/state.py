@@ -13,7 +13,7 @@ _PARTS = [struct.Struct(f"<{layout}") for layout in ("4s", _AXIS, _AXIS, _SETTIN
 STATE_SIZE = sum(part.size for part in _PARTS)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)  # each generated method slows start-up
 class DriverState:
     """Every make of driver saves its state in its own layout, so programs treat the saved bytes as opaque."""
 
