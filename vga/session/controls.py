@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from vga.debug.checks.checks import Finding
 from vga.debug.moment import TracedPicture
@@ -11,12 +11,8 @@ from vga.formats.writing import Draft
 from vga.machine.input import Timed
 from vga.session.runner import Runner
 
-
-class HistoryExtent(NamedTuple):
-    """How far back history reaches, and the memory that it takes."""
-
-    oldest_frame: int
-    size: int  # in bytes
+if TYPE_CHECKING:
+    from vga.debug.history.history import History
 
 
 class CpuSpeed(NamedTuple):
@@ -70,10 +66,9 @@ class Controls:
         return self._runner.checks.findings[first:]
 
     @property
-    def history(self) -> HistoryExtent | None:
-        """The extent of history; None if none is kept."""
-        history = self._runner.history
-        return HistoryExtent(history.oldest, history.size) if history else None
+    def history(self) -> "History | None":
+        """None if no history is kept."""
+        return self._runner.history
 
     @property
     def tracing(self) -> bool:

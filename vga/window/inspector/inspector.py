@@ -68,5 +68,5 @@ class Inspector(InspectorFrame):
         else:
             canvas.text(MARGIN, y + 4, self.panel.breakpoint_hint, theme.FAINT)
         if history := session.controls.history:
-            kept = f"History from frame {history.oldest_frame}, {history.size / 1e6:.1f} MB. Shift+F8 goes back."
+            kept = f"History from frame {history.oldest}, {history.size / 1e6:.1f} MB. Shift+F8 goes back."
             canvas.text(MARGIN, y + LINE + 12, kept, theme.FAINT)
