@@ -1,5 +1,7 @@
 """`python -m vga FILE.py [options]` runs that file's `main(pc)`, and `python -m vga FILE.EXE` a DOS program."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 
@@ -37,6 +39,8 @@ def run_file(arguments: list[str]) -> None:
     except Exception as error:
         command_line.print_traceback(error)
         sys.exit(1)
+    if is_binary:  # no Python of the user's has garbage to finalise, and going over numba's objects takes 0.2 s
+        atexit.register(gc.freeze)
     if found:
         command_line.run(found[0], add_options=found[1])
 
