@@ -26,6 +26,7 @@ class CodeAddress:
     """The instruction's bytes when it was executed."""
     loaded_from: str | None = field(default=None, compare=False)
     """For a call that had DOS read a file into memory, the file's name."""
+    line = 0  # a binary has no lines
 
     @property
     def address(self) -> tuple[int, int]:
@@ -36,16 +37,6 @@ class CodeAddress:
         return MEMORY_MAP.is_rom(self.cs, self.ip)
 
     @property
-    def line(self) -> int:
-        """A binary has no lines."""
-        return 0
-
-    @property
-    def function(self) -> str:
-        """A binary has no names, so this is CS:IP."""
-        return self.brief
-
-    @property
     def text(self) -> str:
         return (
             disassemble(self.code, self.ip, self.is_in_rom)[0] if self.code else "(rewritten more often than is kept)"
@@ -54,6 +45,8 @@ class CodeAddress:
     @property
     def brief(self) -> str:
         return f"{self.cs:04X}:{self.ip:04X}"
+
+    function = brief  # a binary has no names
 
     def __str__(self) -> str:
         return self.brief
