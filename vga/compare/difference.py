@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vga.compare.text import TextDifference, TextGrid
 from vga.compare.view import View
 from vga.debug.moment import Moment
 from vga.debug.tracing.authors import Blame
@@ -103,12 +104,14 @@ class Difference:
     def __str__(self) -> str:
         if not self.pixel:
             return "no pixel differs"
-        lines = [self._heading()]
-        for side in self.sides:
-            lines.append(f"{side.name}: {side.value_at(*self._first)}")
-            blame = self._blame(side)
+        text = self._text
+        lines = [text.heading(), *text.rows()] if text else [self._heading()]
+        for number, side in enumerate(self.sides):
+            value = text.grids[number].describe(*text.cell) if text else side.value_at(*self._first)
+            lines.append(f"{side.name}: {value}")
+            blame = side.blame_at(*text.place) if text else self._blame(side)
             told = str(blame) if blame else "no line or instruction is known to have drawn it"
-            if blame and self.entry is not None:
+            if blame and self.entry is not None and not text:
                 told = "set" + told.removeprefix(blame.verb)
             lines += ["  " + line for line in told.splitlines()]
         return "\n".join(lines)
@@ -117,6 +120,28 @@ class Difference:
     def _first(self) -> tuple[int, int]:
         line, x = divmod(int(self.differing_lines.argmax()), self.differing_lines.shape[1])
         return x, line
+
+    @cached_property
+    def _grids(self) -> tuple[TextGrid, TextGrid] | None:
+        """Both sides' characters, if both pictures are text of one size in pixels."""
+        original, port = (TextGrid.of(side.view.scan) for side in self.sides)
+        return (original, port) if original and port and self.sides[0].view.size == self.sides[1].view.size else None
+
+    @cached_property
+    def _text(self) -> TextDifference | None:
+        grids = self._grids
+        return TextDifference.of(*grids, self.differing_lines) if grids and grids[0].size == grids[1].size else None
+
+    def _cause_in_text(self, original: TextGrid, port: TextGrid) -> str:
+        """Why two text screens differ, where no character does."""
+        if original.size != port.size:
+            return f"The original has {original.size} characters and the port {port.size}"
+        one, other = (side.view.scan.bands[-1] for side in self.sides)
+        if one.look.dac_indices != other.look.dac_indices:
+            return "The text is the same, but the attribute controller's palette differs"
+        if one.fonts != other.fonts:
+            return f"Only the font differs, there in character {original.character(*original.cell_at(*self._first))}"
+        return "The text is the same, but the registers that show it differ"
 
     def _blame(self, side: Side) -> Blame | None:
         if not self.count:
@@ -135,4 +160,6 @@ class Difference:
         elif self.sides[0].view.size != self.sides[1].view.size:
             sizes = ["×".join(map(str, side.view.scan.size)) for side in self.sides]
             heading = f"the original's picture is {sizes[0]} and the port's {sizes[1]}; {heading}"
+        if self._grids and self.entry is None:
+            return f"{heading}. {self._cause_in_text(*self._grids)}"
         return heading + ("" if self.entry is None else f". Only the palette differs, there in entry {self.entry}")
