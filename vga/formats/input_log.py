@@ -12,7 +12,8 @@ from vga.machine.input import MOST_MICKEYS, Event, MouseState, Press, Release, S
 from vga.machine.keyboard.keys import key_named
 from vga.ticks import TICKS_PER_SECOND
 
-_SIGNATURE = ["vga-sandbox", "input"]
+LOG_SIGNATURE = ["vga-sandbox", "input"]
+SCRIPT_SIGNATURE = ["vga-sandbox", "compare-input"]  # of a comparison's saved input
 _VERSION = 3  # version 2 is the same without the `mips` line, and version 1 also lacks `motion` lines
 _SECONDS_AFTER_NO_END, _FRAMES_PER_SECOND = 5, 70.086
 
@@ -43,7 +44,7 @@ class InputLogWriter:
 
     def __init__(self, file: BinaryIO, bus: str, mips: float | None = None) -> None:
         self._file = file
-        self._write(f"{' '.join(_SIGNATURE)} {_VERSION}\nbus {bus}")
+        self._write(f"{' '.join(LOG_SIGNATURE)} {_VERSION}\nbus {bus}")
         if mips is not None:
             self._write(f"mips {mips_text(mips)}")
 
@@ -72,20 +73,30 @@ def mips_text(mips: float) -> str:
     return repr(float(mips)).removesuffix(".0")
 
 
-def load_input_log(path: FilePath) -> InputLog:
-    """Raises FormatError, with the line's number, for anything that is not as the format has it."""
+def worded_lines(path: FilePath, kind: str) -> list[tuple[int, list[str]]]:
+    """Each line's number and its words in lower case, without comments and empty lines. `kind` is for errors."""
     with Path(path).open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
-        raise FormatError(f"{path}: an input log may be at most {MAX_BYTES >> 20} MiB")
+        raise FormatError(f"{path}: {kind} may be at most {MAX_BYTES >> 20} MiB")
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise FormatError(f"{path}: not UTF-8 text; if this is an input log, save it as UTF-8") from None
+        raise FormatError(f"{path}: not UTF-8 text; if this is {kind}, save it as UTF-8") from None
     lines = [(number, line.partition("#")[0].lower().split()) for number, line in enumerate(text.splitlines(), 1)]
-    lines = [(number, words) for number, words in lines if words]
-    if not lines or lines[0][1][:2] != _SIGNATURE:
-        raise FormatError(f"{path}: not an input log, which begins with '{' '.join(_SIGNATURE)} {_VERSION}'")
+    return [(number, words) for number, words in lines if words]
+
+
+def load_input_log(path: FilePath) -> InputLog:
+    """Raises FormatError, with the line's number, for anything that is not as the format has it."""
+    lines = worded_lines(path, "an input log")
+    if lines and lines[0][1][:2] == SCRIPT_SIGNATURE:
+        raise FormatError(
+            f"{path}: this is a comparison's saved input, which goes by picture, and not the input log of a single "
+            "run. Give it to `compare ORIGINAL PORT --replay FILE`"
+        )
+    if not lines or lines[0][1][:2] != LOG_SIGNATURE:
+        raise FormatError(f"{path}: not an input log, which begins with '{' '.join(LOG_SIGNATURE)} {_VERSION}'")
     if lines[0][1][2:] not in ([str(version)] for version in range(1, _VERSION + 1)):
         raise FormatError(f"{path}: version {' '.join(lines[0][1][2:])!r} of the input log needs a newer vga-sandbox")
 
