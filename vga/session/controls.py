@@ -95,6 +95,11 @@ class Controls:
         self._runner.run_to(self.frame + 1, instruction=True)
 
     @property
+    def uses_mouse(self) -> bool:
+        """Whether the program has called the mouse driver."""
+        return self._runner.firmware.mouse.was_called
+
+    @property
     def reads_mouse_motion(self) -> bool:
         """Whether the program has asked the mouse driver for motion, or for a call when the mouse moves."""
         return self._runner.machine.input.motion_is_read

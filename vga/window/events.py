@@ -6,6 +6,7 @@ from functools import partial
 import pygame
 
 from vga.debug.history.limits import HistoryError
+from vga.machine.keyboard.keys import Key
 from vga.window.capture import Capture
 from vga.window.commands import REPEATING, Command, command_for, is_chord
 from vga.window.host_keys import LOCK_KEYS, MODIFIERS, lock_states, pc_key, typed_character
@@ -13,8 +14,19 @@ from vga.window.inspector.frame import ARROWS, CHORDS
 from vga.window.presenter import Presenter
 from vga.window.transport import Transport
 
-_CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
+CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
+MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _BUTTON_BITS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: 2, pygame.BUTTON_MIDDLE: 4}
+
+
+def buttons_after(event: pygame.Event, buttons: int) -> int:
+    """The PC's mouse buttons, once this event has pressed or released one."""
+    bit = _BUTTON_BITS.get(getattr(event, "button", 0), 0)
+    return buttons | bit if event.type == pygame.MOUSEBUTTONDOWN else buttons & ~bit
+
+
+def is_desktop_shortcut(key: Key, modifiers: int) -> bool:
+    return bool(modifiers & pygame.KMOD_GUI or (key.name == "tab" and modifiers & pygame.KMOD_ALT))
 
 
 class Events:
@@ -30,7 +42,7 @@ class Events:
     def defer(self) -> None:
         """Take the host's events and keep them for `handle`, but note a request to close. This is safe in mid-frame."""
         self._deferred += pygame.event.get()
-        self.closed = self.closed or any(event.type in _CLOSING for event in self._deferred)
+        self.closed = self.closed or any(event.type in CLOSING for event in self._deferred)
 
     def handle(self) -> None:
         """Act on every waiting event."""
@@ -56,7 +68,7 @@ class Events:
         elif event.type == pygame.KEYUP:
             self._transport.let_go(event.scancode)
             self._input.key_up(event.scancode)
-        elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        elif event.type in MOUSE_EVENTS:
             self._mouse(event)
         elif event.type == pygame.WINDOWFOCUSLOST:
             self._transport.let_go()
@@ -83,8 +95,8 @@ class Events:
             if key.name in ARROWS:
                 self._transport.repeat_while_held(chord, event.scancode, per_second=30)
             chord()
-        elif event.mod & pygame.KMOD_GUI or (key.name == "tab" and event.mod & pygame.KMOD_ALT):
-            return  # the desktop's own shortcuts
+        elif is_desktop_shortcut(key, event.mod):
+            return
         else:
             if key not in MODIFIERS and key.name != "printscreen":  # a screenshot must not close the last screen
                 self.key_was_pressed = True
@@ -117,8 +129,7 @@ class Events:
         presenter = self._presenter
         position, button = presenter.host_window.to_pixels(event.pos), getattr(event, "button", None)
         pressed, on_picture = event.type == pygame.MOUSEBUTTONDOWN, presenter.monitor.rect.collidepoint(position)
-        bit = _BUTTON_BITS.get(button or 0, 0)
-        buttons = self._input.buttons | bit if pressed else self._input.buttons & ~bit
+        buttons = buttons_after(event, self._input.buttons)
         if self.capture.is_active:
             across, down = event.rel if event.type == pygame.MOUSEMOTION else (0, 0)
             self._input.motion(across, down, buttons)
@@ -130,7 +141,7 @@ class Events:
                 self._obey(command)
             if not self._input.buttons:
                 return
-        if not (self.for_program or (bit and not pressed and self._input.buttons)):
+        if not (self.for_program or (button in _BUTTON_BITS and not pressed and self._input.buttons)):
             return
         if self.capture.is_wanted:  # capture has lapsed for a pause, which must not move the program's pointer
             self._input.motion(0, 0, buttons)

@@ -81,6 +81,13 @@ class HostInput:
                     return
                 del self._waiting[index]
 
+    def take(self) -> Event | None:
+        """Remove and return the oldest waiting event, for a caller that spaces them out itself."""
+        event = self._waiting.popleft() if self._waiting else None
+        if isinstance(event, MouseState):
+            self._sent_buttons = event.buttons
+        return event
+
     def deliver(self, session: Session) -> None:
         """Send the waiting events in order, stopping at one that would undo a press made in this same frame."""
         if session.frame != self._frame:

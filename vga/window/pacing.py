@@ -25,9 +25,14 @@ class Pacer:
         self._due = self._clock()
         self._starts.clear()
 
+    @property
+    def early(self) -> float:
+        """Seconds until the next frame is due."""
+        return self._due - self._clock()
+
     def wait(self) -> bool:
         """Sleep until the next frame is due. Returns whether there was time to spare."""
-        early = self._due - self._clock()
+        early = self.early
         if early > 0:
             self._sleep(early)
         now = self._clock()

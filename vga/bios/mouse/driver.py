@@ -44,6 +44,7 @@ class MouseDriver:
         self._state = DriverState(self._handlers)
         self._x, self._y = self._state.x, self._state.y
         self._buttons = 0
+        self.was_called = False  # by the program
         self.reset()
         machine.input.on_mouse, machine.display.pointer = self._follow, self._pointer
 
@@ -71,6 +72,7 @@ class MouseDriver:
 
     def call(self, cpu: CpuRegisters, es: Es) -> None:
         """INT 33h."""
+        self.was_called = True
         x, y, state = self._x, self._y, self._state
         match cpu.ax:
             case 0x00 | 0x21:
