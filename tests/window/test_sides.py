@@ -242,7 +242,7 @@ def test_it_opens_only_on_a_difference_and_the_exit_code_is_the_verdict_s(
     opened, verdict = [], Comparison(same, 0, "why", compared(red, green).difference if has_difference else None)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "side.py").write_text("def main(pc): ...")
-    monkeypatch.setattr(command_line, "compare", lambda *sides, **options: verdict)
+    monkeypatch.setattr(command_line, "run_script", lambda *arguments: verdict)
     monkeypatch.setattr(SidesWindow, "run", interrupted)
     assert command_line.run_comparison(["side.py", "side.py", "--inspect"]) == code
     assert len(opened) == has_difference

@@ -3,28 +3,29 @@
 import argparse
 import importlib.util
 import os
-import re
-from contextlib import closing, suppress
+import sys
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from vga.cli import binaries, reads
+from vga.cli import binaries, compare_input, reads
 from vga.cli import run as command_line
 from vga.cli.loading import load_file, require_file
 from vga.cli.options import Parser, UsageError
 from vga.cli.outputs import check_output
+from vga.compare.comparing import PICTURES, run_script
 from vga.compare.endings import SideFailed
 from vga.compare.isolation import Isolated, Isolation
-from vga.compare.judge import PICTURES, compare
-from vga.compare.keys import keystrokes
 from vga.compare.result import Comparison
+from vga.compare.script import Script
 from vga.dos.errors import BinaryError
 from vga.fast.decorator import running_plain
 from vga.formats.writing import Draft, unused_names
 from vga.inputs import Inputs
 from vga.session.binary import DEFAULT_MIPS, Binary
 from vga.session.program import Program, PythonProgram
+from vga.session.runner import Runner
 from vga.terminal import escape_what_stdout_cannot_encode, report, tell
 
 _EXIT_CODES = {True: 0, False: 1, None: 3}
@@ -36,7 +37,7 @@ The exit code is 0 for same, 1 for different, 3 for cannot tell, and 4 if a prog
 def run_comparison(argv: list[str]) -> int:
     """Returns the exit code."""
     escape_what_stdout_cannot_encode()
-    options = _parser().parse_args(binaries.with_args_attached(argv))
+    options = _parser().parse_args(compare_input.with_moves_attached(binaries.with_args_attached(argv)))
     try:
         with reads.watching(argv) as inputs:
             return _compare(options, inputs)
@@ -54,20 +55,64 @@ def run_comparison(argv: list[str]) -> int:
 
 
 def _compare(options: argparse.Namespace, inputs: Inputs) -> int:
-    if options.inspect:
-        command_line.require_display("leave out --inspect")
+    if options.play or options.inspect:
+        command_line.require_display(
+            "use --keys, --mouse or --replay for --play" if options.play else "leave out --inspect"
+        )
     if options.save and options.save.suffix.lower() != ".png":
         raise UsageError(f"--save takes a .png file, not {options.save}")
+    script, pictures = compare_input.script_from(options)
+    pictures = options.pictures or (sys.maxsize if options.play else pictures)
     sides = [_program(getattr(options, side), side, options) for side in ("original", "port")]
-    if options.save:
-        check_output("--save", options.save, inputs)
-    with running_plain(options.no_fast):
-        comparison = compare(*sides, pictures=options.pictures, keys=options.keys)
+    targets = [check_output(flag, path, inputs) for flag, path in _outputs(options).items()]
+    if len(targets) == 2 and targets[0] and targets[0] == targets[1]:
+        raise UsageError(f"--save and --save-input both name {options.save}")
+    comparison = _run(sides, script, pictures, options, inputs)
     is_reported = report(comparison)
-    is_saved = not comparison.difference or _save(comparison, options, inputs)
-    if options.inspect:
+    is_saved = True
+    if options.save_input or not comparison.same:
+        is_saved = _save_input(script, compare_input.pictures_to_replay(comparison), options, inputs)
+    is_saved &= not comparison.difference or _save(comparison, options, inputs)
+    if options.inspect or (options.play and comparison.difference):
         _inspect(comparison, options)
     return _EXIT_CODES[comparison.same] if is_reported and is_saved else _FAILED
+
+
+def _run(
+    sides: list[Program], script: Script, pictures: int, options: argparse.Namespace, inputs: Inputs
+) -> Comparison:
+    """With no verdict, as when a side fails or at Ctrl-C, this saves the input itself."""
+    seen, window = 0, None
+
+    def watch(matched: int, original: Runner) -> None:
+        nonlocal seen
+        seen = matched
+        if window:
+            window.watch(matched, original)
+
+    try:
+        with running_plain(options.no_fast), ExitStack() as stack:
+            if options.play:
+                from vga.window.play import PlayWindow  # pygame is slow to import
+
+                window = stack.enter_context(closing(PlayWindow(script, _names(options))))
+            return run_script(sides[0], sides[1], script, pictures, watch)
+    except BaseException as error:
+        if script.given:
+            # More may have matched since the last frame, and a replay has to get as far as a failure.
+            further = 1 if isinstance(error, KeyboardInterrupt) else PICTURES
+            _save_input(script, min(seen + further, pictures), options, inputs)
+        elif options.save_input:
+            tell("--save-input: not written, as the comparison stopped before any input was given")
+        raise
+
+
+def _outputs(options: argparse.Namespace) -> dict[str, Path]:
+    return {flag: path for flag, path in (("--save", options.save), ("--save-input", options.save_input)) if path}
+
+
+def _names(options: argparse.Namespace) -> tuple[str, str]:
+    return Path(options.original).name, Path(options.port).name
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -75,15 +120,28 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("original", help="a .COM, .EXE or .BAT, a Python file, or a module's name")
     add("port", help="likewise")
-    add("--pictures", metavar="N", type=_pictures, default=PICTURES, help="stop after so many (default %(default)s)")
+    add(
+        "--pictures", metavar="N", type=_pictures, help=f"stop after so many (default {PICTURES}; no limit with --play)"
+    )
     add(
         "--keys",
         metavar="N:KEY,...",
-        type=_keys,
+        type=compare_input.keys_option,
         action="extend",
         default=[],
-        help="press each key once N pictures have matched, as in 1:enter,60:escape",
+        help="press each key once N pictures have matched, as in 1:enter,60:escape; 3:+left holds, 20:-left lets go",
     )
+    add(
+        "--mouse",
+        metavar="N:X,Y,BUTTONS",
+        type=compare_input.mouse_option,
+        action="extend",
+        default=[],
+        help="likewise move the mouse, as in 1:160,100,1 2:160,100,0; buttons are 1 left, 2 right and 4 middle",
+    )
+    add("--play", action="store_true", help="use the original in a window, and give both sides your keys and mouse")
+    add("--save-input", metavar="FILE", type=Path, help="save the keys and mouse that were given")
+    add("--replay", metavar="FILE", type=Path, help="give the input that --save-input saved")
     add("--inspect", action="store_true", help="open a window on the first difference")
     add("--save", metavar="FILE", type=Path, help="where a difference goes (default: a new PORT-difference.png here)")
     add("--args", metavar="TEXT", default="", help="the rest of a binary's command line")
@@ -98,21 +156,8 @@ def _pictures(text: str) -> int:
     return int(text)
 
 
-def _keys(text: str) -> list[tuple[int, str]]:
-    keys = []
-    for item in re.split(r"[,\s]+(?=\d+\s*[:=])", text.strip()):
-        if not (parts := re.fullmatch(r"(\d+)\s*[:=]\s*(\S+)", item)):
-            raise argparse.ArgumentTypeError(f"{item!r} is not a picture's number and a key, such as 60:escape")
-        keys.append((int(parts[1]), parts[2]))
-    try:
-        keystrokes(keys)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-    return keys
-
-
 def _program(name: str, side: str, options: argparse.Namespace) -> Program:
-    outputs = [options.save.absolute()] if options.save else []
+    outputs = [path.absolute() for path in _outputs(options).values()]
     if Path(name).suffix.lower() in binaries.SUFFIXES:
         return _binary(Path(name), options, outputs)
     isolation = Isolation(Path(name).resolve().parent if os.path.isfile(name) else None)  # noqa: PTH113  # never raises
@@ -171,11 +216,23 @@ def _file_named(name: str) -> Path:
     return Path(name)
 
 
-def _save(comparison: Comparison, options: argparse.Namespace, inputs: Inputs) -> bool:
-    """Returns whether the picture went where it was meant to, and the user has been told."""
+def _new_name(ending: str, options: argparse.Namespace) -> Path:
+    """An unused name in the working folder, after the port's."""
     port = Path(options.port)
     stem = port.stem if port.is_file() else options.port.rpartition(".")[2]
-    path = options.save or next(unused_names(Path(f"{stem}-difference.png")))
+    return next(unused_names(Path(f"{stem}-{ending}")))
+
+
+def _save_input(script: Script, pictures: int, options: argparse.Namespace, inputs: Inputs) -> bool:
+    """What was played could not be given again, so it is saved even if no file is named."""
+    if not (options.save_input or (options.play and script.given)):
+        return True
+    return compare_input.save_input(options.save_input or _new_name("input.txt", options), script, pictures, inputs)
+
+
+def _save(comparison: Comparison, options: argparse.Namespace, inputs: Inputs) -> bool:
+    """Returns whether the picture went where it was meant to, and the user has been told."""
+    path = options.save or _new_name("difference.png", options)
     try:
         with Draft(path, inputs) as file:
             comparison.sheet().save(file, "PNG")
@@ -191,6 +248,6 @@ def _inspect(comparison: Comparison, options: argparse.Namespace) -> None:
     if not comparison.difference:
         tell("vga compare: no window opens, since there is no difference to inspect")
         return
-    names = Path(options.original).name, Path(options.port).name
-    with suppress(KeyboardInterrupt), closing(SidesWindow(comparison, names)) as window:
+    command_line.require_display("leave out --inspect")  # the window of --play has shut SDL down
+    with suppress(KeyboardInterrupt), closing(SidesWindow(comparison, _names(options))) as window:
         window.run()
