@@ -17,8 +17,8 @@ from vga.arithmetic import u32 as u32
 from vga.bios.call import CpuRegisters as CpuRegisters
 from vga.card.registers import Registers as Registers
 from vga.cli.run import run as run
+from vga.compare.comparing import compare as compare
 from vga.compare.difference import Difference as Difference
-from vga.compare.judge import compare as compare
 from vga.compare.result import Comparison as Comparison
 from vga.debug.breakpoints.kinds import Breakpoint as Breakpoint
 from vga.debug.breakpoints.kinds import Hit as Hit

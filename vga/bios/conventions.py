@@ -13,6 +13,7 @@ _PRICES = {
     **dict.fromkeys((EQUIPMENT, MEMORY_SIZE, SYSTEM), MICROSECOND),
     **dict.fromkeys((KEYBOARD, TIME_OF_DAY, MOUSE), SERVICE_TICKS),
 }
+_KEY_POLLS = {0x00: Pause.KEY_READ, 0x01: Pause.KEY_POLL, 0x02: Pause.KEY_POLL}  # and the same with 10h added
 _MOUSE_POLLS = (0x03, 0x05, 0x06, 0x0B)  # the functions that report the buttons and movement
 
 
@@ -24,8 +25,10 @@ def price_ticks(vector: int, ax: int) -> int:
 def pause_of(vector: int, ax: int) -> Pause | None:
     """The kind of poll that a call is, if it looks at the keyboard, the mouse or the time."""
     if vector == KEYBOARD:
-        return Pause.KEY_READ if ax >> 8 in (0x00, 0x10) else Pause.KEY_POLL
-    return Pause.POLL if vector == TIME_OF_DAY or (vector == MOUSE and ax in _MOUSE_POLLS) else None
+        return _KEY_POLLS.get(ax >> 8 & ~0x10)
+    if vector == TIME_OF_DAY:
+        return Pause.TICKS
+    return Pause.MOUSE_POLL if vector == MOUSE and ax in _MOUSE_POLLS else None
 
 
 def leaves_interrupts_on(vector: int, ax: int) -> bool:

@@ -6,6 +6,7 @@ from vga.bios.data_area import DataArea
 from vga.bios.time_of_day import TICKS_PER_DAY
 from vga.machine.chips import rtc
 from vga.machine.machine import Machine
+from vga.machine.pauses import Pause
 
 _FIRST_YEAR, _LAST_YEAR = 1980, 2099
 _HUNDREDTHS_PER_DAY = 24 * 60 * 60 * 100
@@ -18,27 +19,18 @@ class DosClock:
 
     def __init__(self, machine: Machine) -> None:
         self._data, self._rtc, self._clock = DataArea(machine.space.cells), machine.rtc, machine.clock
-        self._reads: int | None = None
-
-    def count_reads(self) -> None:
-        """From now on the time is midnight, and a hundredth later at each read, however fast the program runs."""
-        self._reads = 0
 
     def time(self) -> tuple[int, int, int, int]:
         """Function 2Ch: the hour, minute, second and hundredth."""
-        self._clock.note_poll()
-        time = self._time()
-        if self._reads is not None:
-            self._reads += 1
-        return time
+        self._clock.note_poll(Pause.DOS_TIME)
+        return self._time()
 
     def unix_time(self) -> int:
         """Borland's `time(NULL)`, with TZ not set: the library takes the clock to show New York's winter time."""
         return calendar.timegm((*self.date(), *self.time()[:3])) + _SECONDS_WEST
 
     def _time(self) -> tuple[int, int, int, int]:
-        by_ticks = self._data.ticks % TICKS_PER_DAY * _HUNDREDTHS_PER_DAY // TICKS_PER_DAY
-        seconds, hundredth = divmod(by_ticks if self._reads is None else self._reads % _HUNDREDTHS_PER_DAY, 100)
+        seconds, hundredth = divmod(self._data.ticks % TICKS_PER_DAY * _HUNDREDTHS_PER_DAY // TICKS_PER_DAY, 100)
         return seconds // 3600, seconds // 60 % 60, seconds % 60, hundredth
 
     def set_time(self, hour: int, minute: int, second: int, hundredth: int) -> bool:
@@ -47,7 +39,6 @@ class DosClock:
             return False
         hundredths = ((hour * 60 + minute) * 60 + second) * 100 + hundredth
         self._data.ticks = min(-(-hundredths * TICKS_PER_DAY // _HUNDREDTHS_PER_DAY), TICKS_PER_DAY - 1)
-        self._reads = None if self._reads is None else hundredths
         return True
 
     def date(self) -> tuple[int, int, int]:

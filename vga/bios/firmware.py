@@ -59,8 +59,8 @@ class Firmware:
         # Every service of IBM's BIOS begins with `sti`. That the mouse driver does not is a guess.
         if lets_interrupts_in := vector != MOUSE:
             caller.enable_interrupts()
-        if clock.on_pause and (pause := pause_of(vector, ax)) is not None:
-            clock.note_poll(pause)
+        if clock.on_pause:
+            clock.note_poll(pause_of(vector, ax))
         clock.spend(price_ticks(vector, ax))
         if self._pic.pending and lets_interrupts_in:  # a key or a tick that has just come belongs in the answer
             yield Wait()

@@ -32,7 +32,7 @@ class Wait(NamedTuple):
     """Let waiting interrupts in or, if there are none, let time pass up to the tick `until`. It may end early."""
 
     until: int = NEVER
-    pause: Pause = Pause.WAIT
+    pause: Pause | None = None
 
 
 _Result = TypeVar("_Result")

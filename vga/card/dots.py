@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vga.arrays import Bytes, Indices
+from vga.arrays import Bytes, Indices, Words
 from vga.card.graphics import Shift
 from vga.card.look import Look, TextStyle
 from vga.card.scan import Band
@@ -48,13 +48,21 @@ def draw(bands: Sequence[Band], picture_number: int) -> tuple[Bytes, Indices]:
     return rows, row_of_line
 
 
+def pixel_values(look: Look, words: Words) -> Bytes:
+    """In graphics, a row for each word with its pixels' values, before the attribute controller's palette."""
+    planes = np.ascontiguousarray(words).view(np.uint8).reshape(-1, 1, 4)
+    if look.eight_bit and look.shift == Shift.BYTES:
+        return planes[:, 0]
+    return _paired(_graphics(look, planes), look)
+
+
 def _joined(parts: list[NDArray[Any]]) -> NDArray[Any]:
     return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 def _paired(dots: Bytes, look: Look) -> Bytes:
     """Flatten rows × characters × dots into rows of pixels. In 256 colours, each pair of 4-bit dots makes a pixel."""
-    dots = dots.reshape(len(dots), -1)
+    dots = dots.reshape(len(dots), dots.shape[1] * dots.shape[2])
     if not look.eight_bit:
         return dots
     even = dots.shape[1] & ~1

@@ -14,11 +14,11 @@ from vga.cli import run as command_line
 from vga.cli.loading import load_file, require_file
 from vga.cli.options import Parser, UsageError
 from vga.cli.outputs import check_output
+from vga.compare.comparing import PICTURES, compare
 from vga.compare.endings import SideFailed
 from vga.compare.isolation import Isolated, Isolation
-from vga.compare.judge import PICTURES, compare
-from vga.compare.keys import keystrokes
 from vga.compare.result import Comparison
+from vga.compare.script import script_of
 from vga.dos.errors import BinaryError
 from vga.fast.decorator import running_plain
 from vga.formats.writing import Draft, unused_names
@@ -105,7 +105,7 @@ def _keys(text: str) -> list[tuple[int, str]]:
             raise argparse.ArgumentTypeError(f"{item!r} is not a picture's number and a key, such as 60:escape")
         keys.append((int(parts[1]), parts[2]))
     try:
-        keystrokes(keys)
+        script_of(keys, ())
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
     return keys

@@ -1,5 +1,5 @@
 """Whether two programs show the same pictures in the same order. docs/comparing.md gives the rule in users' words.
 
-A `Story` runs one program from picture to picture, and `judge` keeps two of them in step. Frame numbers play no part,
-since a port's arithmetic takes no time.
+`recording/` runs one program, and writes down what it draws and where it waits. `judging/` reads two such records, and
+knows nothing of machines. `lockstep` decides which side runs next, and gives both their input.
 """

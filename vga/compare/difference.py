@@ -18,7 +18,6 @@ class Side(NamedTuple):
     name: str
     view: View
     moment: Moment
-    calls: int  # how far its `Story` had come
 
     def has(self, x: int, line: int) -> bool:
         return x < self.view.size[0] and line < self.view.size[1]
@@ -39,6 +38,14 @@ class Side(NamedTuple):
         index = self.view.index_at(x, line)
         colour = tuple(self.view.scan.colour_at(line, index))
         return f"index {index} {colour}" + ", blinking" * self.view.blinks_at(x, line)
+
+
+def closeness(one: Side, other: Side) -> float:
+    """How many pixels differ. Of several pairs of pictures, the one with the fewest, but some, is worth reporting."""
+    count = np.count_nonzero(one.view.differing(other.view))
+    if one.view.size != other.view.size:
+        count += np.count_nonzero(other.view.differing(one.view))
+    return float(count or np.inf)
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,6 +29,7 @@ class Comparison:
     """Why it stopped or, for "cannot tell", why not and what to try. Empty where the pictures say it all."""
     difference: Difference | None = None
     """Where the two part. With "cannot tell" there may be one too, which is then not known to be a fault."""
+    _untried: tuple[str, ...] = ()  # lines on what "same" does not cover
     _remarks: tuple[str, ...] = ()  # on how each side ended, and what it asked for and did not get
     _inputs: Inputs = field(default_factory=Inputs)  # of both sides
 
@@ -42,7 +43,7 @@ class Comparison:
         lines = [self._verdict() + f"; {self.reason}" * bool(self.reason)]
         if self.difference and self.difference.count:
             lines.append(str(self.difference))
-        return "\n".join([*lines, *self._remarks])
+        return "\n".join([*lines, *self._untried, *self._remarks])
 
     def save(self, path: str | PathLike[str]) -> None:
         """Save the original's picture, the port's and their difference side by side, as a PNG.

@@ -45,6 +45,7 @@ def mouse_cue(item: object) -> Cue:
     if not (isinstance(item, tuple | list) and len(item) == 4):
         raise TypeError(f"each move is (picture, x, y, buttons), as in mouse=[(1, 160, 100, 1)], and not {item!r}")
     x, y, buttons = (whole(number, "a mouse's position or buttons") for number in item[1:])
+    x, y = (min(max(int(number), 0), 0xFFFF) for number in (x, y))
     if not 0 <= buttons <= 7:
         raise ValueError(f"buttons is a sum of 1 for left, 2 for right and 4 for middle, not {buttons}")
     return Cue(_picture_number(item[0]), MouseState(x, y, buttons), f"mouse {x} {y} {buttons}")

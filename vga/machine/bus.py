@@ -3,12 +3,15 @@
 from array import array
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vga.machine.clock import Clock
 from vga.machine.memory.direct_access import DirectAccess
 from vga.machine.observers import Checker, WriteObserver
 from vga.ticks import MICROSECOND, TICKS_PER_SECOND
+
+if TYPE_CHECKING:
+    from vga.machine.tape import Tape
 
 BYTES_PER_SECOND = {"pci": 20_000_000, "isa": 1_500_000}
 LEAST_MIPS, MOST_MIPS = 0.01, 1000  # of a CPU, if there is one
@@ -18,7 +21,10 @@ SERVICE_TICKS = 10 * MICROSECOND
 class Bus:
     """The clock, the price of an access in ticks, and the observers. Every device shares one."""
 
-    __slots__ = ("byte_ticks", "checker", "clock", "direct", "generation", "in_bios", "machine", "port_ticks", "tracer")
+    __slots__ = (
+        *("byte_ticks", "checker", "clock", "direct", "generation", "in_bios", "machine", "port_ticks"),
+        *("tape", "tracer"),
+    )
 
     def __init__(self, name: str) -> None:
         if name not in BYTES_PER_SECOND:
@@ -29,6 +35,7 @@ class Bus:
         self.byte_ticks = TICKS_PER_SECOND // BYTES_PER_SECOND[name]
         self.checker: Checker | None = None
         self.tracer: WriteObserver | None = None
+        self.tape: Tape | None = None
         self.in_bios = 0  # how many BIOS calls are under way; some checks skip the BIOS's accesses
         self.generation = array("q", [0])  # counts `observers_changed`, where compiled code can see it
         self.machine: Callable[[], Any] = lambda: None  # a weak reference, for code that is handed only a segment

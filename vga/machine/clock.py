@@ -43,7 +43,7 @@ class Clock:
         self.deadline = self.left = NEVER
         self.has_waited = False  # set by each wait or read of 3DAh, to tell a paced program from one that never waits
         self.status_read_at = -NEVER  # the tick of the last read of 3DAh
-        self.on_pause: Callable[[Pause], None] | None = None
+        self.on_pause: Callable[[Pause, int], object] | None = None  # is also given a wait's length in ticks
 
     @property
     def now(self) -> int:
@@ -79,16 +79,17 @@ class Clock:
             return count
         return (self.left - 1) // each_ticks if self.left > 0 else 0
 
-    def note_poll(self, pause: Pause = Pause.POLL) -> None:
+    def note_poll(self, pause: Pause | None) -> None:
         """The program is about to look at the keyboard, the mouse or the time."""
-        if self.on_pause:
-            self.on_pause(pause)
+        if self.on_pause and pause is not None:
+            self.on_pause(pause, 0)
 
-    def idle(self, until: int = NEVER, pause: Pause = Pause.WAIT) -> None:
+    def idle(self, until: int = NEVER, pause: Pause | None = None) -> None:
         """Pass the time up to the next alarm, or to `until` if that is sooner."""
         self.has_waited = True
         if self.on_pause:
-            self.on_pause(pause)
+            usual = Pause.HALT if until == NEVER else Pause.DELAY
+            self.on_pause(pause or usual, max(0, min(self.left, until - self.now)))
         self.spend(max(0, min(self.left, until - self.now)))
 
     def ring(self) -> None:

@@ -22,7 +22,8 @@ class Display:
         self.card = Card()
         self.last_scan: Scan | None = None
         self.on_frame: Callable[[], None] | None = None
-        self.on_mode_set: Callable[[], None] | None = None  # called before anything has changed
+        # Of each pair, one is called before a mode set has changed anything, and the other after it.
+        self.mode_set_watchers: list[tuple[Callable[[], None], Callable[[], None]]] = []
         self.pointer: Callable[[], MousePointer | None] | None = None
         ports.connect(PORTS, PortDevice(self._read, self._write, self._steady_until))
         self._clock.connect(_BEAM, self._pass_event)
@@ -33,8 +34,8 @@ class Display:
 
         The whole takes `ticks` on any bus, counts no retrace, and ends with the beam at the top.
         """
-        if self.on_mode_set:
-            self.on_mode_set()
+        for before, _ in self.mode_set_watchers:
+            before()
         self.card.stop_beam()
         self._clock.set(_BEAM, self.card.beam.next_event)
         self._bus.direct.close()
@@ -43,6 +44,8 @@ class Display:
         self._clock.spend(ticks)
         self.card.restart_beam(self._clock.now)
         self._clock.set(_BEAM, self.card.beam.next_event)
+        for _, after in self.mode_set_watchers:
+            after()
 
     def _read(self, port: int) -> int:
         clock = self._clock

@@ -64,8 +64,9 @@ class Machine:
         self.ports.disconnect()
         self.interrupts.vectors.clear()
         self.attach(None)
-        self.bus.checker = self.lease = None
+        self.bus.checker = self.bus.tape = self.lease = None
         self.bus.machine = lambda: None
-        self.display.on_frame = self.display.on_mode_set = self.display.pointer = None
+        self.display.on_frame = self.display.pointer = None
+        self.display.mode_set_watchers.clear()
         self.input.on_mouse = self.input.on_delivery = None
         self.keyboard.has_room = self.interrupts.on_keyboard_served = None

@@ -2,12 +2,30 @@
 
 from enum import IntEnum
 
+_KEY_DATA, _TICK_COUNT = range(0x417, 0x41E), 0x46C  # in the BIOS's data: the shift flags and the buffer's two ends
+
 
 class Pause(IntEnum):
     """Told to `Clock.on_pause`, if that is set, before the program gets its answer."""
 
-    POLL = 0  # it asks for the mouse or the time, and need not wait for anything
-    WAIT = 1  # for retrace, an interrupt or a delay's end
-    KEY_WAIT = 2
-    KEY_POLL = 3  # it asks whether there is a key
-    KEY_READ = 4  # it asks for a key, and will wait if there is none
+    DELAY = 0  # it waits for a set time
+    HALT = 1  # it waits for an interrupt
+    SPIN = 2  # it has gone round a loop that only an interrupt can end
+    RETRACE = 3  # it sees retrace begin
+    KEY_WAIT = 4  # it is blocked until a key comes
+    KEY_READ = 5  # it asks for a key, and will wait if there is none
+    KEY_POLL = 6  # it asks whether there is a key
+    KEY_PEEK = 7  # it looks for one in the BIOS's data
+    MOUSE_POLL = 8
+    DOS_TIME = 9
+    TICKS = 10  # it asks the BIOS for the time
+    TICKS_PEEK = 11  # it reads the tick count in the BIOS's data
+    COUNTER = 12  # it reads a latched count of the timer, or the real-time clock
+    REFRESH = 13  # it keeps reading the bit of port 61h that times delays
+
+
+def pause_at(address: int, count: int) -> Pause | None:
+    """The kind of poll that a read of the BIOS's data is, if any."""
+    if address <= _TICK_COUNT < address + count:
+        return Pause.TICKS_PEEK
+    return Pause.KEY_PEEK if address in _KEY_DATA else None

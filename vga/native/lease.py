@@ -130,6 +130,10 @@ class Lease:
     def _take_ledger(self) -> None:
         state, tracer = self.state, self._bus.tracer
         self._generation = self._bus.generation[0]
+        state.taping = self._bus.tape is not None
+        if tape := self._bus.tape:
+            state.tape, state.tape_state = pointer_to(tape.entries), pointer_to(tape.state)
+            state.colours_set = pointer_to(tape.colours_set)
         self._ledger = ledger = tracer.ledger() if tracer else None
         state.tracing, state.watching, state.ports_watched = ledger is not None, False, False
         if ledger is None:

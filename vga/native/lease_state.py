@@ -4,6 +4,7 @@ import ctypes
 from functools import partial
 from typing import Annotated, Any, NamedTuple
 
+from vga.machine import tape
 from vga.native.dialect import BytePointer, Int32Pointer, Int64Pointer, Pointer, Record, Uint32Pointer, inlined, record
 
 MOST_LOGGED, LOG_FIELDS = 16384, 6  # writes, each as the tracer's log has it
@@ -49,8 +50,9 @@ class LeaseState(Record):
     shown_low: int = _given("scanner.lowest_fetched")  # the addresses of all the lines that have begun
     shown_high: int = _given("scanner.highest_fetched")
     top_colours_kept: int = _given("scanner.top_colours is not None")
-    tells_pauses: int = _given("clock.on_pause is not None")  # Python must see retrace reads, colours and the time
+    tells_pauses: int = _given("clock.on_pause is not None")  # Python must see the time read, and retrace
     idle_key_code: int = _given("keyboard.idle_code if clock.on_pause is None else -1")  # port 60h; -1 to decline
+    last_status_at: int = _given("clock.status_read_at")  # the last read of 3DAh before the lease opened
     is_text: int = _given("is_text")
     status_port: int = _given("card.status_port")
     base: int = _given("route.base")  # the card's aperture, as linear addresses
@@ -86,6 +88,12 @@ class LeaseState(Record):
 
     timer: Int64Pointer  # laid out as `timer_table` says
 
+    # A comparison's, as `Tape` has them
+    taping: int
+    tape: Uint32Pointer
+    tape_state: Int64Pointer
+    colours_set: BytePointer
+
     # The tracer's
     tracing: int
     frame_bits: int
@@ -108,6 +116,19 @@ class LeaseState(Record):
 SOURCES = {name: source for name, source in vars(LeaseState).items() if isinstance(source, FieldSource)}
 record(LeaseState)  # only now, since it puts the real fields in place of the sources
 assert list(SOURCES) == list(LeaseState.__annotations__)[: len(SOURCES)]
+
+
+@inlined
+def tape_is_full(lease: LeaseState) -> bool:
+    return lease.taping != 0 and lease.tape_state[tape.COUNT] >= tape.FULL
+
+
+@inlined
+def add_to_tape(lease: LeaseState, address: int, old: int, new: int, mask: int) -> None:
+    at, entries = lease.tape_state[tape.COUNT], lease.tape
+    entries[at], entries[at + tape.LENGTH] = address, old
+    entries[at + 2 * tape.LENGTH], entries[at + 3 * tape.LENGTH] = new, mask
+    lease.tape_state[tape.COUNT], lease.tape_state[tape.WRITTEN_AT] = at + 1, lease.deadline - lease.left
 
 
 @inlined

@@ -56,6 +56,9 @@ def _at_once(machine: Machine, addresses: Indices, values: Words) -> bool:
     old, reached = memory.words[offsets], plane_bits(route.map_mask)
     memory.loads += len(offsets) - 1
     memory.load(route, int(offsets[-1]))
-    memory.words[offsets] = old & (reached ^ ALL_BITS) | route.written(values, old) & reached
+    new = old & (reached ^ ALL_BITS) | route.written(values, old) & reached
+    if bus.tape:
+        bus.tape.add_words(offsets, old, new, reached & route.driven(values))
+    memory.words[offsets] = new
     bus.clock.left -= 2 * bus.byte_ticks * len(offsets)
     return True

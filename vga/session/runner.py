@@ -74,7 +74,7 @@ class Runner:
         self._noted_scan: Scan | None = None
         self._evicted_from: LastScreen | None = None
         machine.keyboard.attended = True
-        machine.display.on_mode_set = self._before_mode_set
+        machine.display.mode_set_watchers.append((self._before_mode_set, lambda: None))
         machine.display.on_frame = self._count_frame
         machine.clock.connect(Alarm.HOLD, self._hold_at_line_start)
 

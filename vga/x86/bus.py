@@ -1,26 +1,32 @@
 """Memory that needs care: the card, addresses that wrap, and stores that are traced, journaled or a page's first."""
 
+from vga.machine import tape
 from vga.machine.memory.memory_map import CARD, CHANGED, IN_CELLS, PAGE_BITS, RAM, ROM
 from vga.native import card_access
 from vga.native.card_access import DECLINED, NOT_A_COPY, WIDE
 from vga.native.dialect import inlined, record_at
-from vga.x86.memory import NOT_COPIED
+from vga.x86.memory import NOT_COPIED, is_polled
 from vga.x86.observers.sites import site_if_tracing
 from vga.x86.polling import journal_store
-from vga.x86.requests import READ_VIDEO, WRITE_MEMORY, ask
+from vga.x86.requests import READ_VIDEO, TELL_READ, WRITE_MEMORY, ask
 from vga.x86.state import CpuRecord, lease_of, page_flags
 
 
 def load_with_care(state: int, address: int, size: int) -> int:
     """`size` bytes, lowest first."""
     cpu, value = record_at(CpuRecord, state), 0
+    lease = lease_of(cpu)
+    if is_polled(address) and lease.taping:
+        is_due = lease.deadline - lease.left >= lease.tape_state[tape.QUIET_UNTIL]
+        if is_due or lease.tape_state[tape.COUNT]:
+            ask(cpu, TELL_READ, address, size, 0, 0)
     for step in range(size):
         at = address + step & cpu.address_mask
         if page_flags(cpu, at, 1) & IN_CELLS:
             byte = cpu.cells[at]
         else:
             cpu.probe_left = 0
-            byte = card_access.load(lease_of(cpu), at)
+            byte = card_access.load(lease, at)
             if byte == DECLINED:
                 byte = ask(cpu, READ_VIDEO, at, 0, 0, 0)
         value |= byte << 8 * step

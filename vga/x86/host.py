@@ -10,7 +10,7 @@ from vga.machine.chips.pic import KEYBOARD_IRQ
 from vga.machine.machine import Machine
 from vga.machine.memory.address_space import peek
 from vga.machine.memory.memory_map import RAM
-from vga.machine.pauses import Pause
+from vga.machine.pauses import Pause, pause_at
 from vga.native.dialect import address_of, pointer_to
 from vga.native.lease import Lease
 from vga.x86 import requests
@@ -150,9 +150,12 @@ class Host:
         while not (self._machine.pic.pending and self._state.control_flags & INTERRUPT):
             self._bus.clock.idle()
 
-    def _tell_wait(self, *_: int) -> None:
+    def _tell_spin(self, ticks: int, *_: int) -> None:
         if on_pause := self._bus.clock.on_pause:
-            on_pause(Pause.WAIT)
+            on_pause(Pause.SPIN, ticks)
+
+    def _tell_read(self, address: int, size: int, *_: int) -> None:
+        self._bus.clock.note_poll(pause_at(address, size))
 
     def _peek_code(self, *_: int) -> None:
         """Code in the card's memory is fetched with no time spent and no latch loaded."""
@@ -178,5 +181,6 @@ _ANSWERS: dict[int, Callable[..., int | None]] = {
     requests.BEGIN_BULK_WRITE: lambda host, *arguments: host._bulk_writes.begin(*arguments),
     requests.END_BULK_WRITE: lambda host, *_: host._bulk_writes.end(),
     requests.CALL_DEBUGGER: Host._call_debugger,
-    requests.TELL_WAIT: Host._tell_wait,
+    requests.TELL_SPIN: Host._tell_spin,
+    requests.TELL_READ: Host._tell_read,
 }

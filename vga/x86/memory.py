@@ -9,8 +9,14 @@ NOT_COPIED = -1
 
 
 @inlined
+def is_polled(address: int) -> bool:
+    """Whether it is in the first half of the BIOS's data, where a comparison watches the keys and the tick count."""
+    return address >> 7 == 8
+
+
+@inlined
 def load(cpu: CpuRecord, address: int, bits: int) -> int:
-    if not page_flags(cpu, address, bits >> 3) & IN_CELLS:
+    if is_polled(address) or not page_flags(cpu, address, bits >> 3) & IN_CELLS:
         return call_entry(cpu.entries[LOAD], address_of(cpu), address, bits >> 3)
     cells = cpu.cells
     if bits == 8:

@@ -6,14 +6,13 @@ turn of the loop is the same until an alarm rings or, if it reads 3DAh, until th
 but the last of those turns is spent at once. So it covers any wait on port 60h, the tick count, the BIOS's key buffer
 or a flag that a handler sets, and a probe's timing changes nothing that a program can see.
 
-For a comparison, such a loop is told to the machine as a wait. So is a delay loop, which only counts: the CPU then
-probes often, and goes on with a probe for as long as it is *tight*, keeping to a few bytes of code and of data.
+A comparison is told of each such loop that does not read 3DAh, and so has the CPU probe more often.
 """
 
 from vga.machine.memory.memory_map import CHANGED, RAM
 from vga.native.dialect import address_of, compiled, inlined, int64s_at
 from vga.x86.families import AND, ARITHMETIC, INPUT, JUMP, JUMP_IF, MOVE, NO_OPERATION, TEST
-from vga.x86.requests import TELL_WAIT, ask
+from vga.x86.requests import TELL_SPIN, ask
 from vga.x86.state import (
     AX,
     IMMEDIATE,
@@ -28,9 +27,7 @@ from vga.x86.state import (
 
 _LONGEST_PROBE = 160  # instructions, for two turns
 SHORTEST_INTERVAL, _LONGEST_INTERVAL = 64, 16384  # instructions' time between probes; it doubles with each failure
-_TIGHT_INTERVAL, _TIGHT_PROBE = 200, 780  # instructions, so that no loop of 1000 is missed
-_TIGHT_CODE, _TIGHT_DATA = 32, 4  # bytes: how far from where it began, and how many stored
-_TIGHT_PROBES_TO_A_WIDE_ONE = 8
+_COMPARING_INTERVAL = 2048
 _DISPLAY_ENABLE = 0x01  # of 3DAh; it changes twice a scan line, which leaves nothing to leap over
 
 
@@ -47,16 +44,12 @@ def choose_store_path(cpu: CpuRecord) -> None:
 @compiled
 def begin_probe(cpu: CpuRecord) -> None:
     lease, visible = lease_of(cpu), int64s_at(address_of(cpu))
-    cpu.probe_interval = min(2 * cpu.probe_interval, _TIGHT_INTERVAL if lease.tells_pauses else _LONGEST_INTERVAL)
+    cpu.probe_interval = min(2 * cpu.probe_interval, _COMPARING_INTERVAL if lease.tells_pauses else _LONGEST_INTERVAL)
     if cpu.repeating or cpu.steps_left >= 0 or cpu.probe_left:
         return
     for word in range(VISIBLE_WORDS):
         cpu.probe_state[word] = visible[word]
-    cpu.probe_left = cpu.leap_left = _LONGEST_PROBE
-    cpu.attention, cpu.is_tight = 1, lease.tells_pauses
-    if cpu.is_tight:
-        cpu.probes, cpu.probe_place, cpu.probe_left = cpu.probes + 1, cpu.place, _TIGHT_PROBE
-        cpu.leap_left *= int(cpu.probes % _TIGHT_PROBES_TO_A_WIDE_ONE == 0)
+    cpu.probe_left, cpu.attention = _LONGEST_PROBE, 1
     cpu.probe_began = cpu.probe_turn_began = lease.deadline - lease.left
     cpu.probe_turns = cpu.probe_read_status = cpu.status_in_al = cpu.journaled = 0
 
@@ -79,15 +72,8 @@ def continue_probe(cpu: CpuRecord, instruction: Instruction) -> None:
     """Before each instruction of a probe."""
     lease = lease_of(cpu)
     now = lease.deadline - lease.left
-    cpu.probe_left, cpu.leap_left = cpu.probe_left - 1, cpu.leap_left - 1
-    if cpu.probe_read_status or cpu.repeating or cpu.journaled > _TIGHT_DATA:
-        cpu.is_tight = 0
-    cpu.is_tight &= int(abs(cpu.place - cpu.probe_place) <= _TIGHT_CODE)
-    if cpu.is_tight and cpu.probe_left == 0:
-        ask(cpu, TELL_WAIT, 0, 0, 0, 0)
-    elif not (cpu.is_tight or cpu.leap_left > 0) or (
-        cpu.status_in_al and not _ignores_display_enable(cpu, instruction)
-    ):
+    cpu.probe_left -= 1
+    if cpu.status_in_al and not _ignores_display_enable(cpu, instruction):
         cpu.probe_left = 0
     elif now > cpu.probe_turn_began and cpu.ip == cpu.probe_state[IP_WORD]:
         if not _is_as_before(cpu):
@@ -100,7 +86,7 @@ def continue_probe(cpu: CpuRecord, instruction: Instruction) -> None:
             cpu.probe_left, cpu.probe_interval = 0, SHORTEST_INTERVAL
             schedule_probe(cpu)
             if lease.tells_pauses and not cpu.probe_read_status:
-                ask(cpu, TELL_WAIT, 0, 0, 0, 0)
+                ask(cpu, TELL_SPIN, lease.deadline - lease.left - cpu.probe_began, 0, 0, 0)
 
 
 @inlined

@@ -16,8 +16,9 @@ from vga.x86.state import FAILED, CpuRecord, lease_of
     BEGIN_BULK_WRITE,
     END_BULK_WRITE,
     CALL_DEBUGGER,
-    TELL_WAIT,
-) = range(13)
+    TELL_SPIN,
+    TELL_READ,
+) = range(14)
 
 
 @compiled

@@ -134,10 +134,6 @@ class CpuRecord(Record):
     probe_began: int  # the tick
     probe_turn_began: int  # the tick at which the loop last came back to its start
     probe_turns: int  # how often it has come back unchanged
-    probe_place: int  # CS:IP at the probe's start
-    probes: int  # how many there have been
-    leap_left: int  # instructions for which the probe goes on even if it is not tight
-    is_tight: int  # the probe may still turn out to be in a delay loop
     probe_read_status: int  # the loop has read port 3DAh
     status_in_al: int  # AL still holds all that was read there
     journaled: int  # entries in `journal`

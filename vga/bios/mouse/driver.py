@@ -47,6 +47,11 @@ class MouseDriver:
         self.reset()
         machine.input.on_mouse, machine.display.pointer = self._follow, self._pointer
 
+    @property
+    def has_handler(self) -> bool:
+        """Whether the program has asked to be called for some event."""
+        return bool(self._handlers.main.mask or self._handlers.alternates)
+
     def follow_mode_set(self) -> None:
         """As DOSBox's driver does: hide the pointer and drop its ranges. Centring the pointer is a guess."""
         self._measure_screen()

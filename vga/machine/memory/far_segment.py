@@ -65,6 +65,8 @@ class A000Segment(FarSegment):
         elif left > self._direct.traced_floor and type(offset) in _INTEGERS and type(value) in _INTEGERS:
             clock.left, offset = left, index(offset) & 0xFFFF
             self._bus.tracer.storing_directly(offset, left)  # type: ignore[union-attr]
+            if tape := self._bus.tape:
+                tape.add_linear(offset, index(value) & 0xFF)
             self._cells[self._cell_of[offset]] = index(value) & 0xFF
             return
         Segment.__setitem__(self, offset, value)

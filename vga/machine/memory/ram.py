@@ -6,6 +6,7 @@ from vga.arrays import Cells, Tags
 from vga.machine.bus import Bus
 from vga.machine.memory.block import Block
 from vga.machine.memory.memory_map import CARD, CHANGED, PAGE_BITS
+from vga.machine.pauses import pause_at
 
 
 class Ram(Block):
@@ -67,8 +68,6 @@ class MainRam(Ram):
 class PolledRam(Ram):
     """The BIOS data area. Programs loop on it, so reading it takes time; a word or more is read in one piece."""
 
-    _last_read = -1, 0  # where, and the tick
-
     def load(self, address: int) -> int:
         self._spend(address, 1)
         return self.cells[address]
@@ -81,12 +80,10 @@ class PolledRam(Ram):
         """None, because the BIOS writes here without telling the tracer."""
 
     def _spend(self, address: int, count: int) -> None:
-        """Only a read that is repeated at once is a poll: a binary's single read could not be told from any other."""
         clock = self._bus.clock
-        if clock.on_pause and self._last_read == (address, clock.now):
-            clock.note_poll()
+        if clock.on_pause:
+            clock.note_poll(pause_at(address, count))
         clock.spend(count * self._bus.port_ticks)
-        self._last_read = address, clock.now
 
 
 class Rom(Ram):

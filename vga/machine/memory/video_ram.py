@@ -42,7 +42,7 @@ class VideoRam:
         self._scanner.before_store(clock.deadline - clock.left, route)
         if bus.tracer:
             bus.tracer.video_writing(route, offset, bytes((value,)), copied)
-        self._memory.store(route, offset, value)
+        (bus.tape or self._memory).store(route, offset, value)
         if bus.tracer:
             bus.tracer.access_done()
         if self._card.route.linear:
@@ -70,8 +70,14 @@ class VideoRam:
             if self._bus.tracer:
                 tags = None if copied is None else copied[done : done + size]
                 self._bus.tracer.video_writing(route, offset, part, tags)
-            self._memory.write(route, offset, part)
+            if tape:
+                tape.write(route, offset, part, is_copy)
+            else:
+                self._memory.write(route, offset, part)
 
+        # Bytes with no known source are taken to come from a buffer, unless they are one operand or a fill.
+        tape = self._bus.tape
+        is_copy = tape is not None and len(data) > 4 and (copied is not None or data[1:] != data[:-1])
         if self._card.route.ignores_data:
             self._check_for_smear(address, data)
         self._write_in_parts(address, len(data), write_part, None)
@@ -100,7 +106,7 @@ class VideoRam:
         if route.offset_of(A000) == 0:
             self._scanner.before_store(self._clock.now, route)
             tracer = self._bus.tracer
-            if not tracer or tracer.begin_direct_stores():
+            if tracer.begin_direct_stores() if tracer else not self._bus.tape:
                 self._bus.direct.open(self._scanner.next_fetch_at(), self._clock.deadline, traced=bool(tracer))
 
     def _write_in_parts(
@@ -163,13 +169,14 @@ class VideoRam:
         if tracer := self._bus.tracer:
             source = self._memory.latched_offset
             tracer.video_writing(route, offset, bytes((value,)), tracer.video_tags(route, source, 1))
-        self._memory.store(route, offset, value)
+        (self._bus.tape or self._memory).store(route, offset, value)
 
     def _copy_from_nowhere(self, route: Route, offset: int, size: int) -> None:
         """The source is outside the card's aperture, where each byte reads as FFh."""
         if self._bus.tracer:
             self._bus.tracer.video_writing(route, offset, b"\xff" * size, None)
-        self._memory.write(route, offset, b"\xff" * size)
+        for position in range(offset, offset + size):
+            (self._bus.tape or self._memory).store(route, position, 0xFF)
 
     def _copy_at_once(self, route: Route, to: int, source: int, count: int) -> None:
         """`rep movsb`, in pieces within which no read depends on a write."""
@@ -193,4 +200,4 @@ class VideoRam:
     def _copy_piece(self, route: Route, to: int, source: int, count: int) -> None:
         if self._bus.tracer:
             self._bus.tracer.video_copying(route, to, source, count)
-        self._memory.copy(route, to, source, count)
+        (self._bus.tape or self._memory).copy(route, to, source, count)

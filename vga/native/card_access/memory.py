@@ -1,9 +1,10 @@
 """Loads from video memory, and stores to it."""
 
+from vga.machine import tape
 from vga.native.card_access import logic
 from vga.native.card_access.tracing import WIDE, trace_store
 from vga.native.dialect import compiled, inlined
-from vga.native.lease_state import DECLINED, MOST_LOGGED, LeaseState, spend
+from vga.native.lease_state import DECLINED, MOST_LOGGED, LeaseState, add_to_tape, spend, tape_is_full
 from vga.ticks import NEVER
 
 
@@ -35,7 +36,9 @@ def store(lease: LeaseState, address: int, value: int, site: int, copied: int) -
     if lease.tracing and not trace_store(lease, offset, value, site, copied):
         return False
     lease.left -= lease.byte_ticks
-    if lease.linear:
+    if lease.taping:
+        _store_on_tape(lease, offset, value)
+    elif lease.linear:
         lease.cells[4 * (offset & 0xFFFC) + (offset & 3)] = value
     else:
         _store_through_logic(lease, offset, value)
@@ -50,6 +53,8 @@ def store_wide(lease: LeaseState, address: int, value: int, size: int, site: int
     offset, ends_at = (address - lease.base) & 0xFFFF, lease.deadline - lease.left + size * lease.byte_ticks
     # Where the beam could show only some of the bytes, the machine has to look for a tear.
     if ends_at >= lease.next_line_at or min(abs(offset - lease.shown_low), abs(offset - lease.shown_high)) < 8:
+        return False
+    if lease.taping and lease.tape_state[tape.COUNT] + size > tape.FULL:
         return False
     for step in range(size):
         store(lease, address + step, value >> 8 * step & 0xFF, site, WIDE)
@@ -71,7 +76,7 @@ def _can_store(lease: LeaseState, address: int, size: int) -> bool:
         for step in range(size):
             if lease.watched[(offset + step) & 0xFFFF]:
                 return False
-    return offset + size <= 0x10000 and lease.logged + size <= MOST_LOGGED
+    return offset + size <= 0x10000 and lease.logged + size <= MOST_LOGGED and not tape_is_full(lease)
 
 
 @compiled
@@ -87,6 +92,19 @@ def _follow_beam(lease: LeaseState, now: int) -> None:
         lease.next_line_at += lease.line_ticks
         if lease.next_line >= lease.displayed_lines:
             lease.next_line_at = NEVER
+
+
+@compiled
+def _store_on_tape(lease: LeaseState, offset: int, value: int) -> None:
+    lane = offset & lease.spread - 1
+    old, word, reached = lease.words[offset - lane], value << 8 * lane, 0xFF << 8 * lane
+    driven = reached
+    if not lease.linear:
+        reached = logic.reached_bits(lease, lane)
+        word, driven = logic.offered(lease, value)
+        driven = reached if logic.ignores_data(lease) else driven & reached
+    lease.words[offset - lane] = new = old & ~reached | word & reached
+    add_to_tape(lease, offset - lane, old, new, driven)
 
 
 @compiled

@@ -1,6 +1,7 @@
 """The ports that inner loops use: some of the card's, the timer's and the keyboard's."""
 
-from vga.native import timer_access
+from vga.machine import tape
+from vga.native import lease_state, timer_access
 from vga.native.card_access import logic
 from vga.native.card_access.tracing import log_port_write, own_tag
 from vga.native.dialect import compiled, inlined
@@ -25,7 +26,11 @@ def read_port(lease: LeaseState, port: int) -> int:
     line, tick = divmod(now - lease.origin, lease.line_ticks)
     line %= lease.total_lines
     in_retrace = lease.retrace_start <= line < lease.retrace_end or line < lease.retrace_spill
-    if (in_retrace and lease.tells_pauses) or not spend(lease, lease.port_ticks):
+    if in_retrace and lease.tells_pauses:  # Python sees the first read in each retrace
+        retrace_ticks = (line - lease.retrace_start) % lease.total_lines * lease.line_ticks + tick
+        if max(lease.status_read_at, lease.last_status_at) < now - retrace_ticks:
+            return DECLINED
+    if not spend(lease, lease.port_ticks):
         return DECLINED
     lease.status_read_at = now
     return int(line >= lease.displayed_lines or tick >= lease.display_ticks) | 8 * int(in_retrace)
@@ -56,12 +61,13 @@ def write_port(lease: LeaseState, port: int, value: int, size: int, site: int) -
         if not _is_simple_register(lease, port, index, value):
             return False
     elif port == 0x3C9:  # a value over 63 is a finding, and so is a write after the read index
-        if value > 63 or lease.dac_state or lease.colours == MOST_COLOURS or lease.tells_pauses:
+        if value > 63 or lease.dac_state or lease.colours == MOST_COLOURS or (lease.taping and _python_must_see(lease)):
             return False
         if lease.gun == 2 and not lease.top_colours_kept and _lines_begun(lease, lease.port_ticks) > 0:
             return False
     elif port == timer_access.CONTROL_PORT:
-        if not timer_access.latch(lease.timer, value, lease.deadline - lease.left + lease.port_ticks):
+        now = lease.deadline - lease.left + lease.port_ticks
+        if lease.tells_pauses or not timer_access.latch(lease.timer, value, now):
             return False
     elif port != 0x3C4 and port != 0x3CE and port != 0x3C8 and port != _crtc_port(lease):
         return False
@@ -69,6 +75,13 @@ def write_port(lease: LeaseState, port: int, value: int, size: int, site: int) -
     for step in range(size):
         _write_port(lease, port + step, value >> 8 * step & 0xFF, site)
     return True
+
+
+@inlined
+def _python_must_see(lease: LeaseState) -> bool:
+    """Whether a colour does not fit on the tape, or may be a raster effect's: it comes just after a look at 3DAh."""
+    since_status = lease.deadline - lease.left - max(lease.status_read_at, lease.last_status_at)
+    return lease.gun == 2 and (lease_state.tape_is_full(lease) or since_status <= lease.line_ticks)
 
 
 @inlined
@@ -127,6 +140,11 @@ def _write_dac(lease: LeaseState, value: int, site: int) -> None:
     if lease.gun:
         return
     entry, rgb, line = lease.dac_index, 0, _lines_begun(lease, 0)
+    if lease.taping:
+        old = lease.rgb6[3 * entry] | lease.rgb6[3 * entry + 1] << 8 | lease.rgb6[3 * entry + 2] << 16
+        new = lease.triplet[0] | lease.triplet[1] << 8 | lease.triplet[2] << 16
+        lease_state.add_to_tape(lease, tape.COLOUR | entry, old, new, 1)
+        lease.colours_set[entry] = 1
     for gun in range(3):
         lease.rgb6[3 * entry + gun] = lease.triplet[gun]
         rgb = rgb << 8 | lease.triplet[gun]

@@ -1,0 +1,143 @@
+"""`vga.compare`: sets the two sides up, and has a difference checked and explained."""
+
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import replace
+from os import PathLike
+
+from vga.arithmetic import whole
+from vga.compare import result
+from vga.compare.difference import Difference, Side, closeness
+from vga.compare.endings import refuse_failure, remarking, remarks
+from vga.compare.isolation import Isolated, Isolation
+from vga.compare.judging.record import Record
+from vga.compare.lockstep import Lockstep, shown_next
+from vga.compare.progress import Progress
+from vga.compare.recording.clocks import Readings
+from vga.compare.recording.story import Story
+from vga.compare.result import Comparison
+from vga.compare.retelling import Retelling, Trail
+from vga.compare.script import Script, script_of
+from vga.compare.sharing import SharedGlobals
+from vga.dos.errors import BinaryError
+from vga.inputs import Inputs
+from vga.session.binary import Binary
+from vga.session.program import Main, Program, as_program
+from vga.session.runner import Runner
+
+PICTURES = 500
+_FAST_MIPS, _USUAL_MIPS = 60, 20
+
+
+def compare(
+    original: Main,
+    port: Main,
+    *,
+    pictures: int | None = None,
+    keys: Iterable[tuple[int, str]] = (),
+    mouse: Iterable[tuple[int, int, int, int]] = (),
+    replay: str | PathLike[str] | None = None,
+) -> Comparison:
+    """Run two programs in step, until `pictures` pictures have matched, one differs, or both have no more.
+
+    Each is a `main` or a `vga.binary`. `keys` holds `(picture, name)`: that key is due once so many have matched, and
+    "+left" holds a key until "-left". `mouse` holds `(picture, x, y, buttons)`. `replay` is a file of both, as
+    `--save-input` writes it. `pictures` is 500, or as many as that file says.
+    The result is true only if they are the same, so it can be asserted. A program's exceptions come out of here.
+    """
+    __tracebackhide__ = True
+    script, most = script_of(keys, mouse), PICTURES
+    if replay is not None:
+        from vga.compare.script_file import load_script
+
+        if script.cues:
+            raise ValueError("give the input either as keys and mouse, or as a file to replay")
+        script, most = load_script(replay)
+    if pictures is not None and (most := int(whole(pictures, "pictures"))) < 1:
+        raise ValueError(f"there must be at least one picture to compare, not {pictures}")
+    return run_script(original, port, script, most)
+
+
+def run_script(
+    original: Main, port: Main, script: Script, pictures: int, watch: Callable[[int, Runner], None] | None = None
+) -> Comparison:
+    """`watch` is called after each frame of either side, with the pictures matched so far and the original."""
+    __tracebackhide__ = True
+    result.latest.clear()
+    shared, readings = SharedGlobals(original, port), Readings()
+    # A binary original is run again for its blame, so it is spared the tracing. A port may have changed its globals.
+    is_binary = isinstance(original, Binary)
+    with (
+        closing(Progress(pictures)) as progress,
+        closing(Story(_isolated(original), Record(), readings, is_leader=True, trace=not is_binary)) as first,
+        closing(Story(_isolated(port), Record(), readings, is_leader=False, trace=True)) as second,
+    ):
+        lockstep, runners = Lockstep(first, second, readings, script), {"original": first.runner, "port": second.runner}
+
+        def show() -> None:
+            progress.show(lockstep.judge.matched)
+
+        if watch:
+            first.on_frame = second.on_frame = lambda: watch(lockstep.judge.matched, first.runner)
+        with remarking(runners):
+            comparison = lockstep.run(pictures, show)
+            refuse_failure(runners)
+        inputs = Inputs(first.runner.inputs, second.runner.inputs)
+        comparison = replace(comparison, _remarks=remarks(runners), _inputs=inputs)
+        if isinstance(original, Binary) and lockstep.is_about_pictures:
+            ports, stops = lockstep.candidates(second), _new_stops(first.record)
+            comparison = _with_blame(comparison, original, readings, lockstep.trail, ports, stops, show)
+            trail = lockstep.trail + shown_next(first.record)
+            comparison = _unless_a_matter_of_speed(comparison, original, readings, trail, show)
+    if doubt := shared.doubt():
+        comparison = replace(comparison, same=None, reason=doubt)
+    result.latest.append(comparison)
+    return comparison
+
+
+def _isolated(main: Main) -> Program:
+    """A binary has a PC and a DOS of its own already."""
+    return main if isinstance(main, Binary | Isolated) else Isolated(as_program(main), Isolation())
+
+
+def _new_stops(record: Record) -> int:
+    """How many stops with a picture that is not agreed. One more, if it has drawn on since the last of them."""
+    count = sum(record.pending[count - 1].picture != record.agreed for count in record.stops)
+    return count + bool(record.pending and not record.pending[-1].stop)
+
+
+def _with_blame(
+    comparison: Comparison,
+    original: Binary,
+    readings: Readings,
+    trail: Trail,
+    ports: list[Side],
+    stops: int,
+    show: Callable[[], None],
+) -> Comparison:
+    with closing(Retelling(original, readings, trace=True)) as retelling:
+        if not retelling.follow(trail, show):
+            return comparison
+        side = retelling.closest_to(ports, stops)
+    port = min(ports, key=lambda port: closeness(side, port))
+    return replace(comparison, difference=Difference(comparison.matched + 1, (side, port)))
+
+
+def _unless_a_matter_of_speed(
+    comparison: Comparison, original: Binary, readings: Readings, trail: Trail, show: Callable[[], None]
+) -> Comparison:
+    """No port can be held to a picture that the original itself does not show on another CPU."""
+    other = replace(original, mips=_FAST_MIPS if original.mips < _FAST_MIPS / 2 else _USUAL_MIPS)
+    with closing(Retelling(other, readings, trace=False)) as retelling:
+        try:
+            if retelling.follow(trail, show):
+                return comparison
+        except BinaryError as error:  # such as Turbo Pascal's runtime error 200, which says nothing about the port
+            remark = f"original: At {other.mips:g} MIPS it fails, so it may show other pictures there: {error}"
+            return replace(comparison, _remarks=(*comparison._remarks, remark))
+    reason = (
+        f"the original's own pictures are not the same at {original.mips:g} and at {other.mips:g} MIPS, as when a "
+        "timer's handler races the drawing or the picture shows the frame rate. Compare only those before the "
+        "difference, or try a speed at which it keeps up with its timer"
+    )
+    return replace(comparison, same=None, reason=reason)

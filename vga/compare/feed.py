@@ -1,0 +1,80 @@
+"""Gives both sides each cue of a script, at the same point of their stories."""
+
+from vga.compare import limits
+from vga.compare.judging.judge import Judge
+from vga.compare.judging.record import Stop
+from vga.compare.recording.story import Dwell, Halt, Story
+from vga.compare.retelling import Given, Trail
+from vga.compare.script import Cue, Script
+from vga.machine.input import MouseState, Press, Release
+
+
+class Feed:
+    """A due cue is kept back until the original waits for input, or has looked in vain and reached another picture."""
+
+    def __init__(self, script: Script, original: Story, port: Story, judge: Judge, trail: Trail) -> None:
+        self._script, self._original, self._port, self._judge, self._trail = script, original, port, judge, trail
+        self._release: Release | None = None  # of the last cue, if that was a tap
+        self._looks: int | None = None  # the original's, when the next cue was first seen to be due
+        self.last_key: tuple[Cue, int] | None = None  # and how many pictures had matched when it was given
+
+    @property
+    def unsent(self) -> list[Cue]:
+        return self._script.cues[self._script.given :]
+
+    @property
+    def due(self) -> Cue | None:
+        script = self._script
+        is_due = script.given < len(script.cues) and script.cues[script.given].after <= self._judge.matched
+        return script.cues[script.given] if is_due else None
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the original waits for input, and there is some."""
+        return self._original.is_waiting and bool(self._release or self.due)
+
+    @property
+    def ports_dwell(self) -> Dwell:
+        """As many looks as the original's, since a program may count them; or else about as long."""
+        looks, ticks = self._original.dwell
+        if self._original.has_handler and not looks:
+            return Dwell(limits.VAIN_LOOKS + 1, ticks - 2 * limits.LONGEST_GAP)
+        looks = looks if looks > 2 else limits.VAIN_LOOKS
+        return Dwell(looks, int(max(ticks, limits.INPUT_WAIT) * (1 + limits.PACE_SHARE)))
+
+    def give_to_waiting_sides(self) -> None:
+        self._give(with_cue=not self._release)
+
+    def after_new_picture(self) -> None:
+        original, port = self._original, self._port
+        cue = self.due
+        is_overdue = cue is not None and cue.after < self._judge.matched and self._looks is not None
+        has_looked = is_overdue and (original.has_handler or self._judge.looks > (self._looks or 0))
+        if (self._release or has_looked) and original.is_in_step and port.is_in_step:
+            self._give(with_cue=has_looked)
+        elif not is_overdue:
+            self._looks = self._judge.looks
+
+    def start(self) -> None:
+        self._looks = 0
+
+    def _give(self, with_cue: bool) -> None:
+        events: list[Press | Release | MouseState] = [self._release] if self._release else []
+        self._release = None
+        if with_cue and (cue := self.due):
+            events.append(cue.event)
+            self._script.given += 1
+            self._looks = self._judge.looks
+            if isinstance(cue.event, Press):
+                self._release, self.last_key = (
+                    Release(cue.event.key) if cue.is_tap else None,
+                    (cue, self._judge.matched),
+                )
+        sides = self._original, self._port
+        # A handler's table is read unseen, at any time before the wait. So the side that polls gets its input there too.
+        at_mark = any(side.has_handler and side.recorder.stop == Stop.MARK for side in sides)
+        at_mark &= not self._original.is_waiting
+        self._trail.append(Given(events, self._original.is_waiting))
+        for side in sides:
+            for event in events:
+                side.give(event, at_mark=at_mark and side.halt is not Halt.ENDED)

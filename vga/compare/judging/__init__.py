@@ -1,0 +1,1 @@
+"""The rule, applied to the records of two sides."""

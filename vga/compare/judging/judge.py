@@ -1,0 +1,147 @@
+"""Finds the pictures on which two records agree, and checks what lies between them."""
+
+from typing import NamedTuple
+
+from vga.compare.judging import steps
+from vga.compare.judging.pace import Pace
+from vga.compare.judging.record import Cut, Record, Stop, Stretch, Waits
+from vga.compare.judging.steps import Doubt
+
+
+class Agreement(NamedTuple):
+    """A picture, and where each side shows it."""
+
+    picture: int
+    original: Cut
+    port: Cut
+
+
+class Judge:
+    """Only reads and cuts the records. Whoever runs the sides calls `agree` after each has added to its own."""
+
+    def __init__(self, original: Record, port: Record) -> None:
+        self._original, self._port = original, port
+        self.matched = 0
+        self.doubt: tuple[int, Doubt] | None = None  # the first, with the number of the picture that it comes before
+        self.pace, self.wrong_pace = Pace(), ""
+        self.looks = 0  # the original's, for input, up to the last agreed picture
+        self._counted = 0  # the last picture that was
+        self._waits = Waits(), Waits()  # since then
+        self._ports_last: list[Stretch] = []  # its latest writes before the agreed picture
+        self._loops: set[bytes] = set()  # ways of drawing that picture again which both sides have shown
+        self._stops_seen = [0, 0]
+        self._doubted: set[Agreement] = set()
+
+    def agree(self, is_last_chance: bool) -> Agreement | None:
+        """Cut both records at the next agreed picture, if there is one yet.
+
+        A picture that one side only passes through may come again. So where the steps to it differ, it is not taken
+        until `is_last_chance` says that neither side can run on.
+        """
+        at_stops = self._at_stops()
+        if at_stops and (len(self._original.stops), len(self._port.stops)) == (1, 1) and not self._check(at_stops):
+            return self._take(at_stops, None)
+        found = sorted({*filter(None, [at_stops]), *self._in_passing()}, key=self._length)
+        for agreement in found:
+            if agreement not in self._doubted and not self._check(agreement):
+                return self._take(agreement, None)
+            self._doubted.add(agreement)
+        if found and (at_stops or is_last_chance or self.doubt):
+            return self._take(at_stops or found[0], self._check(at_stops or found[0]))
+        return None
+
+    def finish(self) -> None:
+        """Both sides have ended. Judge their waits on the last picture."""
+        self.wrong_pace = self.wrong_pace or self.pace.fault(*self._waits) or ""
+
+    def _at_stops(self) -> Agreement | None:
+        """The first picture at which both poll or mark."""
+        original, port = self._original, self._port
+        pictures = {
+            record.pending[count - 1].picture
+            for record, seen in zip((original, port), self._stops_seen, strict=True)
+            for count in record.stops[seen:]
+        }
+        self._stops_seen = [len(original.stops), len(port.stops)]
+        found = [
+            Agreement(picture, Cut(original.stop_at[picture]), Cut(port.stop_at[picture]))
+            for picture in pictures
+            if picture in original.stop_at and picture in port.stop_at
+        ]
+        return min(found, key=lambda agreement: agreement[1:], default=None)
+
+    def _in_passing(self) -> list[Agreement]:
+        """Each side's first mark, if the other passes through it. A side may also stop on the agreed picture again."""
+        found = []
+        for record, other in ((self._original, self._port), (self._port, self._original)):
+            cuts = []
+            if again := record.stop_at.get(record.agreed):
+                cuts += [(record.agreed, Cut(again), theirs) for theirs in (Cut(0), other.find(record.agreed))]
+            elif record.mark:
+                picture = record.pending[record.mark - 1].picture
+                if theirs := other.find(picture):
+                    cuts.append((picture, record.find(picture) or Cut(record.mark), theirs))
+            for picture, ours, theirs in cuts:
+                if theirs:
+                    found.append(Agreement(picture, *((ours, theirs) if other is self._port else (theirs, ours))))
+        return found
+
+    def _length(self, agreement: Agreement) -> tuple[int, Cut, Cut]:
+        stretches = self._original.before(agreement.original) + self._port.before(agreement.port)
+        count = sum(len(range(len(stretch.drawing))[stretch.writes]) for stretch in stretches)
+        return count, agreement.original, agreement.port
+
+    def _check(self, agreement: Agreement) -> Doubt | None:
+        original, port = self._original.before(agreement.original), self._port.before(agreement.port)
+        originals, ports = steps.overwritten(original), steps.overwritten(port)
+        unlike = steps.first_unlike(originals, ports)
+        if agreement.picture == self._original.agreed:  # the sides need not draw it again equally often
+            loops = [changes.keys.tobytes() + changes.values.tobytes() for changes in (originals, ports)]
+            if unlike is None:
+                self._loops.add(loops[0])
+            elif all(not loop or loop in self._loops for loop in loops):
+                unlike = None
+        if unlike is not None and self._original_stops_at(agreement):
+            copies = port or self._port.pending[:1] + self._ports_last
+            unlike = steps.first_unlike(steps.without_buffered(originals, ports, copies), ports)
+        if unlike is not None:
+            return Doubt(unlike)
+        key = steps.written_around_a_poll(original)
+        return None if key is None else Doubt(key, is_skipped_poll=True)
+
+    def _original_stops_at(self, agreement: Agreement) -> bool:
+        count = agreement.original.stretches + bool(agreement.original.writes)
+        later = (self._original.pending[stop - 1] for stop in self._original.stops if stop >= count)
+        return any(stretch.picture == agreement.picture for stretch, _ in zip(later, range(1), strict=False))
+
+    def _take(self, agreement: Agreement, doubt: Doubt | None) -> Agreement:
+        picture, records = agreement.picture, (self._original, self._port)
+        is_blank = any(
+            record.pending[record.stop_at[picture] - 1].is_blank for record in records if picture in record.stop_at
+        )
+        if picture != self._original.agreed:
+            self._loops.clear()
+        original, port = self._original.cut(agreement.original, picture), self._port.cut(agreement.port, picture)
+        self._stops_seen, self._doubted = [0, 0], set()
+        self._ports_last = [stretch for stretch in port if len(stretch.drawing)] or self._ports_last
+        for waits, stretches in zip(self._waits, (original, port), strict=True):
+            for stretch in stretches:
+                waits.add(stretch.waits)
+        self.looks += sum(stretch.waits.looks for stretch in original)
+        if doubt and not self.doubt:
+            self.doubt = self.matched + 1, doubt
+        if picture != self._counted and not is_blank:
+            self.wrong_pace = self.pace.fault(*self._waits) or ""
+            self._counted, self._waits = picture, (Waits(), Waits())
+            self.matched += not self.wrong_pace
+        return agreement
+
+
+def has_parted(record: Record, other: Record) -> bool:
+    """Whether a side that has been run for as long as patience allows is shown to differ from the other."""
+    if other.mark:
+        return True
+    first_polls = [side.pending[side.stops[0] - 1] for side in (record, other) if side.stops]
+    if len(first_polls) < 2 or any(stretch.stop != Stop.POLL for stretch in first_polls):
+        return False
+    return not (other.find(first_polls[0].picture) or record.find(first_polls[1].picture))

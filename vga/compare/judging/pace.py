@@ -1,0 +1,62 @@
+"""Whether the port waits where the original does, and as long."""
+
+from vga.compare import limits
+from vga.compare.judging.record import Waits
+from vga.ticks import MILLISECOND, TICKS_PER_SECOND
+
+
+class Pace:
+    """Small errors add up from picture to picture, so that two retraces for one are noticed too."""
+
+    def __init__(self) -> None:
+        self._pictures = 0
+        self._short = self._long = 0.0  # the ticks by which the port is off, beyond its share
+        self._elapsed = [0, 0]
+
+    def fault(self, original: Waits, port: Waits) -> str | None:
+        """Takes each side's waits from one counted picture to the next, and says what is wrong with them."""
+        self._pictures += 1
+        if not original.for_input:
+            self._elapsed = [self._elapsed[0] + original.elapsed, self._elapsed[1] + port.elapsed]
+        least, ports_least = original.retraces + original.timed, port.retraces + port.timed
+        if self._pictures == 1:
+            least -= limits.START_UP_WAITS
+        if least <= 0 or original.is_open_ended or port.is_open_ended:
+            return None
+        most, ports_most = _most(original, port), _most(port, original)
+        if port.timed and not original.retraces:  # a retrace beside a wait for the clock is mostly lost in that wait
+            ports_least -= min(port.retraces, limits.LONGEST_GAP)
+        if not ports_most and least >= limits.SHORTEST_WAIT:
+            return f"the original waits for {_told(original)} there, and the port does not wait"
+        self._short = max(0, self._short + least * (1 - limits.PACE_SHARE) - ports_most)
+        self._long = max(0, self._long + ports_least - most * (1 + limits.PACE_SHARE))
+        if max(self._short, self._long) <= limits.TIMER_TICK:
+            return None
+        return (
+            f"the port runs too {'fast' if self._short > self._long else 'slowly'}: before that picture the original "
+            f"waits for {_told(original)}, and the port for {_told(port)}"
+        )
+
+    def remark(self) -> str | None:
+        """For a port that passes, but took quite another time, as when a counting loop is left out."""
+        if max(self._elapsed) <= limits.TIME_RATIO * min(self._elapsed) + limits.TIME_MARGIN:
+            return None
+        original, port = (ticks / TICKS_PER_SECOND for ticks in self._elapsed)
+        advice = "If the original has a counting loop or Pascal's Delay, put pc.delay() in its place"
+        return (
+            f"The original took {original:.2f} s, and the port {port:.2f} s. "
+            + (advice if original > port else "The port waits where the original does not")
+            + "."
+        )
+
+
+def _most(waits: Waits, other: Waits) -> int:
+    """The longest that a side can be said to wait. One that waits for a deadline waits less if it draws slowly."""
+    least = waits.retraces + waits.timed + waits.polling
+    has_deadline = waits.is_loose or (waits.watches_clock and not other.watches_clock)
+    return max(least, waits.elapsed if has_deadline else 0) + waits.glances
+
+
+def _told(waits: Waits) -> str:
+    kinds = " of retraces" if waits.retraces and not waits.timed else ""
+    return f"{(waits.retraces + waits.timed) / MILLISECOND:.0f} ms{kinds}"

@@ -1,0 +1,27 @@
+"""Every number that a comparison's verdict depends on, with its reason."""
+
+from vga.machine.chips.timer_table import TIMER_HZ
+from vga.ticks import MILLISECOND, TICKS_PER_SECOND
+
+TIMER_TICK = 0x10000 * TICKS_PER_SECOND // TIMER_HZ  # 55 ms
+
+# Clocks
+START_OF_DAY = 824_703  # timer ticks: 12:34:57.36. No field is 0, so a seed from the clock is not the default seed.
+READS_OF_A_DELAY = 8  # so many reads of a clock with nothing drawn are a wait; fewer are taken for noise or a seed
+LONGEST_GAP = 20 * MILLISECOND  # between two reads of one such wait. It allows for a retrace in the loop.
+
+# Pace
+PACE_SHARE = 1 / 10  # by which a port's waits may be off, besides one timer tick
+SHORTEST_WAIT = 7 * MILLISECOND  # half a frame. A shorter wait may be left out, if that does not add up.
+START_UP_WAITS = 3 * TIMER_TICK  # Borland's libraries watch the clock for two ticks or so, to time their delay loops
+TIME_RATIO, TIME_MARGIN = 2, 100 * MILLISECOND  # a side that takes so many times as long, and more, gets a remark
+
+# Patience
+VAIN_LOOKS = 300  # for input with no change, or with pictures that the other side does not show
+INPUT_WAIT = 1700 * MILLISECOND  # of waits on one picture, after which a side is taken to want input. No usual timeout.
+BLOCKED, IDLE = 5 * TICKS_PER_SECOND, 30 * TICKS_PER_SECOND  # with no new picture, inside a read of a key and outside
+BUDGET_MILLIONS, PORT_BUDGET = 100, 5 * TICKS_PER_SECOND  # of work with no agreed picture: instructions, or time
+MOST_BUDGETS = 10  # for a side that is still drawing one picture when a budget runs out
+OVERDRAWN = 8  # changes to one pixel, which are more than the layers of one picture
+MOST_SIZE = 6_000_000  # writes and changed bytes since the last agreed picture, which take up to about 300 MB
+STUCK_SECONDS = 60  # real ones, in which a port does not touch the hardware

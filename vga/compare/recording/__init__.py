@@ -1,0 +1,1 @@
+"""Runs one side, and writes its record."""

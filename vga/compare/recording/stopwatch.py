@@ -1,0 +1,99 @@
+"""Times one side's waits, and tells a loop on a clock from a single read of it."""
+
+from vga.compare import limits
+from vga.compare.recording.clocks import DOS_TIME, TICK_COUNT, Clocks
+from vga.compare.recording.recorder import Recorder
+from vga.machine.machine import Machine
+from vga.machine.pauses import Pause
+from vga.machine.tape import QUIET_UNTIL
+from vga.ticks import MILLISECOND
+
+_SOURCES = {Pause.DOS_TIME: DOS_TIME, Pause.TICKS: TICK_COUNT, Pause.TICKS_PEEK: TICK_COUNT}
+_CLOCK_READS = (*_SOURCES, Pause.COUNTER, Pause.REFRESH)
+_PEEKS = (Pause.KEY_PEEK, Pause.TICKS_PEEK)
+# A loop that only polls is hurried: after some free turns, each takes a share of the time so far, up to a limit.
+_FREE_POLLS, _HURRY_SHARE, _MOST_HURRY = 16, 64, MILLISECOND
+
+
+class Stopwatch:
+    """`begin` and `end` are called on either side of the place in a pause where the program may be held."""
+
+    def __init__(self, machine: Machine, recorder: Recorder, clocks: Clocks, is_binary: bool) -> None:
+        self._clock, self._recorder, self._clocks, self._is_binary = machine.clock, recorder, clocks, is_binary
+        self.paused_at = 0
+        self._counted_until = 0  # no time is counted as two kinds of wait
+        self._reads = self._first_read_at = self._last_read_at = 0  # of clocks, in a row with nothing drawn
+        self._has_marked_since_read = False
+        self._polls = self._first_poll_at = 0  # in a row, with nothing drawn and no wait
+        self.restart()
+
+    def restart(self) -> None:
+        """The side has a new picture, or input."""
+        self.dwelt = 0  # ticks of waiting and polling since it first looked for input
+        self.has_waited = False  # in that time, for retrace or a clock
+        self.is_pure = True  # it has done nothing else but look for input in that time
+        self._polls = 0
+
+    @property
+    def is_in_a_row(self) -> bool:
+        return self._reads > 1
+
+    def begin(self, pause: Pause) -> bool:
+        """Returns whether the pause marks a picture."""
+        now = self.paused_at = self._clock.now
+        if self._recorder.has_drawn:
+            self._reads = 0
+        if pause not in _CLOCK_READS:
+            return pause <= Pause.KEY_WAIT
+        if not self._reads or now - self._last_read_at > limits.LONGEST_GAP:
+            self._reads, self._first_read_at, self._has_marked_since_read = 0, now, False
+        self._reads += limits.READS_OF_A_DELAY if pause == Pause.REFRESH else 1
+        self._last_read_at = now
+        return self._reads >= limits.READS_OF_A_DELAY
+
+    def end(self, pause: Pause, ticks: int, counts: bool) -> None:
+        """`ticks` is the length of a wait, where that is known. `counts`: the side is looking for input."""
+        clock, waits, now = self._clock, self._recorder.waits, self._clock.now
+        waited = 0
+        if pause <= Pause.KEY_WAIT:
+            self._polls, self._has_marked_since_read = 0, True
+        if pause == Pause.RETRACE:
+            waits.retraces += (waited := self._count(now - ticks, now))
+        elif pause < Pause.RETRACE:
+            waits.timed += (waited := self._count(*((now - ticks, now) if pause == Pause.SPIN else (now, now + ticks))))
+            waits.is_loose |= pause != Pause.DELAY
+        elif pause == Pause.KEY_WAIT:
+            waits.polling += ticks
+        elif pause in _CLOCK_READS and self._reads >= limits.READS_OF_A_DELAY:
+            waits.timed += (waited := self._count(self._first_read_at, now))
+            waits.watches_clock = True
+        if counts:
+            self.dwelt += waited
+            self.has_waited |= waited > 0
+            self.is_pure &= not (waited or pause in _CLOCK_READS)
+        if pause > Pause.KEY_READ and pause != Pause.REFRESH:
+            self._hurry(pause, counts)
+        if pause in _SOURCES:
+            is_fresh = self._reads < limits.READS_OF_A_DELAY and not self._has_marked_since_read
+            self._clocks.set_tick_count(_SOURCES[pause], is_fresh)
+            self._last_read_at = clock.now
+
+    def _count(self, start: int, end: int) -> int:
+        start, self._counted_until = max(start, self._counted_until), max(end, self._counted_until)
+        return max(0, end - start)
+
+    def _hurry(self, pause: Pause, counts: bool) -> None:
+        clock, now = self._clock, self._clock.now
+        if not self._polls or clock.status_read_at > self._first_poll_at:  # a leap could make it miss a retrace
+            self._polls, self._first_poll_at = 0, now
+        self._polls += 1
+        if self._polls <= _FREE_POLLS:
+            return
+        ticks = min((now - self._first_poll_at) // _HURRY_SHARE, _MOST_HURRY)
+        if self._is_binary and pause in _PEEKS:  # it may be timing the CPU, so it runs on unheard for a while
+            self._recorder.tape.state[QUIET_UNTIL] = now + ticks
+        else:
+            clock.spend(ticks)
+        if not self._reads:
+            self._recorder.waits.polling += ticks
+            self.dwelt += ticks * counts

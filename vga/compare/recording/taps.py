@@ -1,0 +1,140 @@
+"""Listens at the ports for a program's waits and polls, and for the writes that the tape does not get."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+from vga.card.beam import VERTICAL_RETRACE
+from vga.card.card import ATTRIBUTE, DAC_DATA
+from vga.card.crtc import Crtc
+from vga.card.graphics import GraphicsController
+from vga.card.sequencer import Sequencer
+from vga.compare.limits import READS_OF_A_DELAY
+from vga.compare.recording.raster import RasterWatch
+from vga.compare.recording.recorder import Recorder
+from vga.machine.chips.pic import KEYBOARD_IRQ
+from vga.machine.pauses import Pause
+from vga.machine.ports import PortDevice
+from vga.machine.tape import COLOUR, WRITTEN_AT
+from vga.session.runner import Runner
+
+_CURSOR = (Crtc.CURSOR_START, Crtc.CURSOR_END, Crtc.CURSOR_LOCATION, Crtc.CURSOR_LOCATION + 1)
+_LINES_OF_A_WAIT = 2  # before retrace, in which a program that waits for it reads 3DAh and draws nothing
+
+
+class Listener(Protocol):
+    def pause(self, pause: Pause, ticks: int) -> bool:
+        """Returns whether it gave the program a key."""
+
+    def glance(self, ticks: int) -> None:
+        """The program has seen retrace, but not seen it begin."""
+
+    def clock_read(self, port: int, read: Callable[[int], int]) -> int: ...
+    def noise_read(self, port: int, read: Callable[[int], int]) -> int: ...
+
+
+class Taps:
+    """Takes the place of the devices at those ports, and passes each access on."""
+
+    def __init__(self, runner: Runner, recorder: Recorder, raster: RasterWatch, listener: Listener) -> None:
+        machine = runner.machine
+        self._bus, self._card, self._pic = machine.bus, machine.card, machine.pic
+        self._cpu = runner.computer.cpu if runner.computer else None
+        self._recorder, self._raster, self._listener = recorder, raster, listener
+        self._is_in_wait_loop = False
+        self._latched_bytes = self._refresh_reads = 0
+        taps: list[tuple[tuple[int, ...], dict[str, Callable[..., object]]]] = [
+            ((0x3BA, 0x3DA), {"read": self._read_status, "steady_until": self._skip_status_reads}),
+            ((0x60, 0x64), {"read": self._read_keyboard}),
+            ((0x40, 0x41, 0x42, 0x71), {"read": self._read_clock}),
+            ((0x43,), {"write": self._write_timer}),
+            ((0x61,), {"read": self._read_refresh, "write": self._write_speaker}),
+            ((DAC_DATA,), {"write": self._write_colour}),
+            ((0x3B5, ATTRIBUTE, 0x3C2, 0x3C5, 0x3C6, 0x3CF, 0x3D5), {"write": self._write_register}),
+        ]
+        for ports, methods in taps:
+            for port in ports:
+                device = machine.ports.device(port)
+                tapped = {name: partial(method, device) for name, method in methods.items()}
+                machine.ports.connect([port], device._replace(**tapped))
+
+    def _read_status(self, device: PortDevice, port: int) -> int:
+        clock, beam = self._bus.clock, self._card.beam
+        last_read, was_waiting, self._is_in_wait_loop = clock.status_read_at, self._is_in_wait_loop, False
+        value = device.read(port)
+        if not value & VERTICAL_RETRACE or port != self._card.status_port or self._bus.in_bios:
+            return value
+        now, timing = clock.now, beam.timing
+        if last_read < now - (now - beam.origin - timing.retrace_lines.start * timing.line_ticks) % timing.frame_ticks:
+            self._raster.retrace_seen()
+            lately = now - _LINES_OF_A_WAIT * timing.line_ticks
+            if was_waiting or self._recorder.tape.state[WRITTEN_AT] < lately < last_read:
+                self._listener.pause(Pause.RETRACE, timing.frame_ticks)
+            else:
+                self._listener.glance(timing.frame_ticks)
+        return value
+
+    def _skip_status_reads(self, device: PortDevice, port: int, mask: int) -> int:
+        self._is_in_wait_loop = bool(mask & VERTICAL_RETRACE)
+        return device.steady_until(port, mask)
+
+    def _read_keyboard(self, device: PortDevice, port: int) -> int:
+        is_poll = not (self._bus.in_bios or self._pic.in_service >> KEYBOARD_IRQ & 1)
+        if is_poll and self._listener.pause(Pause.KEY_POLL, 0) and self._cpu:
+            self._cpu.repeat_instruction()  # INT 9 is to come first, as it has in a Python program
+            return self._cpu.al
+        return device.read(port)
+
+    def _write_timer(self, device: PortDevice, port: int, value: int) -> None:
+        is_latch = not value & 0x30 or value >= 0xC0
+        self._latched_bytes = 3 if value >= 0xC0 else 2 * is_latch  # the read-back command may latch a status too
+        device.write(port, value)
+
+    def _read_clock(self, device: PortDevice, port: int) -> int:
+        if port == 0x71 or self._latched_bytes:
+            self._latched_bytes -= port != 0x71
+            return self._listener.clock_read(port, device.read)
+        return self._listener.noise_read(port, device.read)
+
+    def _read_refresh(self, device: PortDevice, port: int) -> int:
+        """Its bit 4 times delays. The speaker is on this port too, but there each read is followed by a write."""
+        self._refresh_reads += 1
+        if self._refresh_reads % READS_OF_A_DELAY == 0:
+            self._listener.pause(Pause.REFRESH, 0)
+        return device.read(port)
+
+    def _write_speaker(self, device: PortDevice, port: int, value: int) -> None:
+        self._refresh_reads = 0
+        device.write(port, value)
+
+    def _write_colour(self, device: PortDevice, port: int, value: int) -> None:
+        dac, tape = self._card.units.dac, self._recorder.tape
+        if dac.gun == 2 and not self._card.beam.stopped:
+            entry = dac.write_index
+            self._raster.before_write((port, entry))
+            new = dac.triplet[0] | dac.triplet[1] << 8 | (value & 0x3F) << 16
+            tape.add(COLOUR | entry, int.from_bytes(dac.colours().entry(entry), "little"), new, 1)
+            tape.colours_set[entry] = 1
+        device.write(port, value)
+
+    def _write_register(self, device: PortDevice, port: int, value: int) -> None:
+        units = self._card.units
+        index, is_data = 0, True
+        if port == ATTRIBUTE:
+            index, is_data = units.attribute.index, units.attribute.expects_data
+        elif port == 0x3C5:
+            index = units.sequencer.index
+            is_data = index in (Sequencer.CLOCKING_MODE, Sequencer.CHARACTER_MAP_SELECT)
+        elif port == 0x3CF:
+            is_shift = units.graphics.index == GraphicsController.MODE
+            is_data = is_shift and bool((value ^ units.graphics.read_data()) & 0x60)
+        elif port == units.crtc_port + 1:
+            index = units.crtc.index
+            is_data = index not in _CURSOR
+        is_flip = port == units.crtc_port + 1 and index & ~1 == Crtc.START_ADDRESS
+        if is_data and not is_flip:
+            self._raster.before_write((port, index))
+        device.write(port, value)
+        # The display is off while the attribute controller's palette is set. That flash is no picture.
+        if units.attribute.display_on if port == ATTRIBUTE else is_data:
+            self._recorder.after_register_write((port, index), is_flip)

@@ -1,0 +1,83 @@
+"""Runs a binary original again along the pictures that were agreed: traced for its blame, or at another speed."""
+
+from typing import NamedTuple, TypeAlias
+
+from vga.compare import limits
+from vga.compare.difference import Side, closeness
+from vga.compare.judging.record import Cut, Record, Stop
+from vga.compare.recording.clocks import Readings
+from vga.compare.recording.story import OWN_DWELL, Story
+from vga.machine.input import MouseState, Press, Release
+from vga.session.binary import Binary
+
+_MOST_SAMPLES = 500
+_CLEARLY_CLOSER = 4  # times, for a picture at which the original does not stop to be the one reported
+
+
+class Shown(NamedTuple):
+    picture: int
+    is_at_stop: bool
+    readings: int  # as `Record` has it, there
+
+
+class Given(NamedTuple):
+    events: list[Press | Release | MouseState]
+    was_awaited: bool
+
+
+Trail: TypeAlias = list[Shown | Given]
+
+
+class Retelling:
+    def __init__(self, binary: Binary, readings: Readings, trace: bool) -> None:
+        self._readings, readings.first_current = readings, 0
+        self._story = Story(binary, Record(heeds_marks=False), readings, is_leader=False, trace=trace)
+
+    def close(self) -> None:
+        self._story.close()
+
+    def follow(self, trail: Trail, show: "object") -> bool:
+        """Returns whether it passed through every picture."""
+        story, record = self._story, self._story.record
+        for step in trail:
+            if isinstance(step, Given):
+                while step.was_awaited and not (story.is_waiting or self._is_lost):
+                    story.advance(OWN_DWELL)
+                for event in step.events:
+                    story.give(event)
+                continue
+            while not (cut := self._place_of(step)):
+                if self._is_lost:
+                    return False
+                story.advance()
+            record.cut(cut, step.picture)
+            self._readings.first_current = step.readings
+            show()
+        return True
+
+    def closest_to(self, port: list[Side], stops: int) -> Side:
+        """Of its pictures from here up to so many stops, the one most like one of the port's. Frames are tried too."""
+        story, record = self._story, self._story.record
+        best: tuple[float, Side] | None = None
+        for _ in range(_MOST_SAMPLES):
+            is_at_stop = bool(record.pending) and story.recorder.stop != Stop.NOTHING and not story.recorder.has_drawn
+            if record.pending or story.recorder.has_drawn or story.halt or not stops:
+                side = story.freeze("original")
+                is_at_stop |= story.recorder.shown is not None or not stops
+                score = min(closeness(side, other) for other in port) * (1 if is_at_stop else _CLEARLY_CLOSER)
+                best = (score, side) if best is None or score < best[0] else best
+            if story.halt or sum(record.pending[count - 1].picture != record.agreed for count in record.stops) >= stops:
+                break
+            story.advance(by_frame=True)
+        return best[1] if best else story.freeze("original")
+
+    @property
+    def _is_lost(self) -> bool:
+        story, record = self._story, self._story.record
+        return bool(story.halt) or record.size > limits.MOST_SIZE or record.work > limits.MOST_BUDGETS * story.budget
+
+    def _place_of(self, step: Shown) -> Cut | None:
+        record = self._story.record
+        if step.picture in record.stop_at:
+            return Cut(record.stop_at[step.picture])
+        return record.find(step.picture) if record.stops or not step.is_at_stop else None
