@@ -4,6 +4,7 @@ from time import perf_counter, sleep
 
 import pygame
 
+from vga.compare.limits import INPUT_WAIT
 from vga.compare.script import Script, key_cue, mouse_cue
 from vga.compare.view import View
 from vga.machine.input import MouseState, Press
@@ -18,7 +19,8 @@ from vga.window.monitor import Monitor, OnShow
 from vga.window.pacing import Pacer
 
 _UNIT = (320, 240)
-_LEAD_SECONDS = 2.0  # more than the original can look in vain at one picture before it is given a cue
+# A cue may be withheld for INPUT_WAIT. That is seen here only by whole frames, hence a margin either way.
+_LONG_WAIT, _LEAD_SECONDS = 0.9 * INPUT_WAIT, 1.2 * INPUT_WAIT / TICKS_PER_SECOND
 _NAP_SECONDS, _TITLE_SECONDS = 0.02, 0.1
 
 
@@ -33,6 +35,7 @@ class PlayWindow:
         self._monitor, self._input, self._pacer = Monitor(square_pixels=False), HostInput(), Pacer()
         self._view: View | None = None
         self._matched = self._given = self._tick = 0
+        self._news_at = 0  # the tick of the last new picture or cue
         self._uses_mouse = False  # if not, moves would only hold up the keys behind them
         self._titled_at = 0.0
 
@@ -41,8 +44,11 @@ class PlayWindow:
         view = View(controls.picture.scan)
         is_still = matched == self._matched and self._view is not None and view.looks_like(self._view)
         self._pacer.advance((controls.tick - self._tick) / TICKS_PER_SECOND)
-        if is_still and self._script.given != self._given:
-            self._pacer.restart()  # the time that the original spent waiting for that cue is skipped
+        has_had_cue = self._script.given != self._given
+        if has_had_cue and controls.tick - self._news_at > _LONG_WAIT:
+            self._pacer.restart()  # the original was waiting for that cue, so the time run ahead is not owed
+        if has_had_cue or not is_still:
+            self._news_at = controls.tick
         self._view, self._matched, self._given, self._tick = view, matched, self._script.given, controls.tick
         self._uses_mouse = controls.uses_mouse
         self._keep_pace(is_still)
