@@ -1,5 +1,6 @@
 """From fetched bytes to rows of DAC indices: the shift registers, the character generator and panning."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -62,7 +63,7 @@ def _joined(parts: list[NDArray[Any]]) -> NDArray[Any]:
 
 def _paired(dots: Bytes, look: Look) -> Bytes:
     """Flatten rows × characters × dots into rows of pixels. In 256 colours, each pair of 4-bit dots makes a pixel."""
-    dots = dots.reshape(len(dots), dots.shape[1] * dots.shape[2])
+    dots = dots.reshape(len(dots), math.prod(dots.shape[1:]))
     if not look.eight_bit:
         return dots
     even = dots.shape[1] & ~1
