@@ -28,6 +28,49 @@ def test_f32_keeps_24_bits():
     assert [vga.f32(2**24 + 1), vga.f32(0.1), vga.f32(-1e39)] == [2**24, 13421773 / 2**27, -math.inf]
 
 
+STEP = 2.0**-39  # between Reals from 1 to 2
+LARGEST = (2 - STEP) * 2.0**126
+REALS = [
+    (1 + STEP, 1 + STEP),
+    (1 + STEP / 2, 1 + STEP),  # a half goes away from zero, and not to the even neighbour
+    (1 + STEP / 2 - 2.0**-52, 1),
+    (2 - STEP / 2, 2),
+    (0.1, 0xCCCCCCCCCD / 2**43),
+    (2**40 + 1, 2**40 + 2),
+    (LARGEST + 2.0**85, LARGEST),
+    (2.0**-128, 2.0**-128),
+    ((2 - STEP / 2) * 2.0**-129, 2.0**-128),  # a guess: rounding comes before the test for underflow
+    ((2 - STEP) * 2.0**-129, 0),
+    (5e-324, 0),
+]
+ROUNDED = [(0, 0), (0.5, 1), (2.5, 3), (0.5 - 2.0**-41, 0), (2.5 - 2.0**-50, 3), (2**31 - 0.75, 2**31 - 1)]
+
+
+@pytest.mark.parametrize(("function", "table"), [(vga.real48, REALS), (vga.pascal_round, ROUNDED)])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_reals_and_round_take_halves_away_from_zero(function, table, sign):
+    values, expected = ([sign * number for number in column] for column in zip(*table, strict=True))
+    assert list(map(function, values)) == function(np.array(values)).tolist() == expected
+
+
+def test_a_real_has_one_zero_and_round_gives_an_integer():
+    assert repr([vga.real48(-0.0), vga.real48(-1e-50), vga.real48(3), vga.pascal_round(3.0)]) == "[0.0, 0.0, 3.0, 3]"
+    assert vga.pascal_round(np.array([2.5], np.float32)).dtype == np.int64
+
+
+@pytest.mark.parametrize(
+    ("function", "value", "error"),
+    [
+        *((vga.real48, value, "205") for value in (LARGEST + 2.0**86, 1e308, math.inf, math.nan)),
+        *((vga.pascal_round, value, "207") for value in (2**31 - 0.5, 2**31)),
+    ],
+)
+def test_pascal_s_run_time_errors(function, value, error):
+    for given in (value, -value, np.array([0, value])):
+        with pytest.raises(OverflowError, match=error):
+            function(given)
+
+
 def test_borland_c_s_published_sequence():
     pc = vga.PC()
     assert [pc.rand() for _ in range(6)] == [346, 130, 10982, 1090, 11656, 7117]

@@ -11,6 +11,8 @@ from vga.arithmetic import f32 as f32
 from vga.arithmetic import i8 as i8
 from vga.arithmetic import i16 as i16
 from vga.arithmetic import i32 as i32
+from vga.arithmetic import pascal_round as pascal_round
+from vga.arithmetic import real48 as real48
 from vga.arithmetic import u8 as u8
 from vga.arithmetic import u16 as u16
 from vga.arithmetic import u32 as u32

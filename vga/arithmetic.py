@@ -1,4 +1,4 @@
-"""C's arithmetic, where Python's silently differs. Each function also takes numpy arrays, element by element."""
+"""C's and Pascal's arithmetic, where Python's silently differs. Each function also takes numpy arrays."""
 
 import math
 import operator
@@ -10,6 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 _FLOAT = struct.Struct("f")
+# A Real has a sign, 39 stored bits after an implied 1, and an exponent byte with a bias of 129. A byte of 0 means zero.
+_LEAST_REAL = 2.0**-128
+_PAST_REALS = 2.0**127 - 2.0**86  # the least value that rounds to 2**127
+_REAL_OVERFLOW = "the value does not fit a Real: Turbo Pascal stops with run-time error 205"
+_ROUND_OVERFLOW = "the value does not fit a LongInt: Turbo Pascal's Round stops with run-time error 207"
 
 
 def whole(value: SupportsIndex, role: str) -> int:
@@ -88,3 +93,42 @@ def f32(value: Any) -> Any:
         return _FLOAT.unpack(_FLOAT.pack(value))[0]
     except OverflowError:
         return math.copysign(math.inf, value)
+
+
+@overload
+def real48(value: float) -> float: ...
+@overload
+def real48(value: NDArray[Any]) -> NDArray[np.float64]: ...
+def real48(value: Any) -> Any:
+    """The value as a six-byte Turbo Pascal `Real` stores it: 40 bits, with halves rounded away from zero.
+
+    What is nearer to zero than 2**-128 becomes 0. Raises OverflowError from 2**127 up, and for a NaN.
+    """
+    if isinstance(value, np.ndarray):
+        if not np.all(abs(wide := value.astype(np.float64)) < _PAST_REALS):
+            raise OverflowError(_REAL_OVERFLOW)
+        stored = ((wide.view(np.int64) + (1 << 12)) >> 13 << 13).view(np.float64)  # a double has 13 bits more
+        return np.where(abs(stored) < _LEAST_REAL, 0.0, stored)
+    fraction, exponent = math.frexp(value)
+    if not math.fabs(value) < _PAST_REALS:
+        raise OverflowError(_REAL_OVERFLOW)
+    number = math.ldexp(int(fraction * 2.0**40 + math.copysign(0.5, fraction)), exponent - 40)
+    return 0.0 if abs(number) < _LEAST_REAL else number
+
+
+@overload
+def pascal_round(value: float) -> int: ...
+@overload
+def pascal_round(value: NDArray[Any]) -> NDArray[np.int64]: ...
+def pascal_round(value: Any) -> Any:
+    """Turbo Pascal's `Round` under `{$N-}`: the value as a `Real`, with halves rounded away from zero.
+
+    Raises OverflowError for a result beyond ±2147483647.
+    """
+    stored = real48(value)
+    is_array, fits = isinstance(stored, np.ndarray), abs(stored) < 2**31 - 0.5
+    if not (np.all(fits) if is_array else fits):
+        raise OverflowError(_ROUND_OVERFLOW)
+    return (
+        (stored + np.copysign(0.5, stored)).astype(np.int64) if is_array else int(stored + math.copysign(0.5, stored))
+    )

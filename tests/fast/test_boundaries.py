@@ -8,6 +8,7 @@ import pytest
 
 import vga
 from routines import load, outcome
+from vga.fast.world import load_runtime
 
 INTS = [0, 1, -1, 2, -3, 62, 63, 64, 2**31, 2**32, 2**53, 2**53 + 1, -(2**53) - 1, 2**62, 2**63 - 1, -(2**63), 2**63]
 FLOATS = [0.0, -0.0, 0.5, -2.5, 2.0**53, -(2.0**53), 2.0**63, 5e-324, 1e308, math.inf, -math.inf, math.nan]
@@ -49,6 +50,22 @@ def test_functions_of_two(tmp_path, function):
 )
 def test_operations_on_one(tmp_path, expression):
     assert_as_in_python(tmp_path, f"return {expression}", zip(NUMBERS))
+
+
+@pytest.mark.parametrize("function", ["vga.real48", "vga.pascal_round"])
+def test_the_edges_of_a_real(tmp_path, function):
+    edges = [1 + 2.0**-40, 2 - 2.0**-40, 2.0**127 - 2.0**86, 2.0**-128, 2.0**-128 - 2.0**-169, 1.7976931348623157e308]
+    edges += [0.5, 0.5 - 2.0**-42, 2.5, 2**31 - 0.5, 2**31 - 0.5 - 2.0**-10]
+    near = [sign * math.nextafter(edge, way) for edge in edges for way in (0, edge, math.inf) for sign in (1, -1)]
+    assert_as_in_python(tmp_path, f"return {function}(a)", zip([*near, *NUMBERS, 2**40 + 1, "1", None]))
+
+
+def test_reals_do_not_leave_compiled_code(tmp_path):
+    text = "from vga import pascal_round, real48 as r\ndef routine(n):\n    for i in range(n): pascal_round(r(i / 7))\n"
+    routine, world = vga.fast(load(tmp_path / "port.py", text).routine), load_runtime().world
+    before = world.escapes
+    routine(1000)
+    assert world.escapes - before < 10
 
 
 def test_ranges_at_the_ends_of_64_bits(tmp_path):

@@ -27,6 +27,7 @@ _TARGETS_BY_NAME: dict[tuple[str, str], int] = {
     **{("math", name.lower()): getattr(at, name) for name in ("SIN", "COS", "TAN", "ATAN", "ATAN2")},
     **{("math", name.lower()): getattr(at, name) for name in ("SQRT", "EXP", "LOG", "FLOOR", "CEIL")},
     **{(arithmetic.__name__, name.lower()): getattr(at, name) for name in ("CDIV", "CMOD", "F32")},
+    **{(arithmetic.__name__, name.lower()): getattr(at, name) for name in ("REAL48", "PASCAL_ROUND")},
 }
 _TARGETS_OF_PC = {
     f"PC.{name.lower()}": getattr(at, name)

@@ -14,7 +14,7 @@ from vga.fast.runtime.items import rows_of
 from vga.fast.runtime.layout import BODY, FAILED, FLOAT, INT, NOTHING, OBJECT, UNHANDLED, CallFrame, Op
 from vga.fast.runtime.numbers import LOWEST, as_float, give_float, give_whole, is_exact_float, is_number, operate
 from vga.fast.runtime.objects import give, is_integer, set_operand, type_of, world_of
-from vga.native.dialect import address_of, call_c, compiled, inlined, int64s_at, record_at
+from vga.native.dialect import address_of, bits_of_float, call_c, compiled, float_of_bits, inlined, int64s_at, record_at
 
 
 @inlined
@@ -173,7 +173,18 @@ def _call_on_values(frame: CallFrame, target: int, count: int) -> int:
         )
     if not is_exact_float(form, a) or not math.isfinite(as_float(form, a)):
         return UNHANDLED
+    if target in (at.REAL48, at.PASCAL_ROUND):
+        return _of_real(frame, target, as_float(form, a))
     return give_float(frame, FLOAT, _of_float(target, as_float(form, a)))
+
+
+@inlined
+def _of_real(frame: CallFrame, target: int, x: float) -> int:
+    """A Real has 13 bits fewer than a double. Python raises the errors."""
+    x = float_of_bits((bits_of_float(x) + (1 << 12)) >> 13 << 13)
+    if target == at.PASCAL_ROUND:
+        return give_whole(frame, x + math.copysign(0.5, x)) if abs(x) < 2147483647.5 else UNHANDLED
+    return give_float(frame, FLOAT, 0.0 if abs(x) < 2.0**-128 else x) if abs(x) < 2.0**127 else UNHANDLED
 
 
 @inlined

@@ -33,8 +33,9 @@ SET_VARIABLE, MAKE_TUPLE, MAKE_LIST, UNPACK, ITERATE, NEXT, IN_PYTHON, RELEASE =
 # How a call is made: by an escape, as a compiled helper, or by the runtime's own version of the function.
 # A PURE function is written in C and changes nothing, so it can be called with no escape.
 PYTHON, COMPILED, APPEND, POP, PURE, DIVMOD, TO_INT, TO_FLOAT, TO_BOOL, ABS, ROUND, MIN, MAX, LEN = range(14)
-SIN, COS, TAN, ATAN, SQRT, EXP, LOG, ATAN2, FLOOR, CEIL, CDIV, CMOD, F32, I8, U8, I16, U16, I32, U32 = range(14, 33)
-OUTP, OUTPW, INP, KBHIT, RAND, RANDOM, PASCAL_RANDOM = range(33, 40)
+SIN, COS, TAN, ATAN, SQRT, EXP, LOG, ATAN2, FLOOR, CEIL, CDIV, CMOD, F32, REAL48, PASCAL_ROUND = range(14, 29)
+I8, U8, I16, U16, I32, U32 = range(29, 35)
+OUTP, OUTPW, INP, KBHIT, RAND, RANDOM, PASCAL_RANDOM = range(35, 42)
 
 # What the runtime asks of the linker
 HOW_TO_GET, HOW_TO_SET, SOURCES_OF_ITERATOR, RESOLVE_CALL, DESCRIBE, OPEN_LEASE, HAS_NO_KEY = range(7)
