@@ -16,6 +16,7 @@ have run (`runtime.escapes.leave_python`).
   `statements` and `expressions`.
 - `operators` and `short_cuts` put the quickest ways in line.
 - `runtime` has the quick ways that are too long to inline, which numba compiles once for each install.
+- `probes` makes code that notes which of its lines run, plain or compiled.
 - `linker` runs a compiled routine, and answers what the runtime asks about the objects that it meets.
 """
 

@@ -13,8 +13,9 @@ from itertools import pairwise
 from numbers import Number
 from pathlib import Path
 from types import CodeType, FunctionType
-from typing import TypeAlias
+from typing import Any, TypeAlias, cast
 
+from vga.fast.probes import family, probes_of
 from vga.fast.runtime.layout import MOST_OPERANDS
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
@@ -50,19 +51,33 @@ def definition_of(function: FunctionType) -> Definition:
     code = function.__code__
     if "@pytest_ar" in code.co_names:
         raise refusal(code, code.co_firstlineno, "an `assert` that pytest has rewritten: move it to the caller")
+    if probes := probes_of(code):
+        return cast(Definition, probes.definition)  # `check` refuses an `async def`
+    if (text := text_of(code, function.__globals__)) and (found := _definition_in(text, code)):
+        return found
+    raise CompileError(f"@vga.fast cannot find the source of {code.co_name} as it was run")
+
+
+def text_of(code: CodeType, namespace: dict[str, Any] | None = None) -> str | None:
+    """The text of a function's file, if the function in it is still what Python compiled."""
+
+    def matches(text: str) -> bool:
+        """Code that pytest has rewritten cannot be checked."""
+        return any("@pytest_ar" in part.co_names for part in family(code)) or bool(_definition_in(text, code))
+
     # Python's cache has a notebook's cells. It may also have a file as it was before an edit and a reload.
     with suppress(OSError, SyntaxError, ValueError):
-        if found := _definition_in("".join(linecache.getlines(code.co_filename, function.__globals__)), code):
-            return found
+        if matches(text := "".join(linecache.getlines(code.co_filename, namespace))):
+            return text
     with suppress(OSError, SyntaxError, ValueError), tokenize.open(code.co_filename) as file:
-        if found := _definition_in(file.read(), code):
-            return found
-    raise CompileError(f"@vga.fast cannot find the source of {code.co_name} as it was run")
+        if matches(text := file.read()):
+            return text
+    return None
 
 
 def _definition_in(text: str, code: CodeType) -> Definition | None:
     tree = _parsed(text)
-    found = [node for node in ast.walk(tree) if isinstance(node, Definition) and _begins(node, code)]
+    found = [node for node in _definitions(tree) if _begins(node, code)]
     if len(found) != 1:
         return None
     # A notebook compiles each statement of a cell by itself, which can give other bytecode.
@@ -164,6 +179,11 @@ def _begins(node: Definition, code: CodeType) -> bool:
 @lru_cache(16)
 def _parsed(text: str) -> ast.Module:
     return ast.parse(text)
+
+
+@lru_cache(16)
+def _definitions(tree: ast.Module) -> list[Definition]:
+    return [node for node in ast.walk(tree) if isinstance(node, Definition)]
 
 
 @lru_cache(16)

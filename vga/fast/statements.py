@@ -1,6 +1,7 @@
 """Compiles a routine's statements."""
 
 import ast
+import ctypes
 from collections.abc import Sequence
 from copy import copy
 from functools import partial
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from vga.fast import operators, short_cuts
 from vga.fast.builder import NO_VALUE, Builder, Held, Value
 from vga.fast.expressions import Expressions, is_flat, is_literal
+from vga.fast.probes import probes_of
 from vga.fast.runtime import layout as at
 from vga.fast.scope import Scope
 from vga.fast.source import Definition, own_nodes, refusal
@@ -31,6 +33,7 @@ class Statements:
         assigns_within = any(isinstance(node, ast.NamedExpr) for node in own_nodes(definition))
         self._expressions = Expressions(builder, self._scope, assigns_within)
         self._loops: list[_Loop] = []
+        self._marks = probes.marks if (probes := probes_of(code)) else {}
 
     def compile(self) -> None:
         body = self._definition.body
@@ -42,6 +45,9 @@ class Statements:
     def _block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
             self._builder.line = statement.lineno
+            if mark := self._marks.get(statement.lineno):
+                self._builder.constants.append(mark)
+                self._emit.store(ctypes.addressof(mark.byte), 0, 1, bits=8)
             with self._builder.operation(results=0):
                 self._statement(statement)
 
