@@ -11,14 +11,16 @@ from vga.compare.difference import Difference, Side, closeness
 from vga.compare.endings import refuse_failure, remarking, remarks
 from vga.compare.isolation import Isolated, Isolation
 from vga.compare.judging.record import Record
-from vga.compare.lockstep import Lockstep, shown_next
+from vga.compare.lockstep import Lockstep
 from vga.compare.progress import Progress
 from vga.compare.recording.clocks import Readings
 from vga.compare.recording.story import Story
 from vga.compare.result import Comparison
-from vga.compare.retelling import Retelling, Trail
+from vga.compare.retelling import Retelling, Shown, Trail
 from vga.compare.script import Script, script_of
 from vga.compare.sharing import SharedGlobals
+from vga.compare.unrun import LineWatch
+from vga.compare.verdict import Verdict
 from vga.dos.errors import BinaryError
 from vga.inputs import Inputs
 from vga.session.binary import Binary
@@ -67,10 +69,11 @@ def run_script(
     shared, readings = SharedGlobals(original, port), Readings()
     # A binary original is run again for its blame, so it is spared the tracing. A port may have changed its globals.
     is_binary = isinstance(original, Binary)
+    watched = None if isinstance(port, Binary) else LineWatch(_isolated(port))
     with (
         closing(Progress(pictures)) as progress,
         closing(Story(_isolated(original), Record(), readings, is_leader=True, trace=not is_binary)) as first,
-        closing(Story(_isolated(port), Record(), readings, is_leader=False, trace=True)) as second,
+        closing(Story(watched or _isolated(port), Record(), readings, is_leader=False, trace=True)) as second,
     ):
         lockstep, runners = Lockstep(first, second, readings, script), {"original": first.runner, "port": second.runner}
 
@@ -80,14 +83,16 @@ def run_script(
         if watch:
             first.on_frame = second.on_frame = lambda: watch(lockstep.judge.matched, first.runner)
         with remarking(runners):
-            comparison = lockstep.run(pictures, show)
+            comparison = (verdict := Verdict(lockstep)).of(lockstep.run(pictures, show))
             refuse_failure(runners)
         inputs = Inputs(first.runner.inputs, second.runner.inputs)
-        comparison = replace(comparison, _remarks=remarks(runners), _inputs=inputs)
-        if isinstance(original, Binary) and lockstep.is_about_pictures:
+        comparison = replace(
+            comparison, unrun=watched.unrun() if watched else [], _remarks=remarks(runners), _inputs=inputs
+        )
+        if isinstance(original, Binary) and verdict.shows_other_pictures and comparison.same is False:
             ports, stops = lockstep.candidates(second), _new_stops(first.record)
             comparison = _with_blame(comparison, original, readings, lockstep.trail, ports, stops, show)
-            trail = lockstep.trail + shown_next(first.record)
+            trail = lockstep.trail + _shown_next(first.record)
             comparison = _unless_a_matter_of_speed(comparison, original, readings, trail, show)
     if doubt := shared.doubt():
         comparison = replace(comparison, same=None, reason=doubt)
@@ -104,6 +109,12 @@ def _new_stops(record: Record) -> int:
     """How many stops with a picture that is not agreed. One more, if it has drawn on since the last of them."""
     count = sum(record.pending[count - 1].picture != record.agreed for count in record.stops)
     return count + bool(record.pending and not record.pending[-1].stop)
+
+
+def _shown_next(record: Record) -> Trail:
+    """The picture at a side's next stop, if it has come to one that is not agreed."""
+    stretches = (record.pending[count - 1] for count in record.stops)
+    return [Shown(stretch.picture, True, 0) for stretch in stretches if stretch.picture != record.agreed][:1]
 
 
 def _with_blame(

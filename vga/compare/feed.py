@@ -3,7 +3,7 @@
 from vga.compare import limits
 from vga.compare.judging.judge import Judge
 from vga.compare.judging.record import Stop
-from vga.compare.recording.story import Dwell, Halt, Story
+from vga.compare.recording.story import Dwell, Story
 from vga.compare.retelling import Given, Trail
 from vga.compare.script import Cue, Script
 from vga.machine.input import MouseState, Press, Release
@@ -15,7 +15,7 @@ class Feed:
     def __init__(self, script: Script, original: Story, port: Story, judge: Judge, trail: Trail) -> None:
         self._script, self._original, self._port, self._judge, self._trail = script, original, port, judge, trail
         self._release: Release | None = None  # of the last cue, if that was a tap
-        self._looks: int | None = None  # the original's, when the next cue was first seen to be due
+        self._looks = 0  # the original's, before the next cue was due
         self.last_key: tuple[Cue, int] | None = None  # and how many pictures had matched when it was given
 
     @property
@@ -47,16 +47,12 @@ class Feed:
 
     def after_new_picture(self) -> None:
         original, port = self._original, self._port
-        cue = self.due
-        is_overdue = cue is not None and cue.after < self._judge.matched and self._looks is not None
-        has_looked = is_overdue and (original.has_handler or self._judge.looks > (self._looks or 0))
+        is_overdue = (cue := self.due) is not None and cue.after < self._judge.matched
+        has_looked = is_overdue and (original.has_handler or self._judge.looks > self._looks)
         if (self._release or has_looked) and original.is_in_step and port.is_in_step:
             self._give(with_cue=has_looked)
         elif not is_overdue:
             self._looks = self._judge.looks
-
-    def start(self) -> None:
-        self._looks = 0
 
     def _give(self, with_cue: bool) -> None:
         events: list[Press | Release | MouseState] = [self._release] if self._release else []
@@ -71,10 +67,10 @@ class Feed:
                     (cue, self._judge.matched),
                 )
         sides = self._original, self._port
-        # A handler's table is read unseen, at any time before the wait. So the side that polls gets its input there too.
+        # A handler's table is read unseen, at any time before the wait. So a side that polls gets its input there too.
         at_mark = any(side.has_handler and side.recorder.stop == Stop.MARK for side in sides)
         at_mark &= not self._original.is_waiting
         self._trail.append(Given(events, self._original.is_waiting))
         for side in sides:
             for event in events:
-                side.give(event, at_mark=at_mark and side.halt is not Halt.ENDED)
+                side.give(event, at_mark=at_mark)

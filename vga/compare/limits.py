@@ -14,7 +14,7 @@ LONGEST_GAP = 20 * MILLISECOND  # between two reads of one such wait. It allows 
 PACE_SHARE = 1 / 10  # by which a port's waits may be off, besides one timer tick
 SHORTEST_WAIT = 7 * MILLISECOND  # half a frame. A shorter wait may be left out, if that does not add up.
 START_UP_WAITS = 3 * TIMER_TICK  # Borland's libraries watch the clock for two ticks or so, to time their delay loops
-TIME_RATIO, TIME_MARGIN = 2, 100 * MILLISECOND  # a side that takes so many times as long, and more, gets a remark
+TIME_RATIO, TIME_MARGIN = 2, 250 * MILLISECOND  # a side that takes so many times as long, and more, gets a remark
 
 # Patience
 VAIN_LOOKS = 300  # for input with no change, or with pictures that the other side does not show

@@ -3,11 +3,14 @@
 import textwrap
 from base64 import b64encode
 from dataclasses import dataclass, field
+from itertools import groupby
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vga.arrays import Bytes
 from vga.compare.difference import Difference
+from vga.debug.tracing.locations import Location
 from vga.formats.writing import Draft
 from vga.inputs import Inputs
 
@@ -15,6 +18,18 @@ if TYPE_CHECKING:
     from PIL import Image
 
 latest: list["Comparison"] = []  # the last one made, for pytest's report
+
+
+def _lines_not_tried(unrun: list[Location]) -> str:
+    lines_of: dict[str, list[int]] = {}
+    for place in unrun:
+        lines_of.setdefault(Path(place.file or "").name, []).append(place.line or 0)
+    files = []
+    for file, lines in lines_of.items():
+        runs = [[line for _, line in run] for _, run in groupby(enumerate(lines), lambda item: item[1] - item[0])]
+        files.append(f"{file}:" + ", ".join(f"{run[0]}" + f"-{run[-1]}" * (len(run) > 1) for run in runs))
+    count = "1 line" if len(unrun) == 1 else f"{len(unrun)} lines"
+    return f"Not tried: {count} of the port, which never ran: " + textwrap.shorten("; ".join(files), 300)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +44,8 @@ class Comparison:
     """Why it stopped or, for "cannot tell", why not and what to try. Empty where the pictures say it all."""
     difference: Difference | None = None
     """Where the two part. With "cannot tell" there may be one too, which is then not known to be a fault."""
+    unrun: list[Location] = field(default_factory=list)
+    """The port's lines that never ran, by file and line. Empty for a binary."""
     _untried: tuple[str, ...] = ()  # lines on what "same" does not cover
     _remarks: tuple[str, ...] = ()  # on how each side ended, and what it asked for and did not get
     _inputs: Inputs = field(default_factory=Inputs)  # of both sides
@@ -43,6 +60,8 @@ class Comparison:
         lines = [self._verdict() + f"; {self.reason}" * bool(self.reason)]
         if self.difference and self.difference.count:
             lines.append(str(self.difference))
+        if self.same and self.unrun:
+            lines.append(_lines_not_tried(self.unrun))
         return "\n".join([*lines, *self._untried, *self._remarks])
 
     def save(self, path: str | PathLike[str]) -> None:

@@ -1,5 +1,6 @@
 """Runs a binary original again along the pictures that were agreed: traced for its blame, or at another speed."""
 
+from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from vga.compare import limits
@@ -36,7 +37,7 @@ class Retelling:
     def close(self) -> None:
         self._story.close()
 
-    def follow(self, trail: Trail, show: "object") -> bool:
+    def follow(self, trail: Trail, show: Callable[[], None]) -> bool:
         """Returns whether it passed through every picture."""
         story, record = self._story, self._story.record
         for step in trail:

@@ -50,9 +50,9 @@ class Judge:
             return self._take(at_stops or found[0], self._check(at_stops or found[0]))
         return None
 
-    def finish(self) -> None:
-        """Both sides have ended. Judge their waits on the last picture."""
-        self.wrong_pace = self.wrong_pace or self.pace.fault(*self._waits) or ""
+    def pace_at_the_end(self) -> str | None:
+        """Both sides have ended. What is wrong with the port's waits on the last picture, if anything."""
+        return self.pace.fault(*self._waits)
 
     def _at_stops(self) -> Agreement | None:
         """The first picture at which both poll or mark."""
@@ -111,8 +111,8 @@ class Judge:
 
     def _original_stops_at(self, agreement: Agreement) -> bool:
         count = agreement.original.stretches + bool(agreement.original.writes)
-        later = (self._original.pending[stop - 1] for stop in self._original.stops if stop >= count)
-        return any(stretch.picture == agreement.picture for stretch, _ in zip(later, range(1), strict=False))
+        later = (self._original.pending[stop - 1].picture for stop in self._original.stops if stop >= count)
+        return next(later, None) == agreement.picture
 
     def _take(self, agreement: Agreement, doubt: Doubt | None) -> Agreement:
         picture, records = agreement.picture, (self._original, self._port)

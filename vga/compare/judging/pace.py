@@ -33,7 +33,7 @@ class Pace:
         if max(self._short, self._long) <= limits.TIMER_TICK:
             return None
         return (
-            f"the port runs too {'fast' if self._short > self._long else 'slowly'}: before that picture the original "
+            f"the port runs too {'fast' if self._short > self._long else 'slowly'}: there the original "
             f"waits for {_told(original)}, and the port for {_told(port)}"
         )
 

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from vga.arrays import Words
 from vga.card.scan import Scan
 from vga.card.scanout import ScanOut
 from vga.compare.judging.record import Drawing, Record, Stop, Stretch, Waits
@@ -37,6 +40,8 @@ class Recorder:
         self.stop = Stop.NOTHING  # the strongest that it has made on that picture, since it last drew
         self.shown: Scan | None = None  # that picture, unless it is what the card holds now
         self.hides_memory = False  # in raster frames, where only the beam's picture counts
+        self.repeats = 0  # how often in a row it has made the same writes, to no effect
+        self._idle_writes: Words | None = None
         self._switch: _Switch | None = None
         self._is_blank, self._is_stale, self._since = True, False, 0
 
@@ -59,6 +64,8 @@ class Recorder:
             self._add(NoWrites(picture), picture, stop)
             return True
         if not (self.has_drawn or stop > self.stop or has_ended):
+            return False
+        if stop <= self.stop and not has_ended and self._is_a_repeat():
             return False
         if self._arrangement.fonts:
             self.after_register_write((0, 0))
@@ -126,6 +133,22 @@ class Recorder:
             self._add(NoWrites(picture), picture, Stop.MARK)
         self.shown = scan
         return is_new
+
+    def _is_a_repeat(self) -> bool:
+        """Whether the tape has the same writes as the last two times, and they change nothing. They are then dropped."""
+        entries, last = self.tape.entries[:, : self.tape.state[COUNT]], self._idle_writes
+        if self._switch or not np.array_equal(entries[1], entries[2]):
+            self._idle_writes = None
+        elif last is not None and np.array_equal(entries, last):
+            self.repeats += 1
+            if self.repeats > 1:
+                self.tape.state[COUNT] = 0
+                return True
+            return False
+        else:
+            self._idle_writes = entries.copy()
+        self.repeats = 0
+        return False
 
     def _snapshot(self, copy: bool = False) -> Snapshot:
         words = self._units.memory.words

@@ -24,6 +24,7 @@ from vga.session.runner import Runner
 from vga.ticks import TICKS_PER_SECOND
 
 _KEY_LOOKS = (Pause.KEY_READ, Pause.KEY_WAIT, Pause.KEY_POLL, Pause.KEY_PEEK)
+KEYS, MOUSE = "keys", "the mouse"
 _INT_9 = slice(4 * 9, 4 * 10)
 # A side that marks nothing new is held after so much, so that the other can catch up and the record stays short.
 _SLICE_SIZE, _SLICE_STRETCHES, _SLICE_TICKS = 300_000, 64, TICKS_PER_SECOND
@@ -44,6 +45,9 @@ class Dwell(NamedTuple):
     ticks: int
 
 
+OWN_DWELL = Dwell(limits.VAIN_LOOKS, limits.INPUT_WAIT)  # after which the original is taken to wait for input
+
+
 class Story:
     """Between calls of `advance` the program is held: inside a poll, before its answer, or inside a wait."""
 
@@ -61,13 +65,15 @@ class Story:
         self._stopwatch = Stopwatch(machine, recorder, self._clocks, is_binary=runner.computer is not None)
         self.halt: Halt | None = None
         self.is_waiting = False  # for input
-        self.never_idles = False
-        self.asks_for: set[str] = set()  # "keys" and "the mouse"
+        self.patience, self.never_idles = limits.IDLE, False  # for how long it may look for input, with nothing new
+        self.last_stay = 0  # the ticks that it took to come to its latest picture
+        self.asks_for: set[str] = set()
         self.has_read_a_key = self.has_had_key_handler = False
         self.on_frame: Callable[[], None] = lambda: None
         self._wanted: Dwell | None = None
         self._inbox: list[Press | Release | MouseState] = []
-        self._is_held = self._is_in_pause = False
+        self._is_held = self._is_in_pause = self._gives_at_mark = False
+        self._may_wait_for_noise = True
         self._news_at = self._closed_at = self._stretches = self._looks = 0
         self._last_picture = recorder.picture
         self._bios_handler = self._cells[_INT_9]
@@ -194,8 +200,6 @@ class Story:
         self._may_wait_for_noise |= not self._clocks.lacks_noise
         return self._clocks.noise_read(read(port))
 
-    _may_wait_for_noise, _gives_at_mark = True, False
-
     def _stop(self, stop: Stop, pause: Pause | None = None) -> None:
         recorder, has_ended = self.recorder, self.runner.fiber.finished
         recorder.hides_memory = self._raster.hides_memory and not (has_ended or pause == Pause.KEY_WAIT)
@@ -214,6 +218,7 @@ class Story:
         picture, self._closed_at, self._stretches = self.recorder.picture, self._clock.now, self._stretches + 1
         if picture != self._last_picture:
             self._last_picture, self._gives_at_mark = picture, False
+            self.last_stay = self._clock.now - self._news_at
             self._note_news()
         self._is_held |= picture != self.record.agreed or self._stretches >= _SLICE_STRETCHES
         return self._is_held
@@ -221,6 +226,7 @@ class Story:
     def _note_news(self) -> None:
         self._news_at, self._looks, self.is_waiting = self._clock.now, 0, False
         self._stopwatch.restart()
+        self.recorder.repeats = 0
 
     def _check_patience(self, pause: Pause) -> None:
         wanted, is_blocked = self._wanted, pause == Pause.KEY_WAIT and not self._inbox
@@ -230,21 +236,24 @@ class Story:
             if is_blocked or has_looked_enough or self._stopwatch.dwelt >= wanted.ticks:
                 self._is_held |= not self.is_waiting or wanted != OWN_DWELL
                 self.is_waiting = True
-        limit = (limits.BLOCKED if is_blocked else limits.IDLE) + (wanted.ticks if wanted else 0)
+        limit = limits.BLOCKED if is_blocked else self.patience if self.is_looking else limits.IDLE
+        limit += wanted.ticks if wanted and wanted != OWN_DWELL else 0
+        if self.recorder.repeats > 2 * limits.VAIN_LOOKS and self._stopwatch.is_pure and self.is_waiting:
+            limit = 0  # it has long done the very same between its looks
         if self._clock.now - self._news_at > limit and not (self.never_idles or self.halt):
             self.halt, self._is_held = Halt.BLOCKED if is_blocked else Halt.IDLE, True
 
     def _note_look(self, pause: Pause) -> None:
         if pause in _KEY_LOOKS or pause == Pause.MOUSE_POLL:
-            self.asks_for.add("keys" if pause in _KEY_LOOKS else "the mouse")
+            self.asks_for.add(KEYS if pause in _KEY_LOOKS else MOUSE)
             self.has_read_a_key |= pause == Pause.KEY_READ
             self._looks += 1
             self.recorder.waits.looks += 1
         if self._cells[_INT_9] != self._bios_handler and not self.runner.fiber.finished:
-            self.asks_for.add("keys")
+            self.asks_for.add(KEYS)
             self.has_had_key_handler = True
         if self.runner.firmware.mouse.has_handler:
-            self.asks_for.add("the mouse")
+            self.asks_for.add(MOUSE)
 
     def _deliver(self) -> bool:
         keyboard, on_mouse = self._machine.keyboard, self._machine.input.on_mouse
@@ -280,6 +289,3 @@ class Story:
             recorder.close_writes()
             self._note_stretch()
             self._is_held = True
-
-
-OWN_DWELL = Dwell(limits.VAIN_LOOKS, limits.INPUT_WAIT)  # after which the original is taken to wait for input

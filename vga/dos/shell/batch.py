@@ -20,7 +20,7 @@ _LABEL = re.compile(rf"^[\0{DELIMITERS}]*+:{GAP}*+((?:(?![\0\n]){WORD})+)", re.M
 _LABEL_LENGTH = 8  # DOS looks at no more
 
 
-class Script:
+class CommandList:
     """Lines that wait to be obeyed: the one after COMMAND /C, or the turns of a FOR loop."""
 
     def __init__(self, parameters: list[str], echoes: bool) -> None:
@@ -41,7 +41,7 @@ class Script:
         """Only a batch file has labels."""
 
 
-class Batch(Script):
+class Batch(CommandList):
     """A batch file that is being run. As in DOS, a change to the file shows in the lines that are still to come."""
 
     def __init__(self, drive: Drive, path: str, parameters: list[str], echoes: bool) -> None:

@@ -10,7 +10,7 @@ from vga.dos.files import DosError
 from vga.dos.files.tree import File
 from vga.dos.kernel import Kernel
 from vga.dos.processes import BY_CTRL_C, ENVIRONMENT, TAIL
-from vga.dos.shell.batch import Batch, Script
+from vga.dos.shell.batch import Batch, CommandList
 from vga.dos.shell.control import command_if_true, turns_of_loop
 from vga.dos.shell.copying import Copier
 from vga.dos.shell.environment import Environment
@@ -44,7 +44,7 @@ class Shell:
         self._environment, self._terminal = Environment(strings), Terminal(kernel, clock)
         self._launcher = Launcher(cpu, kernel, self._environment)
         self._file_commands = FileCommands(kernel.drive, kernel.files, self._terminal)
-        self._scripts = [Script([], echoes=True)]  # the running one last, after those that called it
+        self._scripts = [CommandList([], echoes=True)]  # the running one last, after those that called it
         self._error_level = 0
 
     def run_file(self, path: str, tail: str) -> Steps[None]:
@@ -76,7 +76,7 @@ class Shell:
             except UnsupportedCommand as what:
                 raise Fatal(f"uses {what}{script.place}, which this DOS's shell does not support") from None
 
-    def _obey_next_line(self, script: Script) -> Steps[None]:
+    def _obey_next_line(self, script: CommandList) -> Steps[None]:
         if (line := script.next_line(self._environment.variables)) is None:
             self._scripts.pop()
             return

@@ -1,0 +1,131 @@
+"""The verdict on two sides that have been run as far as they go, and the words for it."""
+
+from vga.compare.difference import Difference, closeness
+from vga.compare.judging.judge import has_parted
+from vga.compare.judging.record import PLANES
+from vga.compare.lockstep import Lockstep
+from vga.compare.recording.layout import place_of
+from vga.compare.recording.story import KEYS, MOUSE, Halt, Story
+from vga.compare.result import Comparison
+from vga.machine.input import MouseState
+
+_ASK_THERE_TOO = "Have the port poll the keyboard, the mouse or the clock at the same place"
+
+
+class Verdict:
+    """`shows_other_pictures` tells, after `of`, whether a difference is in the pictures, and not in pace or input."""
+
+    def __init__(self, sides: Lockstep) -> None:
+        self._sides, self._original, self._port, self._judge = sides, sides.original, sides.port, sides.judge
+        self.shows_other_pictures = False
+
+    def of(self, stopped_since: str | None) -> Comparison:
+        """Takes what `Lockstep.run` returned."""
+        original, port = self._original, self._port
+        if self._judge.wrong_pace:
+            return self._different(self._judge.wrong_pace)
+        if stopped_since:
+            return self._no_difference(stopped_since)
+        for side, other in ((original, port), (port, original)):
+            runaway = self._sides.runaways[side]
+            has_no_more = bool(other.halt) and not other.record.pending
+            if runaway.is_over and not (runaway.overdraws and (has_no_more or has_parted(side.record, other.record))):
+                return self._cannot_tell(self._why_patience_ran_out(side))
+        if original.record.pending or port.record.pending:
+            self.shows_other_pictures = True
+            return self._different(self._why_they_part())
+        if (original.halt is Halt.ENDED) != (port.halt is Halt.ENDED):
+            return self._different(f"the original {_state(original)}, and the port {_state(port)}")
+        return self._both_halted()
+
+    def _why_they_part(self) -> str:
+        original, names, cue = self._original, self._sides.names, self._sides.feed.due
+        if cue and original.is_waiting and not original.record.pending:
+            return f"the original waits for {cue}, and the port does not"
+        if all(side.halt is Halt.ENDED for side in names):
+            return "both end"
+        return ", and ".join(f"the {name} {_state(side)} there" for side, name in names.items() if side.halt)
+
+    def _why_patience_ran_out(self, side: Story) -> str:
+        name = self._sides.names[side]
+        if side.record.stops:
+            return f"the {name} polls with pictures that the other side does not stop at. {_ASK_THERE_TOO}"
+        if side is self._port:
+            return "the port neither waits nor polls: put pc.vsync() in its main loop"
+        return (
+            "the original neither waits nor polls, and does not come to a picture at which the port does. "
+            "Have the port call pc.vsync() wherever a picture is whole"
+        )
+
+    def _both_halted(self) -> Comparison:
+        original, port, matched = self._original, self._port, self._judge.matched
+        state = _state(original)
+        if original.halt is Halt.ENDED:
+            if fault := self._judge.pace_at_the_end():
+                return self._different(fault)
+        elif state == Halt.BLOCKED.value and not port.is_looking:
+            return self._different("the original waits for a key, and the port does not look for one")
+        elif port.halt is Halt.BLOCKED and not original.is_looking:
+            return self._different("the port waits for a key, and the original does not look for one")
+        if not matched:
+            reason = f"both screens stay black: the original {state}, and the port {_state(port)}"
+            return self._cannot_tell(self._doubt() or reason + ". If they need a key to start, give it after picture 0")
+        if original.halt is Halt.ENDED:
+            return self._no_difference("then each ends")
+        if unsent := self._sides.feed.unsent:
+            reason = f"each {state} after picture {matched}, so {unsent[0]} was never given"
+            return self._cannot_tell(self._doubt() or reason + ". Give it sooner, or leave it out")
+        action = "press one" if state == Halt.BLOCKED.value else "move it"
+        return self._no_difference(
+            f"then each {state}" + f". To go on, {action} after picture {matched}" * original.is_looking
+        )
+
+    def _no_difference(self, reason: str) -> Comparison:
+        original, matched = self._original, self._judge.matched
+        if (key := self._sides.feed.last_key) and (original.halt or matched > key[1] + 1):
+            has_taken_it = original.has_read_a_key and not (original.has_unread_key or original.has_had_key_handler)
+            if has_taken_it and self._port.has_unread_key:
+                return self._different(f"the original reads {key[0]}, and the port leaves a key unread")
+        if doubt := self._doubt() or ("" if matched else "nothing was shown"):
+            return self._cannot_tell(doubt)
+        return Comparison(True, matched, reason, _untried=self._untried())
+
+    def _doubt(self) -> str:
+        if not self._judge.doubt:
+            unasked = sorted(self._original.asks_for - self._port.asks_for)
+            return f"the original asks for {unasked[0]}, and the port never does. {_ASK_THERE_TOO}" if unasked else ""
+        number, (key, is_skipped_poll) = self._judge.doubt
+        place = place_of(key // PLANES) if key >= 0 else f"palette entry {(-key // PLANES - 1) % 256}"
+        if is_skipped_poll:
+            return (
+                f"before picture {number}, the original writes {place} both before and after a poll that the port "
+                f"skips. That may be a stage of the drawing, or a picture of its own. {_ASK_THERE_TOO}"
+            )
+        return (
+            f"before picture {number}, {place} does not take the same values in the same order on both sides. "
+            "That may be flicker, or an animation that differs. Draw and erase what the original does, in its order"
+        )
+
+    def _untried(self) -> tuple[str, ...]:
+        script, unsent = self._sides.script, self._sides.feed.unsent
+        tried = {MOUSE if isinstance(cue.event, MouseState) else KEYS for cue in script.cues[: script.given]}
+        lines = [f"Not tried: {kind}, which the original asks for." for kind in sorted(self._original.asks_for - tried)]
+        if unsent:
+            lines.append(f"Not tried: {unsent[0]}" + f", and {len(unsent) - 1} more" * (len(unsent) > 1) + ".")
+        return (*lines, *filter(None, [self._judge.pace.remark()]))
+
+    def _different(self, reason: str) -> Comparison:
+        originals, ports = map(self._sides.candidates, (self._original, self._port))
+        pairs = [(one, other) for one in originals for other in ports]
+        sides = min(pairs, key=lambda pair: closeness(*pair)) if self.shows_other_pictures else pairs[-1]
+        return Comparison(False, self._judge.matched, reason, Difference(self._judge.matched + 1, sides))
+
+    def _cannot_tell(self, reason: str) -> Comparison:
+        return Comparison(None, self._judge.matched, reason)
+
+
+def _state(side: Story) -> str:
+    assert side.halt
+    if side.halt is Halt.IDLE and side.is_looking:
+        return Halt.BLOCKED.value if KEYS in side.asks_for else "waits for the mouse"
+    return side.halt.value
