@@ -68,8 +68,8 @@ class Feed:
                 )
         sides = self._original, self._port
         # A handler's table is read unseen, at any time before the wait. So a side that polls gets its input there too.
-        at_mark = any(side.has_handler and side.recorder.stop == Stop.MARK for side in sides)
-        at_mark &= not self._original.is_waiting
+        is_table_read = any(side.has_handler and (side.recorder.stop == Stop.MARK or not with_cue) for side in sides)
+        at_mark = is_table_read and not self._original.is_waiting
         self._trail.append(Given(events, self._original.is_waiting))
         for side in sides:
             for event in events:

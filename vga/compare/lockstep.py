@@ -55,16 +55,14 @@ class Lockstep:
         """The original waits for it. Returns False if the port cannot be brought to wait too."""
         __tracebackhide__ = True
         port = self.port
-        if not port.halt:
-            port.is_waiting = False  # it may have dwelt long enough before, but the original has gone on since
+        port.is_waiting = False  # it may have dwelt long enough before, but the original has gone on since
+        while not (port.is_waiting or port.halt):
             self._advance(port)
-            while not (port.is_waiting or port.halt or (port.record.stops and self._is_elsewhere(port))):
-                while self._agree(is_last_chance=False):
-                    pass
-                if port.record.pending:
-                    return False
-                self._advance(port)
-        if self._is_elsewhere(port) or not (port.is_waiting or (port.halt not in (None, Halt.ENDED) and port.is_looking)):
+            while self._agree(is_last_chance=True):
+                pass
+            if port.record.pending:
+                return False
+        if port.halt is Halt.ENDED or not (port.is_waiting or port.is_looking):
             return False
         self.feed.give_to_waiting_sides()
         return True
@@ -78,7 +76,7 @@ class Lockstep:
         if len(free) < 2:
             return free[0] if free else None
         if not original.record.pending:
-            return original
+            return port if port.record.pending and self.feed.is_awaited else original
         if original.is_waiting and not port.is_waiting and not port.record.stops:
             return port
         if port.lacks_noise and port.record.pending:
@@ -94,7 +92,8 @@ class Lockstep:
             kept.append(side.freeze(self.names[side]))
         self._has_just_stopped = []
         # One that only looks for input is not waited out for much longer than the other took to mark a new picture.
-        side.patience = 2 * other.last_stay + limits.BLOCKED if is_behind and other.record.mark else limits.IDLE
+        is_awaited = is_behind and (other.record.mark or other.is_waiting)
+        side.patience = 2 * other.last_stay + limits.BLOCKED if is_awaited else limits.IDLE
         if side is self.original:
             side.never_idles = self.script.is_live and not is_behind and not other.halt
             side.advance(OWN_DWELL)

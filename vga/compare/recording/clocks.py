@@ -58,7 +58,7 @@ class Clocks:
         return not self._is_leader and 0 < len(self._readings.noise) <= self._noise_used
 
     def set_tick_count(self, source: int, is_fresh: bool) -> None:
-        """Before a read of the time. The later reads of a wait are not fresh: they see the time run on from the first."""
+        """Before a read of the time. The later reads of a wait are not fresh: for them the time just runs on."""
         now, data = self._clock.now, self._data
         if self._is_leader:
             if is_fresh:

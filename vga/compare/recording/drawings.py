@@ -91,7 +91,7 @@ class Rearrangement(NoWrites):
 
 
 class _Run(NamedTuple):
-    """The effect of some consecutive writes, all to memory or all to the DAC. Each field has an item for each change."""
+    """The effect of some consecutive writes, all to memory or all to the DAC. The fields go by change."""
 
     at: Indices  # the number of the write
     gains: Hashes  # to the picture's hash

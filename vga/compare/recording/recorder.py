@@ -135,7 +135,7 @@ class Recorder:
         return is_new
 
     def _is_a_repeat(self) -> bool:
-        """Whether the tape has the same writes as the last two times, and they change nothing. They are then dropped."""
+        """Whether the tape has the same writes as the last two times, and they change nothing. It then drops them."""
         entries, last = self.tape.entries[:, : self.tape.state[COUNT]], self._idle_writes
         if self._switch or not np.array_equal(entries[1], entries[2]):
             self._idle_writes = None

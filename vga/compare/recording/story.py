@@ -176,7 +176,8 @@ class Story:
             self._check_patience(pause)
             if self._is_held:
                 self.runner.fiber.hold()
-            has_input = bool(self._inbox) and (is_mark or not self._gives_at_mark) and self._deliver()
+            is_overdue = self._looks >= limits.VAIN_LOOKS
+            has_input = bool(self._inbox) and (is_mark or is_overdue or not self._gives_at_mark) and self._deliver()
             self._note_look(pause)
         finally:
             self._is_in_pause = False
