@@ -156,8 +156,8 @@ def test_it_stops_at_a_difference_shows_it_and_saves_what_was_played(window, tmp
     window.key("a", "b")
     window.wait_for_title("3 pictures match")
     window.key("x")
-    eventually(lambda: window.xdotool("search", "--name", "picture 4 - the"))
-    window.attach()
+    eventually(lambda: "original, port and difference" in window.output)
+    eventually(lambda: window.attach() or "picture 4 - the" in window.xdotool("getwindowname", window.id))
     window.key("Escape")
     assert window.exit_code() == 1
     assert (tmp_path / "new-input.txt").read_text() == "mine"

@@ -21,7 +21,8 @@ class Progress:
         self._due = self._due or time.monotonic() + _QUIET_SECONDS  # from now, as the CPU may have been compiled first
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + _SECONDS_APART[self._is_terminal]
-            line = f"vga: comparing, {matched} of {self._pictures} pictures match".ljust(self._width)
+            total = f" of {self._pictures}" * (self._pictures < sys.maxsize)  # --play has no limit
+            line = f"vga: comparing, {matched}{total} pictures match".ljust(self._width)
             self._width = len(line) * self._is_terminal
             tell(line, end="\r" if self._is_terminal else "\n")
 

@@ -41,6 +41,10 @@ class PlayWindow:
 
     def watch(self, matched: int, runner: Runner) -> None:
         controls = Controls(runner)
+        if controls.tick == self._tick:  # only the port has run, and drawing the same again would slow it
+            self._matched = matched
+            self._take_input()
+            return
         view = View(controls.picture.scan)
         is_still = matched == self._matched and self._view is not None and view.looks_like(self._view)
         self._pacer.advance((controls.tick - self._tick) / TICKS_PER_SECOND)
@@ -50,10 +54,10 @@ class PlayWindow:
         if has_had_cue or not is_still:
             self._news_at = controls.tick
         self._view, self._matched, self._given, self._tick = view, matched, self._script.given, controls.tick
-        self._uses_mouse = controls.uses_mouse
         self._keep_pace(is_still)
         if self._pacer.should_draw():
             self._draw(OnShow(runner.now()))
+            self._uses_mouse = controls.uses_mouse  # only now does a place in the window have a pixel
 
     def close(self) -> None:
         self._host_window.close()
