@@ -7,6 +7,7 @@ from vga.compare.script import script_of
 from vga.compare.script_file import load_script, write_script
 from vga.formats.input_log import load_input_log
 from vga.formats.reading import FormatError
+from vga.inputs import Inputs
 
 STORED = DATA / "compare-input-version-1.txt"
 START = "vga-sandbox compare-input 1\npictures 5\n"
@@ -67,3 +68,9 @@ def test_each_kind_of_saved_input_is_told_from_the_other():
         load_script(DATA / "input-version-1.log")
     with pytest.raises(FormatError, match="this is a comparison's saved input"):
         load_input_log(STORED)
+
+
+def test_a_replayed_file_is_one_that_no_output_may_replace(tmp_path):
+    (tmp_path / "input").write_text(START)
+    load_script(tmp_path / "input")
+    assert tmp_path / "input" in Inputs()

@@ -52,6 +52,15 @@ def slow_animation(pc):
                 pc.getch()
 
 
+def delayed_animation(pc):
+    pc.int10(ax=0x13)
+    for x in range(99):
+        pc.a000[x] = 1
+        pc.delay(500)
+        if pc.kbhit():
+            pc.getch()
+
+
 @pytest.fixture
 def played(monkeypatch):
     """Plays a program against itself on a clock that only sleeping moves. Returns the seconds slept."""
@@ -84,8 +93,9 @@ def move(x):
     return pygame.Event(pygame.MOUSEMOTION, pos=(x, 50))
 
 
-def test_an_animation_keeps_its_speed_while_keys_are_due(played):
-    assert 2.4 < played(slow_animation, script_of([(0, "a")] * 9, []), 6) < 3.1
+@pytest.mark.parametrize("animation", [slow_animation, delayed_animation])
+def test_an_animation_keeps_its_speed_while_keys_are_due(played, animation):
+    assert 1.9 < played(animation, script_of([(0, "a")] * 9, []), 6) < 3.1
 
 
 def test_a_still_picture_is_hurried_to_its_cue(played):

@@ -5,7 +5,7 @@ from typing import BinaryIO
 from vga.compare.script import Cue, Script, key_cue, mouse_cue
 from vga.formats.input_log import LOG_SIGNATURE, SCRIPT_SIGNATURE, worded_lines
 from vga.formats.reading import FilePath, FormatError
-from vga.inputs import note_read
+from vga.inputs import note_loaded
 from vga.machine.input import MouseState, Press
 
 _HEADER = f"{' '.join(SCRIPT_SIGNATURE)} 1"
@@ -19,7 +19,7 @@ def write_script(file: BinaryIO, script: Script, pictures: int) -> None:
 
 def load_script(path: FilePath) -> tuple[Script, int]:
     """The script, and how many pictures to compare. Raises FormatError, with the line's number, for a bad file."""
-    note_read(path)
+    note_loaded(path)
     lines = worded_lines(path, "a comparison's saved input")
     header = lines[0][1] if lines else []
     if header[:2] == LOG_SIGNATURE:
