@@ -6,7 +6,7 @@ from dataclasses import replace
 from os import PathLike
 
 from vga.arithmetic import whole
-from vga.compare import result
+from vga.compare import limits, result
 from vga.compare.difference import Difference, Side, closeness
 from vga.compare.endings import refuse_failure, remarking, remarks
 from vga.compare.isolation import Isolated, Isolation
@@ -28,7 +28,6 @@ from vga.session.program import Main, Program, as_program
 from vga.session.runner import Runner
 
 PICTURES = 500
-_FAST_MIPS, _USUAL_MIPS = 60, 20
 
 
 def compare(
@@ -114,7 +113,8 @@ def _new_stops(record: Record) -> int:
 def _shown_next(record: Record) -> Trail:
     """The picture at a side's next stop, if it has come to one that is not agreed."""
     stretches = (record.pending[count - 1] for count in record.stops)
-    return [Shown(stretch.picture, True, 0) for stretch in stretches if stretch.picture != record.agreed][:1]
+    pictures = [stretch.picture for stretch in stretches if stretch.picture != record.agreed]
+    return [Shown(picture, True, 0) for picture in pictures[:1]]
 
 
 def _with_blame(
@@ -138,7 +138,7 @@ def _unless_a_matter_of_speed(
     comparison: Comparison, original: Binary, readings: Readings, trail: Trail, show: Callable[[], None]
 ) -> Comparison:
     """No port can be held to a picture that the original itself does not show on another CPU."""
-    other = replace(original, mips=_FAST_MIPS if original.mips < _FAST_MIPS / 2 else _USUAL_MIPS)
+    other = replace(original, mips=limits.FAST_MIPS if original.mips < limits.FAST_MIPS / 2 else limits.USUAL_MIPS)
     with closing(Retelling(other, readings, trace=False)) as retelling:
         try:
             if retelling.follow(trail, show):

@@ -16,6 +16,11 @@ SHORTEST_WAIT = 7 * MILLISECOND  # half a frame. A shorter wait may be left out,
 START_UP_WAITS = 3 * TIMER_TICK  # Borland's libraries watch the clock for two ticks or so, to time their delay loops
 TIME_RATIO, TIME_MARGIN = 2, 250 * MILLISECOND  # a side that takes so many times as long, and more, gets a remark
 
+# Raster effects
+RECENT_FRAMES = 2  # since a program last saw retrace, if it is to know where the beam is
+LINGERING_FRAMES = 35  # after a raster frame, in which memory is not trusted unless the program sees two more retraces
+LINES_OF_A_WAIT = 2  # before retrace, in which a program that waits for it reads 3DAh and draws nothing
+
 # Patience
 VAIN_LOOKS = 300  # for input with no change, or with pictures that the other side does not show
 INPUT_WAIT = 1700 * MILLISECOND  # of waits on one picture, after which a side is taken to want input. No usual timeout.
@@ -25,3 +30,8 @@ MOST_BUDGETS = 10  # for a side that is still drawing one picture when a budget 
 OVERDRAWN = 8  # changes to one pixel, which are more than the layers of one picture
 MOST_SIZE = 6_000_000  # writes and changed bytes since the last agreed picture, which take up to about 300 MB
 STUCK_SECONDS = 60  # real ones, in which a port does not touch the hardware
+# A loop that only polls is hurried: after some free turns, each takes a share of the time so far, up to a limit.
+FREE_POLLS, HURRY_SHARE, MOST_HURRY = 16, 64, MILLISECOND
+
+# The second run, which finds out whether the original's own pictures depend on the CPU's speed
+FAST_MIPS, USUAL_MIPS = 60, 20  # whichever is further from the first run's

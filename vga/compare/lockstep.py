@@ -25,6 +25,7 @@ class Lockstep:
         self.runaways = {side: Runaway(side.record, side.budget) for side in self.names}
         self._kept: dict[Story, list[Side]] = {original: [], port: []}  # earlier pictures that a report may want
         self._has_just_stopped: list[Story] = []  # at the agreed picture
+        self._last_run: Story | None = None  # since that was agreed
 
     def run(self, pictures: int, show: Callable[[], None]) -> str | None:
         """Returns why it stopped, unless that is because neither side can run on, or the port's pace is wrong."""
@@ -79,7 +80,7 @@ class Lockstep:
             return port if port.record.pending and self.feed.is_awaited else original
         if original.is_waiting and not port.is_waiting and not port.record.stops:
             return port
-        if port.lacks_noise and port.record.pending:
+        if port.lacks_noise if port.record.pending else self._last_run is port:  # or it only draws the same again
             return original
         return min(free, key=lambda side: side.record.size)
 
@@ -90,7 +91,7 @@ class Lockstep:
         is_worth_keeping = side.record.pending or side in self._has_just_stopped
         if is_behind and is_worth_keeping and side.runner.tracer and len(kept) < 2:
             kept.append(side.freeze(self.names[side]))
-        self._has_just_stopped = []
+        self._has_just_stopped, self._last_run = [], side
         # One that only looks for input is not waited out for much longer than the other took to mark a new picture.
         is_awaited = is_behind and (other.record.mark or other.is_waiting)
         side.patience = 2 * other.last_stay + limits.BLOCKED if is_awaited else limits.IDLE
@@ -114,6 +115,7 @@ class Lockstep:
             for side in self.names:
                 self.runaways[side].restart()
                 self._kept[side].clear()
+            self._last_run = None
             self._has_just_stopped = [side for side in self.names if not side.record.pending]
         if judge.matched > matched:
             self.feed.after_new_picture()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 from vga.arithmetic import whole
 from vga.machine.input import MouseState, Press, Release
@@ -56,7 +56,7 @@ def script_of(keys: Iterable[object], mouse: Iterable[object]) -> Script:
     return Script(sorted([*map(key_cue, keys), *map(mouse_cue, mouse)], key=lambda cue: cue.after))
 
 
-def _picture_number(number: object) -> int:
+def _picture_number(number: SupportsIndex) -> int:
     if (after := whole(number, "a picture's number")) < 0:
         raise ValueError(f"input comes after 0 or more pictures, not {after}")
     return int(after)

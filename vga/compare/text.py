@@ -17,6 +17,7 @@ class TextGrid(NamedTuple):
     cells: Words  # rows × columns
     row_of_line: Indices
     column_of_x: Indices
+    blinks: bool  # bit 7 of an attribute means that, and not a bright background
 
     @classmethod
     def of(cls, scan: Scan) -> Self | None:
@@ -28,7 +29,7 @@ class TextGrid(NamedTuple):
         starts = np.concatenate([band.addresses[band.row_of_line, 0] for band in bands])
         begins_row = np.diff(starts, prepend=-1) != 0
         columns = np.minimum((np.arange(look.width) + look.panning) // look.character_dots, look.characters - 1)
-        return cls(words[begins_row] & 0xFFFF, begins_row.cumsum() - 1, columns)
+        return cls(words[begins_row] & 0xFFFF, begins_row.cumsum() - 1, columns, bool(look.text and look.text.blink))
 
     @property
     def size(self) -> str:
@@ -43,7 +44,10 @@ class TextGrid(NamedTuple):
         return f'"{_shown(bytes([code]))}" ({code:02X}h)'
 
     def describe(self, row: int, column: int) -> str:
-        return f"{self.character(row, column)}, attribute {int(self.cells[row, column]) >> 8:02X}h"
+        attribute = int(self.cells[row, column]) >> 8
+        return f"{self.character(row, column)}, attribute {attribute:02X}h" + ", blinking" * (
+            self.blinks and attribute > 0x7F
+        )
 
     def row_text(self, row: int) -> str:
         return _shown(self.cells[row].astype(np.uint8).tobytes()).rstrip(" ")

@@ -42,9 +42,10 @@ class Verdict:
         original, names, cue = self._original, self._sides.names, self._sides.feed.due
         if cue and original.is_waiting and not original.record.pending:
             return f"the original waits for {cue}, and the port does not"
-        if all(side.halt is Halt.ENDED for side in names):
-            return "both end"
-        return ", and ".join(f"the {name} {_state(side)} there" for side, name in names.items() if side.halt)
+        states = {name: _state(side) for side, name in names.items() if side.halt}
+        if len(states) == 2 and states["original"] == states["port"]:
+            return f"each {states['port']} there"
+        return ", and ".join(f"the {name} {state} there" for name, state in states.items())
 
     def _why_patience_ran_out(self, side: Story) -> str:
         name = self._sides.names[side]
@@ -93,7 +94,7 @@ class Verdict:
     def _doubt(self) -> str:
         if not self._judge.doubt:
             unasked = sorted(self._original.asks_for - self._port.asks_for)
-            return f"the original asks for {unasked[0]}, and the port never does. {_ASK_THERE_TOO}" if unasked else ""
+            return f"the original asks for {unasked[0]}, and the port never does. Have it ask too" if unasked else ""
         number, (key, is_skipped_poll) = self._judge.doubt
         place = place_of(key // PLANES) if key >= 0 else f"palette entry {(-key // PLANES - 1) % 256}"
         if is_skipped_poll:

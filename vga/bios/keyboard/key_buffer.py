@@ -2,7 +2,7 @@
 
 from vga.bios.data_area import DataArea
 from vga.machine.memory.memory_map import DATA_AREA
-from vga.machine.memory.ram import Ram
+from vga.machine.memory.ram import MainRam
 
 _AT_POWER_ON = range(0x1E, 0x3E)
 MOST_KEYS = 0x8000  # a whole segment of them
@@ -11,7 +11,7 @@ MOST_KEYS = 0x8000  # a whole segment of them
 class KeyBuffer:
     """All of its state is in the data area."""
 
-    def __init__(self, data: DataArea, ram: Ram) -> None:
+    def __init__(self, data: DataArea, ram: MainRam) -> None:
         self._data, self._ram = data, ram
         data.key_buffer_start, data.key_buffer_end = _AT_POWER_ON.start, _AT_POWER_ON.stop
         self.clear()

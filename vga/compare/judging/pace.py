@@ -12,6 +12,7 @@ class Pace:
         self._pictures = 0
         self._short = self._long = 0.0  # the ticks by which the port is off, beyond its share
         self._elapsed = [0, 0]
+        self._unpaced = 0, 0  # each side's ticks since the original last waited, before these waits
 
     def fault(self, original: Waits, port: Waits) -> str | None:
         """Takes each side's waits from one counted picture to the next, and says what is wrong with them."""
@@ -21,9 +22,11 @@ class Pace:
         least, ports_least = original.retraces + original.timed, port.retraces + port.timed
         if self._pictures == 1:
             least -= limits.START_UP_WAITS
+        spans = self._unpaced[0] + original.elapsed, self._unpaced[1] + port.elapsed
+        self._unpaced = spans if least <= 0 and not original.for_input else (0, 0)
         if least <= 0 or original.is_open_ended or port.is_open_ended:
             return None
-        most, ports_most = _most(original, port), _most(port, original)
+        most, ports_most = _most(original, port, spans[0]), _most(port, original, spans[1])
         if port.timed and not original.retraces:  # a retrace beside a wait for the clock is mostly lost in that wait
             ports_least -= min(port.retraces, limits.LONGEST_GAP)
         if not ports_most and least >= limits.SHORTEST_WAIT:
@@ -50,11 +53,11 @@ class Pace:
         )
 
 
-def _most(waits: Waits, other: Waits) -> int:
+def _most(waits: Waits, other: Waits, span: int) -> int:
     """The longest that a side can be said to wait. One that waits for a deadline waits less if it draws slowly."""
     least = waits.retraces + waits.timed + waits.polling
     has_deadline = waits.is_loose or (waits.watches_clock and not other.watches_clock)
-    return max(least, waits.elapsed if has_deadline else 0) + waits.glances
+    return max(least, span if has_deadline else 0) + waits.glances
 
 
 def _told(waits: Waits) -> str:

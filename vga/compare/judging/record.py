@@ -27,7 +27,10 @@ class Drawing(Protocol):
     """Some writes. The methods take a slice of them."""
 
     size: int  # stands for the memory that it takes
-    is_one_pass: bool  # it is known to change no key twice
+
+    @property
+    def is_one_pass(self) -> bool:
+        """Whether it is known to change no key twice."""
 
     def __len__(self) -> int: ...
     def first_showing(self, picture: int, writes: slice) -> int | None:
@@ -98,6 +101,7 @@ class Record:
         self.agreed = 0  # the picture at the start
         self.readings = 0  # as `Stretch` has it, at the start
         self._heeds_marks = heeds_marks
+        self._sought, self._searched = -1, 0  # the picture that `find` last looked for, and in how many stretches
         self._take_stock()
 
     def add(self, stretch: Stretch) -> None:

@@ -81,7 +81,7 @@ class Rearrangement(NoWrites):
             return _joined(wiped, _by_plane(new_layout, new_pixels[come], 0 * new_values[come], new_values[come]))
         differs = shades != new_shades
         palette, new_palette = self._before.palette, self._after.palette
-        kept = np.concatenate([part for part, _ in layout.terms(values[differs & (values == new_values)])])
+        kept: Values = np.concatenate([part for part, _ in layout.terms(values[differs & (values == new_values)])])
         recoloured = np.unique(kept[palette[kept] != new_palette[kept]]).astype(np.int64)
         colours = Changes(-PLANES * (257 + recoloured), new_palette[recoloured].view(np.int64))
         return _joined(_by_plane(layout, pixels[differs], values[differs], new_values[differs]), colours)
@@ -119,7 +119,7 @@ class TapedWrites:
         return int(self._entries.shape[1])
 
     @cached_property
-    def is_one_pass(self) -> bool:  # type: ignore[override]
+    def is_one_pass(self) -> bool:
         """So it is if the writes only go up through memory, and up through the palette."""
         parts = [self._effective]
         if self.has_colours:
@@ -156,7 +156,7 @@ class TapedWrites:
             wanted &= (addresses & COPIED != 0) == is_copy
         which, slots = self._layout.slots(addresses[wanted] & COLOUR - 1)
         words, dots = np.nonzero(self._layout.values(masks[wanted][which]))
-        return self._layout.pixels[slots[words] + dots]
+        return self._layout.pixels.take(slots[words] + dots)
 
     @cached_property
     def _passes(self) -> tuple[Indices, Hashes]:

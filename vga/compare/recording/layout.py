@@ -88,7 +88,8 @@ class ScreenLayout:
         lit = glyphs[values & 0xFF | values >> 3 & 0x100]
         if text.blink:
             lit = np.where(values >> 15, lit * _BLINKING, lit)
-        return [(values >> 8 & 15, lit), (values >> 12 & (7 if text.blink else 15), whole - lit)]
+        front, back = values >> 8 & 15, values >> 12 & (7 if text.blink else 15)
+        return [(np.asarray(front, np.uint8), lit), (np.asarray(back, np.uint8), whole - lit)]
 
     def shades(self, values: Values, palette: Hashes) -> Hashes:
         """`palette` has the shade of each pixel value."""

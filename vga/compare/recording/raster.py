@@ -1,10 +1,8 @@
 """Finds the frames whose picture is made by racing the beam, and so is never in memory."""
 
 from vga.card.card import DAC_DATA
+from vga.compare.limits import LINGERING_FRAMES, RECENT_FRAMES
 from vga.machine.machine import Machine
-
-_RECENT_FRAMES = 2  # since the program last waited for retrace, if it is to know where the beam is
-_LINGERING_FRAMES = 35
 
 
 class RasterWatch:
@@ -17,7 +15,7 @@ class RasterWatch:
         self._lines: dict[tuple[int, int], int] = {}  # of this frame's writes, by port and index
         self._is_raster = False
         self._frame = self._hides_until = self._retraces_to_hide = 0
-        self._last_retrace = -_RECENT_FRAMES - 1
+        self._last_retrace = -RECENT_FRAMES - 1
 
     @property
     def hides_memory(self) -> bool:
@@ -27,7 +25,7 @@ class RasterWatch:
     def before_write(self, register: tuple[int, int]) -> None:
         """`register` is a port, and the index behind it."""
         clock, beam, (port, index) = self._bus.clock, self._card.beam, register
-        if self._is_raster or self._bus.in_bios or beam.stopped or self._frame - self._last_retrace > _RECENT_FRAMES:
+        if self._is_raster or self._bus.in_bios or beam.stopped or self._frame - self._last_retrace > RECENT_FRAMES:
             return
         line = beam.line(clock.now)
         is_timed = line < beam.timing.displayed_lines and clock.now - clock.status_read_at <= beam.timing.line_ticks
@@ -45,5 +43,5 @@ class RasterWatch:
         self._lines.clear()
         self._colours_set[:] = bytes(256)
         if was_raster:
-            self._hides_until, self._retraces_to_hide = self._frame + _LINGERING_FRAMES, 2
+            self._hides_until, self._retraces_to_hide = self._frame + LINGERING_FRAMES, 2
         return was_raster

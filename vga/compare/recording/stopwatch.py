@@ -6,13 +6,10 @@ from vga.compare.recording.recorder import Recorder
 from vga.machine.machine import Machine
 from vga.machine.pauses import Pause
 from vga.machine.tape import QUIET_UNTIL
-from vga.ticks import MILLISECOND
 
 _SOURCES = {Pause.DOS_TIME: DOS_TIME, Pause.TICKS: TICK_COUNT, Pause.TICKS_PEEK: TICK_COUNT}
 _CLOCK_READS = (*_SOURCES, Pause.COUNTER, Pause.REFRESH)
 _PEEKS = (Pause.KEY_PEEK, Pause.TICKS_PEEK)
-# A loop that only polls is hurried: after some free turns, each takes a share of the time so far, up to a limit.
-_FREE_POLLS, _HURRY_SHARE, _MOST_HURRY = 16, 64, MILLISECOND
 
 
 class Stopwatch:
@@ -87,9 +84,9 @@ class Stopwatch:
         if not self._polls or clock.status_read_at > self._first_poll_at:  # a leap could make it miss a retrace
             self._polls, self._first_poll_at = 0, now
         self._polls += 1
-        if self._polls <= _FREE_POLLS:
+        if self._polls <= limits.FREE_POLLS:
             return
-        ticks = min((now - self._first_poll_at) // _HURRY_SHARE, _MOST_HURRY)
+        ticks = min((now - self._first_poll_at) // limits.HURRY_SHARE, limits.MOST_HURRY)
         if self._is_binary and pause in _PEEKS:  # it may be timing the CPU, so it runs on unheard for a while
             self._recorder.tape.state[QUIET_UNTIL] = now + ticks
         else:

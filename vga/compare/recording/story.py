@@ -150,7 +150,9 @@ class Story:
         now, tracer, scanner = self.runner.now(), self.runner.tracer, self._machine.card.scanner
         is_raster = self.recorder.hides_memory and self.recorder.shown is not None
         view = View(self.recorder.shown or scanner.forecast(tagged=True), is_raster)
-        trace = tracer and (tracer.last if is_raster else tracer.so_far()._replace(dac_overwrites=[], rewritten=False))
+        trace = None
+        if tracer:
+            trace = tracer.last if is_raster else tracer.so_far()._replace(dac_overwrites=[], rewritten=False)
         moment = replace(
             now,
             units=Units.holding(now.units.registers(), now.units.dac.colours(), now.units.memory.words),

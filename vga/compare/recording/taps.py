@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 from vga.card.beam import VERTICAL_RETRACE
 from vga.card.card import ATTRIBUTE, DAC_DATA
 from vga.card.crtc import Crtc
 from vga.card.graphics import GraphicsController
 from vga.card.sequencer import Sequencer
-from vga.compare.limits import READS_OF_A_DELAY
+from vga.compare.limits import LINES_OF_A_WAIT, READS_OF_A_DELAY
 from vga.compare.recording.raster import RasterWatch
 from vga.compare.recording.recorder import Recorder
 from vga.machine.chips.pic import KEYBOARD_IRQ
@@ -19,7 +19,6 @@ from vga.machine.tape import COLOUR, WRITTEN_AT
 from vga.session.runner import Runner
 
 _CURSOR = (Crtc.CURSOR_START, Crtc.CURSOR_END, Crtc.CURSOR_LOCATION, Crtc.CURSOR_LOCATION + 1)
-_LINES_OF_A_WAIT = 2  # before retrace, in which a program that waits for it reads 3DAh and draws nothing
 
 
 class Listener(Protocol):
@@ -55,7 +54,7 @@ class Taps:
         for ports, methods in taps:
             for port in ports:
                 device = machine.ports.device(port)
-                tapped = {name: partial(method, device) for name, method in methods.items()}
+                tapped: dict[str, Any] = {name: partial(method, device) for name, method in methods.items()}
                 machine.ports.connect([port], device._replace(**tapped))
 
     def _read_status(self, device: PortDevice, port: int) -> int:
@@ -67,7 +66,7 @@ class Taps:
         now, timing = clock.now, beam.timing
         if last_read < now - (now - beam.origin - timing.retrace_lines.start * timing.line_ticks) % timing.frame_ticks:
             self._raster.retrace_seen()
-            lately = now - _LINES_OF_A_WAIT * timing.line_ticks
+            lately = now - LINES_OF_A_WAIT * timing.line_ticks
             if was_waiting or self._recorder.tape.state[WRITTEN_AT] < lately < last_read:
                 self._listener.pause(Pause.RETRACE, timing.frame_ticks)
             else:
