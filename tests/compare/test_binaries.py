@@ -27,33 +27,78 @@ class TestBinaries:
         return [self.START, Label("turn"), self.DRAW, pause, self.ERASE, "83FF08", Jump(JNZ, "turn"), leave()]
 
     @staticmethod
-    def walker(pc, steps=range(8)):
+    def walker(pc, steps=range(8), pause=vga.PC.vsync):
         pc.int10(ax=0x13)
         for x in steps:
             pc.a000[x] = 15
-            pc.vsync()
+            pause(pc)
             pc.a000[x] = 0
 
     @pytest.mark.parametrize("mips", [3, 60])
     @pytest.mark.parametrize(
-        "pause",
+        ("pause", "ports"),
         [
-            [mov(cx=1000), "E2FE"],  # loop $
-            ["C7060002 9001", Label("count"), "FF0E0002", "833E000200", Jump(JNZ, "count")],  # 400 times: dec, cmp
-            ["F4"],
-            ["E460"],
-            [mov(cx=20), "E461 E2FC"],  # in al, 61h; loop
-            dos(ah=0x0B),
-            dos(ah=0x2C),
-            call(0x1A, ah=0),
-            call(0x33, ax=3),
+            (["F4"], vga.PC.halt),
+            (["E460"], vga.PC.kbhit),
+            ([mov(cx=20), "E461 E2FC"], lambda pc: pc.delay(1)),  # in al, 61h; loop
+            (dos(ah=0x0B), vga.PC.kbhit),
+            (dos(ah=0x2C), vga.PC.gettime),
+            (call(0x1A, ah=0), vga.PC.gettime),
+            (call(0x33, ax=3), lambda pc: pc.int33(ax=3)),
+            (["1E 6A40 1F A16C00 1F"], vga.PC.gettime),  # mov ax, [40h:6Ch]
+            (["1E 6A40 1F A11A00 1F"], vga.PC.kbhit),  # mov ax, [40h:1Ah]
         ],
-        ids=["loop", "counter in memory", "hlt", "port 60h", "port 61h", "DOS's key", "DOS's time", "ticks", "mouse"],
+        ids=["hlt", "port 60h", "port 61h", "DOS's key", "DOS's time", "ticks", "mouse", "40:6C", "key buffer"],
     )
-    def test_any_wait_or_poll_marks_a_picture(self, binary, pause, mips):
-        original = binary(self.walking(pause), mips=mips)
-        assert verdict(original, self.walker) == (True, 9)
-        assert verdict(original, partial(self.walker, steps=range(0, 8, 2))) == (False, 1)
+    def test_any_wait_or_poll_shows_a_picture(self, binary, pause, ports, mips):
+        original, port = binary(self.walking(pause), mips=mips), partial(self.walker, pause=ports)
+        assert verdict(original, port) == (True, 9)
+        assert not vga.compare(original, partial(port, steps=range(0, 8, 2)))
+
+    @pytest.mark.parametrize("mips", [3, 60])
+    def test_a_counting_loop_is_no_wait_but_its_animation_counts(self, binary, mips):
+        original = binary(self.walking([mov(cx=1000), "E2FE"]), mips=mips)  # loop $
+        assert vga.compare(original, self.walker)
+        assert vga.compare(original, partial(self.walker, steps=range(0, 8, 2))).same is None
+
+    @pytest.mark.parametrize(("retraces", "same"), [(35, True), (1, False), (40, False)])
+    def test_retraces_are_counted(self, binary, retraces, same):
+        wait = [mov(cx=35, dx=0x3DA), "EC A808 75FB EC A808 74FB E2F4"]  # until out of retrace, until in it; loop
+        port = partial(self.walker, pause=lambda pc: [pc.vsync() for _ in range(retraces)])
+        assert vga.compare(binary(self.walking(wait)), port).same is same
+
+    def test_a_pixel_that_the_port_draws_last_is_reported_in_its_own_picture(self, binary):
+        def spoilt(pc):
+            pc.a000[99] = 4 * (pc.a000[2] == 15)
+            pc.halt()
+
+        difference = vga.compare(binary(self.walking(["F4"])), partial(self.walker, pause=spoilt)).difference
+        assert (difference.picture, difference.pixel, difference.count) == (3, (99, 0), 1)
+
+    def test_the_port_gets_the_original_s_noise(self, binary):
+        original = binary(self.START, mov(cx=50), "E440 AA E2FB", leave())  # in al, 40h; stosb; loop
+
+        def port(pc):
+            pc.int10(ax=0x13)
+            for x in range(50):
+                pc.a000[x] = pc.inp(0x40)
+
+        assert verdict(original, port) == (True, 1)
+
+    def test_a_timeout_on_the_bios_s_tick_count_may_not_be_skipped(self, binary):
+        timeout = ["6A40 1F A16C00 050900", Label("wait"), "3B066C00", Jump(JNZ, "wait")]  # until it is nine more
+        original = binary(self.START, self.DRAW, "F4 47", self.DRAW, timeout, "47", self.DRAW, leave())
+
+        def port(ms, pc):
+            pc.int10(ax=0x13)
+            pc.a000[0] = 15
+            pc.halt()
+            pc.a000[1] = 15
+            pc.delay(ms)
+            pc.a000[2] = 15
+
+        assert verdict(original, partial(port, 495)) == (True, 3)
+        assert verdict(original, partial(port, 20)) == (False, 2)
 
     @pytest.mark.parametrize("wait", [call(0x16, ah=0), dos(ah=7), dos(ah=8)], ids=["BIOS", "getch", "DOS"])
     def test_the_port_must_wait_for_a_key_too(self, binary, wait):
@@ -68,7 +113,7 @@ class TestBinaries:
         for ports_wait, expected in ((polling_read, (True, 2)), (takes_a_key_if_there_is_one, (False, 1))):
             assert verdict(original, partial(port, ports_wait), keys=[(1, "a")]) == expected
 
-    def test_one_that_animates_with_no_pause_cannot_be_judged(self, binary):
+    def test_one_that_animates_with_no_pause_passes_through_the_port_s_pictures(self, binary):
         fill = [mov(cx=20000), "31FF F3AA FEC0"]  # xor di, di; rep stosb; inc al
         original = binary(self.START, mov(al=1), Label("turn"), fill, "3C64", Jump(JNZ, "turn"), leave())
 
@@ -78,9 +123,7 @@ class TestBinaries:
                 pc.a000.fill(colour, 0, 20000)
                 pc.vsync()
 
-        result = vga.compare(original, port)
-        assert result.same is None
-        assert "animates, and neither waits nor polls" in result.reason
+        assert verdict(original, port) == (True, 99)
 
     def test_pictures_that_depend_on_the_cpu_s_speed_cannot_be_judged(self, binary):
         count = [Label("count"), "43 803E", Address("flag"), "00", "BE0002 8904 894402 894404", Jump(JZ, "count")]
@@ -104,7 +147,7 @@ class TestBinaries:
                 if pc.inp(0x60) == 0x4D:
                     break
 
-        assert str(vga.compare(original, port, keys=[(5, "right")])) == "same in 5 pictures; then each ends"
+        assert verdict(original, port, keys=[(5, "right")]) == (True, 6)  # it looks once in vain
 
     def test_randomize_gives_both_one_seed(self, binary):
         # As Turbo Pascal does it, after two other reads: the seed's words are CX and DX.
@@ -113,9 +156,10 @@ class TestBinaries:
 
         def port(pc):
             pc.int10(ax=0x13)
+            pc.delay(470)
             pc.gettime(), pc.gettime(), pc.pascal_randomize()
             pc.a000.dword[0] = pc.rand_seed
-            assert pc.rand_seed == 2 << 16
-            pc.getch()
+            assert pc.rand_seed & 0xFFFF == 12 << 8 | 34  # the hour and the minute
+            pc.delay(60000)
 
         assert verdict(original, port) == (True, 1)

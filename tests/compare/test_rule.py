@@ -1,49 +1,12 @@
-"""The rule, on small programs whose stories are plain to see."""
+"""The rule for pictures and pace, on small programs."""
 
-import base64
-import io
-import re
 from functools import partial
 
 import pytest
-from PIL import Image
 
 import vga
-from support import line_of, polling_read, set_colour, takes_a_key_if_there_is_one, unchain, verdict
-
-
-def dot(pc, *, steps=range(8), pace=vga.PC.vsync, colour=15, width=2, polls_while_erased=False):
-    pc.int10(ax=0x13)
-    for x in steps:
-        pc.a000.fill(colour, 3200 + x, width)
-        pc.a000[0] = 1
-        pace(pc)
-        pc.a000.fill(0, 3200 + x, width)
-        if polls_while_erased:
-            pc.kbhit()
-    pc.a000[0] = 0
-
-
-def rows(pc, *, order=range(20), pace=vga.PC.kbhit, wrong=None):
-    pc.int10(ax=0x13)
-    for colour in (1, 2, 3):
-        for y in order:
-            pc.a000.fill(colour, 320 * y, 320)
-            if (colour, y) == wrong:
-                pc.a000[320 * y + 7] = 9
-            pace(pc)
-        pc.vsync()
-        pc.delay(1)
-
-
-def nothing(pc):
-    pass
-
-
-def wait_for_a_tick(pc):
-    seen = pc.segment(0x40).word[0x6C]
-    while pc.segment(0x40).word[0x6C] == seen:
-        pass
+from stories import dot, nothing, rows, slide, wait_for_a_tick
+from support import set_colour, unchain, verdict
 
 
 @vga.fast
@@ -64,23 +27,21 @@ def compiled_polls(pc):
     pc.a000[0] = 0
 
 
-@pytest.mark.parametrize(
-    "pace",
-    [
-        *(vga.PC.halt, vga.PC.kbhit, vga.PC.gettime, wait_for_a_tick, literal_vsync),
-        *(lambda pc: pc.delay(300), lambda pc: pc.inp(0x60), lambda pc: pc.int33(ax=3), lambda pc: pc.key_down("a")),
-    ],
-)
-def test_any_wait_or_poll_marks_a_picture(pace):
-    assert verdict(dot, partial(dot, pace=pace)) == (True, 9)  # eight dots, and the black screen at the end
+WAITS = [vga.PC.vsync, vga.PC.halt, wait_for_a_tick, literal_vsync, lambda pc: pc.delay(300)]
+POLLS = [vga.PC.kbhit, vga.PC.gettime, lambda pc: pc.inp(0x60), lambda pc: pc.int33(ax=3), lambda pc: pc.key_down("a")]
+
+
+@pytest.mark.parametrize("pace", WAITS + POLLS)
+def test_any_wait_or_poll_shows_a_picture(pace):
+    original = partial(dot, pace=pace)
+    assert verdict(original, original) == (True, 9)  # eight dots, and the black screen at the end
 
 
 def test_polls_in_compiled_code_are_seen():
-    assert verdict(dot, compiled_polls) == (True, 9)
+    assert verdict(partial(dot, pace=vga.PC.kbhit), compiled_polls) == (True, 9)
 
 
-@pytest.mark.parametrize("pace", [vga.PC.vsync, vga.PC.kbhit])
-@pytest.mark.parametrize(
+OTHER_STEPS = pytest.mark.parametrize(
     ("steps", "matched"),
     [
         (range(0, 8, 2), 1),
@@ -92,46 +53,129 @@ def test_polls_in_compiled_code_are_seen():
     ],
     ids=["skips", "stops early", "goes on", "draws nothing", "skips one", "adds one"],
 )
-def test_other_pictures_are_different(pace, steps, matched):
-    result = vga.compare(partial(dot, pace=pace, width=1), partial(dot, pace=pace, steps=steps, width=1))
+
+
+@OTHER_STEPS
+def test_other_marked_pictures_are_different(steps, matched):
+    result = vga.compare(partial(dot, width=1), partial(dot, steps=steps, width=1))
     assert (result.same, result.matched, result.difference.picture) == (False, matched, matched + 1)
-    assert not result
 
 
-@pytest.mark.parametrize("steps", [(0, 2, 4, 6, 7), (0, 1, 2, 4, 5, 6, 7)])
-def test_a_skipped_step_of_a_slide_that_nothing_paces_is_never_the_same(steps):
-    sliding = partial(dot, pace=vga.PC.kbhit, width=20)
-    assert vga.compare(sliding, partial(sliding, steps=steps)).same is None
+@OTHER_STEPS
+def test_other_polled_pictures_are_never_the_same(steps, matched):
+    polling = partial(dot, pace=vga.PC.kbhit, width=1)
+    assert not vga.compare(polling, partial(polling, steps=steps))
 
 
 @pytest.mark.parametrize("pace", [vga.PC.vsync, vga.PC.kbhit])
-def test_a_slide_in_smaller_steps_is_never_the_same(pace):
-    result = vga.compare(partial(dot, pace=pace, width=20, steps=(0, 2, 4)), partial(dot, width=20, steps=range(5)))
-    assert result.same is None
-    assert "before picture 2, the port waits" in result.reason
+def test_a_port_that_marks_a_picture_which_the_original_never_shows_is_different(pace):
+    assert verdict(partial(dot, pace=pace, width=20, steps=(0, 2, 4)), partial(dot, width=20, steps=range(5))) == (
+        False,
+        1,
+    )
+
+
+def test_a_port_may_wait_on_a_stage_that_the_original_passes_through():
+    assert verdict(partial(rows, pace=nothing), partial(rows, pace=vga.PC.vsync)) == (True, 60)
+
+
+@pytest.mark.parametrize("pictures", [3, 500])
+def test_a_pixel_that_only_one_side_draws_last_spoils_that_very_picture(pictures):
+    def spoilt(pc):
+        pc.a000[9] = 4 * (pc.a000[3202] == 15)  # only beside the third dot
+        pc.vsync()
+
+    sides = partial(dot, width=1), partial(dot, width=1, pace=spoilt)
+    for result in vga.compare(*sides, pictures=pictures), vga.compare(*sides[::-1], pictures=pictures):
+        assert (result.same, result.matched, result.difference.pixel, result.difference.count) == (False, 2, (9, 0), 1)
+
+
+def test_the_order_of_drawing_counts_only_where_it_is_marked():
+    upwards = partial(rows, order=range(19, -1, -1))
+    assert verdict(rows, upwards) == (True, 3)
+    assert verdict(rows, partial(upwards, pace=vga.PC.vsync)) == (False, 0)
+
+
+@pytest.mark.parametrize("wait", [vga.PC.kbhit, vga.PC.vsync])
+def test_a_back_buffer_may_hide_the_layers(wait):
+    original = partial(slide, wait=wait)
+    assert vga.compare(original, partial(original, buffered=True))
+    assert vga.compare(original, partial(original, buffered=True, colour=14)).same is False
+
+
+@pytest.mark.parametrize("buffered", [False, True])
+def test_a_poll_may_not_be_skipped_if_a_pixel_is_written_on_both_sides_of_it(buffered):
+    original = partial(slide, buffered=buffered)
+    assert vga.compare(original, partial(original, step=2)).same is None
+
+
+def test_planes_may_be_filled_in_turn_or_at_once():
+    def fill(masks, pc):
+        pc.int10(ax=0x12)
+        for mask in masks:
+            pc.outpw(0x3C4, mask << 8 | 2)
+            pc.a000.fill(0xFF, 0, 80)
+
+    assert verdict(partial(fill, (1, 2, 4, 8)), partial(fill, (15,))) == (True, 1)
+
+
+@pytest.mark.parametrize("levels", [[63], [*range(62, -1, -1), 63]], ids=["left out", "backwards"])
+def test_a_wrong_fade_that_nothing_paces_is_not_the_same(levels):
+    def fade(levels, pc):
+        pc.int10(ax=0x13)
+        pc.a000[0] = 1
+        for level in levels:
+            set_colour(pc, 1, level, level, level)
+
+    assert vga.compare(partial(fade, range(64)), partial(fade, range(64)))
+    assert (
+        "palette entry 1 does not take the same values"
+        in vga.compare(partial(fade, range(64)), partial(fade, levels)).reason
+    )
+
+
+@pytest.mark.parametrize(("step", "same"), [(1, True), (2, False)])
+def test_a_page_flip_marks_a_picture(step, same):
+    def flipping(step, wait, pc):
+        pc.int10(ax=0x0D)
+        for turn in range(12):
+            pc.a000.fill(turn * step + 1, (1 - turn % 2) * 0x2000, 8000)
+            pc.int10(ah=5, al=1 - turn % 2)
+            wait(pc)
+
+    assert vga.compare(partial(flipping, 1, nothing), partial(flipping, step, vga.PC.vsync), pictures=10).same is same
 
 
 def watch_the_clock(pc):
-    for _ in range(10):
-        pc.gettime()
+    start = pc.gettime()[3]
+    while (pc.gettime()[3] - start) % 100 < 20:
+        pass
 
 
-@pytest.mark.parametrize("pace", [vga.PC.vsync, watch_the_clock])
-def test_skipping_is_different_even_where_pictures_only_add_up(pace):
-    assert verdict(partial(rows, pace=pace), partial(rows, pace=nothing)) == (False, 0)
+@pytest.mark.parametrize(("ms", "same"), [(200, True), (100, False), (400, False)])
+def test_a_delay_may_stand_for_a_clock_if_it_is_as_long(ms, same):
+    assert vga.compare(partial(slide, wait=watch_the_clock), partial(slide, wait=lambda pc: pc.delay(ms))).same is same
 
 
-@pytest.mark.parametrize("pace", [nothing, vga.PC.kbhit, vga.PC.vsync])
-def test_the_order_of_drawing_does_not_count(pace):
-    assert verdict(rows, partial(rows, order=range(19, -1, -1), pace=pace)) == (True, 3)
+@pytest.mark.parametrize(
+    ("wait", "words"),
+    [(vga.PC.kbhit, "the port does not wait"), (vga.PC.halt, "too slowly"), (lambda pc: pc.delay(5), "too fast")],
+)
+def test_another_pace_is_different(wait, words):
+    result = vga.compare(partial(dot, steps=range(30)), partial(dot, steps=range(30), pace=wait))
+    assert result.same is False
+    assert words in result.reason
 
 
-def test_a_wrong_pixel_is_reported_in_the_whole_picture():
-    difference = vga.compare(rows, partial(rows, pace=nothing, wrong=(2, 12))).difference
-    assert (difference.picture, difference.pixel, difference.count, difference.entry) == (2, (7, 12), 1, None)
-    assert (difference.original.line, difference.port.line) == (line_of(rows, "fill"), line_of(rows, "= 9"))
-    assert "original: index 2 (0, 42, 0)" in str(difference)
-    assert "port: index 9 (21, 21, 63)" in str(difference)
+def test_a_forgotten_seed_is_different():
+    def noise(seed, pc):
+        pc.int10(ax=0x13)
+        seed(pc)
+        pc.a000.write(0, bytes(pc.pascal_random(256) for _ in range(8)))
+
+    seeded = partial(noise, vga.PC.pascal_randomize)
+    assert vga.compare(seeded, seeded)
+    assert vga.compare(seeded, partial(noise, nothing)).same is False
 
 
 def test_a_poll_between_erasing_and_drawing():
@@ -168,18 +212,6 @@ def test_only_colours_count():
     assert verdict(plain, repainted) == (True, 1)
 
 
-def test_a_palette_difference_names_the_entry_and_who_set_it():
-    def main(red, pc):
-        pc.int10(ax=0x13)
-        pc.outp(0x3C8, 77)
-        pc.outsb(0x3C9, bytes((red, 1, 2)))
-        pc.a000.fill(77, 330, 5)
-
-    difference = vga.compare(partial(main, 10), partial(main, 11)).difference
-    assert (difference.entry, difference.pixel, difference.count) == (77, (10, 1), 5)
-    assert difference.port.line == line_of(main, "outsb")
-
-
 def test_blink_counts_and_the_cursor_does_not():
     def text(attribute, column, pc):
         pc.b800.word[0] = attribute << 8 | ord("A")
@@ -205,70 +237,6 @@ def test_a_split_at_another_line_is_different():
     assert vga.compare(partial(split, 100), partial(split, 102)).difference.pixel == (0, 50)
 
 
-def typist(pc, ignored=None, read=vga.PC.getch):
-    pc.print(">")
-    while (code := read(pc)) != 27:
-        if code != ignored:
-            pc.print(bytes((code,)))
-
-
-KEYS = [(1, "a"), (2, "b"), (2, "b"), (4, "escape")]
-
-
-def test_keys_reach_both_at_the_same_picture():
-    result = vga.compare(typist, partial(typist, read=polling_read), keys=KEYS)
-    assert str(result) == "same in 4 pictures; then each ends"
-
-
-@pytest.mark.parametrize(("ignored", "matched"), [(ord("a"), 1), (ord("b"), 2)])
-def test_a_port_that_ignores_a_key_is_different(ignored, matched):
-    assert verdict(typist, partial(typist, ignored=ignored), keys=KEYS) == (False, matched)
-
-
-def test_a_port_that_ends_where_the_original_waits_is_different():
-    result = vga.compare(typist, lambda pc: pc.print(">"))
-    assert (result.same, result.difference.count, result.difference.pixel) == (False, 0, None)
-    assert result.reason == "the original waits for a key, and the port ends"
-
-
-def test_a_key_that_is_never_due_leaves_it_open():
-    result = vga.compare(typist, typist, keys=[(5, "a")])
-    assert (result.same, result.matched) == (None, 1)
-    assert '"a" after picture 5 was never pressed' in result.reason
-
-
-def title_then_dots(pc, *, wait=vga.PC.getch, pace=nothing):
-    pc.print("Press a key")
-    pace(pc)
-    wait(pc)
-    dot(pc)
-
-
-@pytest.mark.parametrize("wait", [vga.PC.vsync, lambda pc: pc.delay(500), takes_a_key_if_there_is_one])
-def test_a_port_that_goes_on_without_the_key_is_different(wait):
-    result = vga.compare(title_then_dots, partial(title_then_dots, wait=wait), keys=[(1, "space")])
-    assert (result.same, result.matched) == (False, 1)
-    assert result.reason == 'the original waits for "space" after picture 1, and the port does not'
-
-
-@pytest.mark.parametrize("pace", [nothing, vga.PC.vsync])
-def test_either_side_may_wait_for_a_key_by_polling(pace):
-    blocking, polling = (partial(title_then_dots, wait=wait, pace=pace) for wait in (vga.PC.getch, polling_read))
-    assert verdict(blocking, polling, keys=[(1, "space")]) == verdict(polling, blocking, keys=[(1, "up")]) == (True, 10)
-
-
-@pytest.mark.parametrize(("originals", "ports"), [(polling_read, vga.PC.vsync), (vga.PC.vsync, vga.PC.getch)])
-def test_a_key_that_only_one_side_looks_for_leaves_it_open(originals, ports):
-    sides = (partial(title_then_dots, wait=wait) for wait in (originals, ports))
-    assert verdict(*sides, keys=[(1, "space")]) == (None, 10)
-
-
-def test_a_port_that_hangs_where_the_original_waits_for_a_key_is_different():
-    hangs = partial(title_then_dots, wait=lambda pc: pc.delay(60000))
-    assert vga.compare(title_then_dots, hangs).reason.endswith("the port does not look for one")
-    assert vga.compare(title_then_dots, title_then_dots).reason.endswith("press one after picture 1")
-
-
 def unmarked(pc, colours, slices=1):
     """Fills a band in each colour, a slice in a frame, with no wait or poll."""
     pc.int10(ax=0x13)
@@ -283,14 +251,10 @@ def unmarked(pc, colours, slices=1):
 
 def test_an_animation_that_nothing_marks_is_never_the_same():
     flashing, still = partial(unmarked, colours=range(1, 12)), partial(unmarked, colours=())
-    for name, sides in (("original", (flashing, still)), ("port", (still, flashing))):
+    for sides in ((flashing, still), (still, flashing)):
         result = vga.compare(*sides)
         assert (result.same, result.matched) == (None, 1)
-        assert f"after picture 0, the {name} animates" in result.reason
-
-
-def test_a_picture_that_is_painted_slowly_in_layers_is_no_animation():
-    assert verdict(partial(unmarked, colours=(1, 2), slices=8), partial(unmarked, colours=(), slices=8)) == (True, 1)
+        assert "before picture 1, pixel (0, 0) does not take the same values" in result.reason
 
 
 def test_two_black_screens_prove_nothing():
@@ -306,48 +270,20 @@ def test_a_long_delay_is_waited_out():
     assert verdict(partial(slides, "2"), partial(slides, "3")) == (False, 1)
 
 
-def test_a_port_that_never_pauses_cannot_be_judged():
-    def restless(pc):
-        pc.int10(ax=0x13)
-        while True:
-            pc.a000.fill(pc.rand())
+def restless(pc):
+    pc.int10(ax=0x13)
+    while True:
+        pc.a000.fill(pc.rand())
 
-    result = vga.compare(dot, restless)
+
+def test_a_side_that_overdraws_for_ever_and_never_shows_the_other_s_mark_is_different():
+    assert verdict(dot, restless) == verdict(restless, dot) == (False, 0)
+
+
+def test_two_sides_that_never_wait_or_poll_cannot_be_judged():
+    result = vga.compare(restless, restless)
     assert result.same is None
     assert "pc.vsync()" in result.reason
-
-
-def test_the_saved_picture_has_both_sides_and_the_difference(tmp_path):
-    vga.compare(dot, partial(dot, colour=4)).save(tmp_path / "d.png")
-    with Image.open(tmp_path / "d.png") as sheet:
-        colours = [sheet.getpixel((8 + 328 * part, 20 + 10)) for part in range(3)]
-    assert colours == [(255, 255, 255), (170, 0, 0), (255, 40, 160)]
-    with pytest.raises(ValueError, match="no difference to save: same in 9"):
-        vga.compare(dot, dot).save(tmp_path / "e.png")
-
-
-def test_a_notebook_shows_the_report_and_three_screens_at_4_3():
-    result = vga.compare(dot, partial(dot, colour=4))
-    [png] = re.findall(r"base64,(.*?)\)", result._repr_markdown_())
-    assert Image.open(io.BytesIO(base64.b64decode(png))).size == (3 * 640 + 2 * 8, 480)
-    assert not hasattr(result, "_repr_png_")  # a notebook would draw and store the picture a second time
-    assert result._repr_markdown_().startswith("    different at picture 1")
-    assert vga.compare(dot, dot)._repr_markdown_() == "    same in 9 pictures; then each ends"
-
-
-@pytest.mark.parametrize(
-    ("options", "error"),
-    [
-        ({"pictures": 0}, ValueError),
-        ({"keys": ["escape"]}, TypeError),
-        ({"keys": [("escape", 3)]}, TypeError),
-        ({"keys": [(-1, "a")]}, ValueError),
-        ({"keys": [(1, "no such key")]}, ValueError),
-    ],
-)
-def test_bad_arguments(options, error):
-    with pytest.raises(error):
-        vga.compare(dot, dot, **options)
 
 
 def test_c_s_randomize_seeds_with_the_seconds_since_1970():

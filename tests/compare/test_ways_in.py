@@ -34,7 +34,7 @@ def folders(in_scratch_folder, monkeypatch):
     ("arguments", "code", "words"),
     [
         ("old/port.py same/port.py --keys 1:space", 0, "same in 2 pictures; then each ends"),
-        ("old/port.py same/port.py --keys 1:a,7:b", 0, "with 1 of the keys not pressed"),
+        ("old/port.py same/port.py --keys 1:a,7:b", 0, 'Not tried: "b" after picture 7'),
         ("old/port.py same/port.py --keys 7:space", 3, "cannot tell"),
         ("old/port.py new/port.py", 1, "1 pixel differs, at (1, 1)"),
         ("programs.chap3b programs.chap3b --pictures 3", 0, "same in 3 pictures"),

@@ -118,18 +118,16 @@ def test_single_steps_never_leap():
     ("listing", "is_a_wait"),
     [
         ("EBFE | jmp $", True),
-        ("47 EBFD | again: inc di; jmp again", True),
-        ("66FF060002 EBF9 | again: inc dword [200h]; jmp again", True),
-        ("66FF060002 FE060402 EBF5 | again: inc dword [200h]; inc byte [204h]; jmp again", False),
-        (f"47 {'90' * 80} EBAD | again: inc di; 80 nops; jmp again", False),
+        ("47 EBFD | again: inc di; jmp again", False),
+        ("66FF060002 EBF9 | again: inc dword [200h]; jmp again", False),
         (f"{'90' * 200} E935FF | again: 200 nops, too many for two turns in a probe; jmp again", False),
         ("B108 F3AC EBFA | again: mov cl, 8; rep lodsb; jmp again", False),
         ("BADA03 EC 2408 47 EBFA | mov dx, 3DAh; again: in al, dx; and al, 8; inc di; jmp again", False),
         ("BADA03 EC 2408 EBFB | mov dx, 3DAh; again: in al, dx; and al, 8; jmp again", False),
     ],
 )
-def test_a_comparison_is_told_of_a_wait_only_for_an_idle_or_a_tight_loop(listing, is_a_wait):
+def test_a_comparison_is_told_of_a_wait_only_for_an_idle_loop(listing, is_a_wait):
     session, pauses = vga.start(program := Bare(listing, mips=1, compiled=False)), []
-    program.machine.clock.on_pause = pauses.append
+    program.machine.clock.on_pause = lambda pause, ticks: pauses.append(pause)
     session.step()
-    assert (Pause.WAIT in pauses) == is_a_wait
+    assert (Pause.SPIN in pauses) == is_a_wait

@@ -7,16 +7,16 @@ from os import PathLike
 
 from vga.arithmetic import whole
 from vga.compare import limits, result
-from vga.compare.difference import Difference, Side, closeness
+from vga.compare.difference import closeness, difference_after
 from vga.compare.endings import refuse_failure, remarking, remarks
 from vga.compare.isolation import Isolated, Isolation
-from vga.compare.judging.record import Record
+from vga.compare.judging.record import SideRecord
 from vga.compare.lockstep import Lockstep
 from vga.compare.progress import Progress
 from vga.compare.recording.clocks import Readings
 from vga.compare.recording.story import Story
 from vga.compare.result import Comparison
-from vga.compare.retelling import Retelling, Shown, Trail
+from vga.compare.retelling import Course, Matched, Retelling
 from vga.compare.script import Script, script_of
 from vga.compare.sharing import SharedGlobals
 from vga.compare.unrun import LineWatch
@@ -71,8 +71,8 @@ def run_script(
     watched = None if isinstance(port, Binary) else LineWatch(_isolated(port))
     with (
         closing(Progress(pictures)) as progress,
-        closing(Story(_isolated(original), Record(), readings, is_leader=True, trace=not is_binary)) as first,
-        closing(Story(watched or _isolated(port), Record(), readings, is_leader=False, trace=True)) as second,
+        closing(Story(_isolated(original), SideRecord(), readings, is_leader=True, trace=not is_binary)) as first,
+        closing(Story(watched or _isolated(port), SideRecord(), readings, is_leader=False, trace=True)) as second,
     ):
         lockstep, runners = Lockstep(first, second, readings, script), {"original": first.runner, "port": second.runner}
 
@@ -84,15 +84,15 @@ def run_script(
         with remarking(runners):
             comparison = (verdict := Verdict(lockstep)).of(lockstep.run(pictures, show))
             refuse_failure(runners)
+        comparison = replace(comparison, matched=min(comparison.matched, pictures)) if comparison.same else comparison
         inputs = Inputs(first.runner.inputs, second.runner.inputs)
         comparison = replace(
             comparison, unrun=watched.unrun() if watched else [], _remarks=remarks(runners), _inputs=inputs
         )
         if isinstance(original, Binary) and verdict.shows_other_pictures and comparison.same is False:
-            ports, stops = lockstep.candidates(second), _new_stops(first.record)
-            comparison = _with_blame(comparison, original, readings, lockstep.trail, ports, stops, show)
-            trail = lockstep.trail + _shown_next(first.record)
-            comparison = _unless_a_matter_of_speed(comparison, original, readings, trail, show)
+            comparison = _with_blame(comparison, original, readings, lockstep, show)
+            course = lockstep.course + _shown_next(first.record)
+            comparison = _unless_a_matter_of_speed(comparison, original, readings, course, show)
     if doubt := shared.doubt():
         comparison = replace(comparison, same=None, reason=doubt)
     result.latest.append(comparison)
@@ -104,44 +104,39 @@ def _isolated(main: Main) -> Program:
     return main if isinstance(main, Binary | Isolated) else Isolated(as_program(main), Isolation())
 
 
-def _new_stops(record: Record) -> int:
+def _new_stops(record: SideRecord) -> int:
     """How many stops with a picture that is not agreed. One more, if it has drawn on since the last of them."""
     count = sum(record.pending[count - 1].picture != record.agreed for count in record.stops)
     return count + bool(record.pending and not record.pending[-1].stop)
 
 
-def _shown_next(record: Record) -> Trail:
+def _shown_next(record: SideRecord) -> Course:
     """The picture at a side's next stop, if it has come to one that is not agreed."""
     stretches = (record.pending[count - 1] for count in record.stops)
     pictures = [stretch.picture for stretch in stretches if stretch.picture != record.agreed]
-    return [Shown(picture, True, 0) for picture in pictures[:1]]
+    return [Matched(picture, True, 0) for picture in pictures[:1]]
 
 
 def _with_blame(
-    comparison: Comparison,
-    original: Binary,
-    readings: Readings,
-    trail: Trail,
-    ports: list[Side],
-    stops: int,
-    show: Callable[[], None],
+    comparison: Comparison, original: Binary, readings: Readings, sides: Lockstep, show: Callable[[], None]
 ) -> Comparison:
+    ports = sides.candidates(sides.port)
     with closing(Retelling(original, readings, trace=True)) as retelling:
-        if not retelling.follow(trail, show):
+        if not retelling.follow(sides.course, show):
             return comparison
-        side = retelling.closest_to(ports, stops)
-    port = min(ports, key=lambda port: closeness(side, port))
-    return replace(comparison, difference=Difference(comparison.matched + 1, (side, port)))
+        side = retelling.closest_to(ports, _new_stops(sides.original.record), was_passed=sides.passed is sides.original)
+    difference = difference_after(sides.judge.matched, (side, min(ports, key=lambda port: closeness(side, port))))
+    return replace(comparison, matched=difference.picture - 1, difference=difference)
 
 
 def _unless_a_matter_of_speed(
-    comparison: Comparison, original: Binary, readings: Readings, trail: Trail, show: Callable[[], None]
+    comparison: Comparison, original: Binary, readings: Readings, course: Course, show: Callable[[], None]
 ) -> Comparison:
     """No port can be held to a picture that the original itself does not show on another CPU."""
     other = replace(original, mips=limits.FAST_MIPS if original.mips < limits.FAST_MIPS / 2 else limits.USUAL_MIPS)
     with closing(Retelling(other, readings, trace=False)) as retelling:
         try:
-            if retelling.follow(trail, show):
+            if retelling.follow(course, show):
                 return comparison
         except BinaryError as error:  # such as Turbo Pascal's runtime error 200, which says nothing about the port
             remark = f"original: At {other.mips:g} MIPS it fails, so it may show other pictures there: {error}"

@@ -19,6 +19,7 @@ class Side(NamedTuple):
     name: str
     view: View
     moment: Moment
+    was_passed: bool = False  # it stopped at the last matched picture, and the other side drew on through that
 
     def has(self, x: int, line: int) -> bool:
         return x < self.view.size[0] and line < self.view.size[1]
@@ -170,3 +171,8 @@ class Difference:
         if self._grids and self.entry is None:
             return f"{heading}. {self._cause_in_text(*self._grids)}"
         return heading + ("" if self.entry is None else f". Only the palette differs, there in entry {self.entry}")
+
+
+def difference_after(matched: int, sides: tuple[Side, Side]) -> Difference:
+    """The last match is taken back if one side only passed through it, and stopped at something most like it."""
+    return Difference(matched + (not any(side.was_passed for side in sides)), sides)

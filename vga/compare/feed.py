@@ -4,7 +4,7 @@ from vga.compare import limits
 from vga.compare.judging.judge import Judge
 from vga.compare.judging.record import Stop
 from vga.compare.recording.story import Dwell, Story
-from vga.compare.retelling import Given, Trail
+from vga.compare.retelling import Course, Given
 from vga.compare.script import Cue, Script
 from vga.machine.input import MouseState, Press, Release
 
@@ -12,8 +12,8 @@ from vga.machine.input import MouseState, Press, Release
 class Feed:
     """A due cue is kept back until the original waits for input, or has looked in vain and reached another picture."""
 
-    def __init__(self, script: Script, original: Story, port: Story, judge: Judge, trail: Trail) -> None:
-        self._script, self._original, self._port, self._judge, self._trail = script, original, port, judge, trail
+    def __init__(self, script: Script, original: Story, port: Story, judge: Judge, course: Course) -> None:
+        self._script, self._original, self._port, self._judge, self._course = script, original, port, judge, course
         self._release: Release | None = None  # of the last cue, if that was a tap
         self._looks = 0  # the original's, before the next cue was due
         self.last_key: tuple[Cue, int] | None = None  # and how many pictures had matched when it was given
@@ -70,7 +70,7 @@ class Feed:
         # A handler's table is read unseen, at any time before the wait. So a side that polls gets its input there too.
         is_table_read = any(side.has_handler and (side.recorder.stop == Stop.MARK or not with_cue) for side in sides)
         at_mark = is_table_read and not self._original.is_waiting
-        self._trail.append(Given(events, self._original.is_waiting))
+        self._course.append(Given(events, self._original.is_waiting))
         for side in sides:
             for event in events:
                 side.give(event, at_mark=at_mark)

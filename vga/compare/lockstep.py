@@ -8,7 +8,7 @@ from vga.compare.feed import Feed
 from vga.compare.judging.judge import Judge
 from vga.compare.recording.clocks import Readings
 from vga.compare.recording.story import OWN_DWELL, Halt, Story
-from vga.compare.retelling import Shown, Trail
+from vga.compare.retelling import Course, Matched
 from vga.compare.runaway import Runaway
 from vga.compare.script import Script
 
@@ -20,12 +20,12 @@ class Lockstep:
         self.original, self.port, self.script, self._readings = original, port, script, readings
         self.names = {original: "original", port: "port"}
         self.judge = Judge(original.record, port.record)
-        self.trail: Trail = []
-        self.feed = Feed(script, original, port, self.judge, self.trail)
+        self.course: Course = []
+        self.feed = Feed(script, original, port, self.judge, self.course)
         self.runaways = {side: Runaway(side.record, side.budget) for side in self.names}
         self._kept: dict[Story, list[Side]] = {original: [], port: []}  # earlier pictures that a report may want
-        self._has_just_stopped: list[Story] = []  # at the agreed picture
-        self._last_run: Story | None = None  # since that was agreed
+        self._last_run: Story | None = None  # since the last new picture was agreed
+        self.passed: Story | None = None  # it stopped at the last matched picture, and the other side drew on
 
     def run(self, pictures: int, show: Callable[[], None]) -> str | None:
         """Returns why it stopped, unless that is because neither side can run on, or the port's pace is wrong."""
@@ -34,7 +34,7 @@ class Lockstep:
         was_live = self.script.is_live
         while not judge.wrong_pace:
             show()
-            if judge.matched >= pictures:
+            if judge.matched >= pictures + bool(self.passed):  # the side that drew on may yet spoil that picture
                 return "that is as many as were asked for"
             if was_live and not self.script.is_live:
                 return "then the window was closed"
@@ -50,7 +50,11 @@ class Lockstep:
 
     def candidates(self, side: Story) -> list[Side]:
         """Its pictures for a report, with the present one last."""
-        return [*self._kept[side], side.freeze(self.names[side])]
+        return [*self._kept[side], self._freeze(side)]
+
+    def _freeze(self, side: Story) -> Side:
+        is_still_there = not (self._is_elsewhere(side) or side.recorder.has_drawn)
+        return side.freeze(self.names[side])._replace(was_passed=side is self.passed and is_still_there)
 
     def _give_input(self) -> bool:
         """The original waits for it. Returns False if the port cannot be brought to wait too."""
@@ -88,10 +92,10 @@ class Lockstep:
         __tracebackhide__ = True
         other, kept = self.port if side is self.original else self.original, self._kept[side]
         is_behind = self._is_elsewhere(other)
-        is_worth_keeping = side.record.pending or side in self._has_just_stopped
+        is_worth_keeping = side.record.pending or (side is self.passed and not kept)
         if is_behind and is_worth_keeping and side.runner.tracer and len(kept) < 2:
-            kept.append(side.freeze(self.names[side]))
-        self._has_just_stopped, self._last_run = [], side
+            kept.append(self._freeze(side))
+        self._last_run = side
         # One that only looks for input is not waited out for much longer than the other took to mark a new picture.
         is_awaited = is_behind and (other.record.mark or other.is_waiting)
         side.patience = 2 * other.last_stay + limits.BLOCKED if is_awaited else limits.IDLE
@@ -106,17 +110,20 @@ class Lockstep:
         record, judge = self.original.record, self.judge
         if not (record.pending or self.port.record.pending):
             return False
-        matched, picture, stops = judge.matched, record.agreed, record.stop_at
+        matched, picture, stops = judge.matched, record.agreed, {side: side.record.stop_at for side in self.names}
         if not (agreement := judge.agree(is_last_chance)):
             return False
         self._readings.first_current = record.readings
+        stopped = [side for side in self.names if agreement.picture in stops[side]]
         if agreement.picture != picture:
-            self.trail.append(Shown(agreement.picture, agreement.picture in stops, record.readings))
+            self.course.append(Matched(agreement.picture, self.original in stopped, record.readings))
             for side in self.names:
                 self.runaways[side].restart()
                 self._kept[side].clear()
             self._last_run = None
-            self._has_just_stopped = [side for side in self.names if not side.record.pending]
+            self.passed = stopped[0] if judge.matched > matched and len(stopped) == 1 else None
+        elif any(side is not self.passed for side in stopped):
+            self.passed = None
         if judge.matched > matched:
             self.feed.after_new_picture()
         return True

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from vga.compare import limits
 from vga.compare.difference import Side, closeness
-from vga.compare.judging.record import Cut, Record, Stop
+from vga.compare.judging.record import Cut, SideRecord, Stop
 from vga.compare.recording.clocks import Readings
 from vga.compare.recording.story import OWN_DWELL, Story
 from vga.machine.input import MouseState, Press, Release
@@ -15,32 +15,38 @@ _MOST_SAMPLES = 500
 _CLEARLY_CLOSER = 4  # times, for a picture at which the original does not stop to be the one reported
 
 
-class Shown(NamedTuple):
+class Matched(NamedTuple):
+    """An agreed picture. `is_at_stop`: the original polled or marked there."""
+
     picture: int
     is_at_stop: bool
-    readings: int  # as `Record` has it, there
+    readings: int  # as `SideRecord` has it, there
 
 
 class Given(NamedTuple):
+    """Input that both sides got."""
+
     events: list[Press | Release | MouseState]
     was_awaited: bool
 
 
-Trail: TypeAlias = list[Shown | Given]
+Course: TypeAlias = list[Matched | Given]  # of a comparison, in order
 
 
 class Retelling:
+    """One more run of the original, which gets the same readings of the clocks and the same input."""
+
     def __init__(self, binary: Binary, readings: Readings, trace: bool) -> None:
         self._readings, readings.first_current = readings, 0
-        self._story = Story(binary, Record(heeds_marks=False), readings, is_leader=False, trace=trace)
+        self._story = Story(binary, SideRecord(heeds_marks=False), readings, is_leader=False, trace=trace)
 
     def close(self) -> None:
         self._story.close()
 
-    def follow(self, trail: Trail, show: Callable[[], None]) -> bool:
+    def follow(self, course: Course, show: Callable[[], None]) -> bool:
         """Returns whether it passed through every picture."""
         story, record = self._story, self._story.record
-        for step in trail:
+        for step in course:
             if isinstance(step, Given):
                 while step.was_awaited and not (story.is_waiting or self._is_lost):
                     story.advance(OWN_DWELL)
@@ -56,10 +62,13 @@ class Retelling:
             show()
         return True
 
-    def closest_to(self, port: list[Side], stops: int) -> Side:
+    def closest_to(self, port: list[Side], stops: int, was_passed: bool) -> Side:
         """Of its pictures from here up to so many stops, the one most like one of the port's. Frames are tried too."""
         story, record = self._story, self._story.record
         best: tuple[float, Side] | None = None
+        if was_passed and not record.pending:
+            side = story.freeze("original")._replace(was_passed=True)
+            best = min(closeness(side, other) for other in port), side
         for _ in range(_MOST_SAMPLES):
             is_at_stop = bool(record.pending) and story.recorder.stop != Stop.NOTHING and not story.recorder.has_drawn
             if record.pending or story.recorder.has_drawn or story.halt or not stops:
@@ -77,7 +86,7 @@ class Retelling:
         story, record = self._story, self._story.record
         return bool(story.halt) or record.size > limits.MOST_SIZE or record.work > limits.MOST_BUDGETS * story.budget
 
-    def _place_of(self, step: Shown) -> Cut | None:
+    def _place_of(self, step: Matched) -> Cut | None:
         record = self._story.record
         if step.picture in record.stop_at:
             return Cut(record.stop_at[step.picture])

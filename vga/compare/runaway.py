@@ -1,14 +1,14 @@
 """Tells when a side has run for too long with no agreed picture."""
 
 from vga.compare import limits
-from vga.compare.judging.record import Record
+from vga.compare.judging.record import SideRecord
 from vga.compare.judging.steps import most_overwritten
 
 
 class Runaway:
     """`budget` is in ticks of work. `check` is to be called whenever the record has grown."""
 
-    def __init__(self, record: Record, budget: int) -> None:
+    def __init__(self, record: SideRecord, budget: int) -> None:
         self._record, self._budget = record, budget
         self.restart()
 

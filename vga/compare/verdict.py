@@ -1,6 +1,6 @@
 """The verdict on two sides that have been run as far as they go, and the words for it."""
 
-from vga.compare.difference import Difference, closeness
+from vga.compare.difference import closeness, difference_after
 from vga.compare.judging.judge import has_parted
 from vga.compare.judging.record import PLANES
 from vga.compare.lockstep import Lockstep
@@ -69,7 +69,9 @@ class Verdict:
         elif port.halt is Halt.BLOCKED and not original.is_looking:
             return self._different("the port waits for a key, and the original does not look for one")
         if not matched:
-            reason = f"both screens stay black: the original {state}, and the port {_state(port)}"
+            reason = (
+                f"neither stops on any picture but a black screen: the original {state}, and the port {_state(port)}"
+            )
             return self._cannot_tell(self._doubt() or reason + ". If they need a key to start, give it after picture 0")
         if original.halt is Halt.ENDED:
             return self._no_difference("then each ends")
@@ -95,7 +97,7 @@ class Verdict:
         if not self._judge.doubt:
             unasked = sorted(self._original.asks_for - self._port.asks_for)
             return f"the original asks for {unasked[0]}, and the port never does. Have it ask too" if unasked else ""
-        number, (key, is_skipped_poll) = self._judge.doubt
+        number, (key, is_skipped_poll, _) = self._judge.doubt
         place = place_of(key // PLANES) if key >= 0 else f"palette entry {(-key // PLANES - 1) % 256}"
         if is_skipped_poll:
             return (
@@ -119,7 +121,10 @@ class Verdict:
         originals, ports = map(self._sides.candidates, (self._original, self._port))
         pairs = [(one, other) for one in originals for other in ports]
         sides = min(pairs, key=lambda pair: closeness(*pair)) if self.shows_other_pictures else pairs[-1]
-        return Comparison(False, self._judge.matched, reason, Difference(self._judge.matched + 1, sides))
+        if not self.shows_other_pictures:
+            sides = sides[0]._replace(was_passed=False), sides[1]._replace(was_passed=False)
+        difference = difference_after(self._judge.matched, sides)
+        return Comparison(False, difference.picture - 1, reason, difference)
 
     def _cannot_tell(self, reason: str) -> Comparison:
         return Comparison(None, self._judge.matched, reason)

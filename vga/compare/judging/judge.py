@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from vga.compare.judging import steps
 from vga.compare.judging.pace import Pace
-from vga.compare.judging.record import Cut, Record, Stop, Stretch, Waits
+from vga.compare.judging.record import Cut, SideRecord, Stop, Stretch, Waits
 from vga.compare.judging.steps import Doubt
 
 
@@ -19,7 +19,7 @@ class Agreement(NamedTuple):
 class Judge:
     """Only reads and cuts the records. Whoever runs the sides calls `agree` after each has added to its own."""
 
-    def __init__(self, original: Record, port: Record) -> None:
+    def __init__(self, original: SideRecord, port: SideRecord) -> None:
         self._original, self._port = original, port
         self.matched = 0
         self.doubt: tuple[int, Doubt] | None = None  # the first, with the number of the picture that it comes before
@@ -30,7 +30,7 @@ class Judge:
         self._ports_last: list[Stretch] = []  # its latest writes before the agreed picture
         self._loops: set[bytes] = set()  # ways of drawing that picture again which both sides have shown
         self._stops_seen = [0, 0]
-        self._doubted: set[Agreement] = set()
+        self._doubts: dict[Agreement, Doubt | None] = {}
 
     def agree(self, is_last_chance: bool) -> Agreement | None:
         """Cut both records at the next agreed picture, if there is one yet.
@@ -43,11 +43,15 @@ class Judge:
             return self._take(at_stops, None)
         found = sorted({*filter(None, [at_stops]), *self._in_passing()}, key=self._length)
         for agreement in found:
-            if agreement not in self._doubted and not self._check(agreement):
+            if agreement not in self._doubts:
+                self._doubts[agreement] = self._check(agreement)
+            if not self._doubts[agreement]:
                 return self._take(agreement, None)
-            self._doubted.add(agreement)
+        for agreement in found:  # the sides need not draw a picture again equally often
+            if (doubt := self._doubts[agreement]) and doubt.is_known_loop:
+                return self._take(agreement, None)
         if found and (at_stops or is_last_chance or self.doubt):
-            return self._take(at_stops or found[0], self._check(at_stops or found[0]))
+            return self._take(at_stops or found[0], self._doubts[at_stops or found[0]])
         return None
 
     def pace_at_the_end(self) -> str | None:
@@ -74,16 +78,15 @@ class Judge:
         """Each side's first mark, if the other passes through it. A side may also stop on the agreed picture again."""
         found = []
         for record, other in ((self._original, self._port), (self._port, self._original)):
-            cuts = []
-            if again := record.stop_at.get(record.agreed):
-                cuts += [(record.agreed, Cut(again), theirs) for theirs in (Cut(0), other.find(record.agreed))]
-            elif record.mark:
-                picture = record.pending[record.mark - 1].picture
-                if theirs := other.find(picture):
-                    cuts.append((picture, record.find(picture) or Cut(record.mark), theirs))
-            for picture, ours, theirs in cuts:
-                if theirs:
-                    found.append(Agreement(picture, *((ours, theirs) if other is self._port else (theirs, ours))))
+            again = record.stop_at.get(record.agreed)
+            if not (stop := again or record.mark):
+                continue
+            picture, cuts = record.pending[stop - 1].picture, [(Cut(stop), Cut(0))] if again else []
+            if theirs := other.find(picture):
+                cuts += [
+                    (ours, theirs) for ours in {record.find(picture) or Cut(stop), *([Cut(stop)] if again else [])}
+                ]
+            found += [Agreement(picture, *(pair if other is self._port else pair[::-1])) for pair in cuts]
         return found
 
     def _length(self, agreement: Agreement) -> tuple[int, Cut, Cut]:
@@ -95,12 +98,12 @@ class Judge:
         original, port = self._original.before(agreement.original), self._port.before(agreement.port)
         originals, ports = steps.overwritten(original), steps.overwritten(port)
         unlike = steps.first_unlike(originals, ports)
-        if agreement.picture == self._original.agreed:  # the sides need not draw it again equally often
+        if agreement.picture == self._original.agreed:
             loops = [changes.keys.tobytes() + changes.values.tobytes() for changes in (originals, ports)]
             if unlike is None:
                 self._loops.add(loops[0])
             elif all(not loop or loop in self._loops for loop in loops):
-                unlike = None
+                return Doubt(unlike, is_known_loop=True)
         if unlike is not None and self._original_stops_at(agreement):
             copies = port or self._port.pending[:1] + self._ports_last
             unlike = steps.first_unlike(steps.without_buffered(originals, ports, copies), ports)
@@ -122,7 +125,7 @@ class Judge:
         if picture != self._original.agreed:
             self._loops.clear()
         original, port = self._original.cut(agreement.original, picture), self._port.cut(agreement.port, picture)
-        self._stops_seen, self._doubted = [0, 0], set()
+        self._stops_seen, self._doubts = [0, 0], {}
         self._ports_last = [stretch for stretch in port if len(stretch.drawing)] or self._ports_last
         for waits, stretches in zip(self._waits, (original, port), strict=True):
             for stretch in stretches:
@@ -137,7 +140,7 @@ class Judge:
         return agreement
 
 
-def has_parted(record: Record, other: Record) -> bool:
+def has_parted(record: SideRecord, other: SideRecord) -> bool:
     """Whether a side that has been run for as long as patience allows is shown to differ from the other."""
     if other.mark:
         return True

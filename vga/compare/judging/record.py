@@ -93,7 +93,7 @@ class Cut(NamedTuple):
     writes: int = 0
 
 
-class Record:
+class SideRecord:
     """`pending` grows at its end as the side runs, and is cut at its start as pictures are agreed."""
 
     def __init__(self, heeds_marks: bool = True) -> None:

@@ -13,6 +13,7 @@ class Doubt(NamedTuple):
 
     key: int
     is_skipped_poll: bool = False
+    is_known_loop: bool = False  # a side only draws the agreed picture again, in a way that both have shown
 
 
 def overwritten(stretches: list[Stretch]) -> Changes:

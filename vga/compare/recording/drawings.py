@@ -81,7 +81,8 @@ class Rearrangement(NoWrites):
             return _joined(wiped, _by_plane(new_layout, new_pixels[come], 0 * new_values[come], new_values[come]))
         differs = shades != new_shades
         palette, new_palette = self._before.palette, self._after.palette
-        kept: Values = np.concatenate([part for part, _ in layout.terms(values[differs & (values == new_values)])])
+        terms = layout.terms(values[differs & (values == new_values)])
+        kept = np.concatenate([part.astype(np.intp) for part, _ in terms])
         recoloured = np.unique(kept[palette[kept] != new_palette[kept]]).astype(np.int64)
         colours = Changes(-PLANES * (257 + recoloured), new_palette[recoloured].view(np.int64))
         return _joined(_by_plane(layout, pixels[differs], values[differs], new_values[differs]), colours)

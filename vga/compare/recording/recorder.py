@@ -7,7 +7,7 @@ import numpy as np
 from vga.arrays import Words
 from vga.card.scan import Scan
 from vga.card.scanout import ScanOut
-from vga.compare.judging.record import Drawing, Record, Stop, Stretch, Waits
+from vga.compare.judging.record import Drawing, SideRecord, Stop, Stretch, Waits
 from vga.compare.recording.drawings import NoWrites, Rearrangement, Snapshot, TapedWrites
 from vga.compare.recording.layout import Arrangement, hash_of_lines
 from vga.compare.view import without_cursor
@@ -27,10 +27,10 @@ class _Switch:
     flipped_to: Scan | None = None
 
 
-class Recorder:
+class SideRecorder:
     """`waits` are those since the last stretch, and `picture` is the one that it ended with."""
 
-    def __init__(self, machine: Machine, record: Record) -> None:
+    def __init__(self, machine: Machine, record: SideRecord) -> None:
         self._record, self._clock, self._card, self._units = record, machine.clock, machine.card, machine.card.units
         self.tape = machine.bus.tape = Tape(self._units.memory, machine.clock, self.close_writes)
         machine.bus.observers_changed()

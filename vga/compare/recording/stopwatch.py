@@ -2,7 +2,7 @@
 
 from vga.compare import limits
 from vga.compare.recording.clocks import DOS_TIME, TICK_COUNT, Clocks
-from vga.compare.recording.recorder import Recorder
+from vga.compare.recording.recorder import SideRecorder
 from vga.machine.machine import Machine
 from vga.machine.pauses import Pause
 from vga.machine.tape import QUIET_UNTIL
@@ -15,7 +15,7 @@ _PEEKS = (Pause.KEY_PEEK, Pause.TICKS_PEEK)
 class Stopwatch:
     """`begin` and `end` are called on either side of the place in a pause where the program may be held."""
 
-    def __init__(self, machine: Machine, recorder: Recorder, clocks: Clocks, is_binary: bool) -> None:
+    def __init__(self, machine: Machine, recorder: SideRecorder, clocks: Clocks, is_binary: bool) -> None:
         self._clock, self._recorder, self._clocks, self._is_binary = machine.clock, recorder, clocks, is_binary
         self.paused_at = 0
         self._counted_until = 0  # no time is counted as two kinds of wait

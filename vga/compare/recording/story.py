@@ -9,10 +9,10 @@ from vga.bios.data_area import DataArea
 from vga.card.units import Units
 from vga.compare import limits
 from vga.compare.difference import Side
-from vga.compare.judging.record import Record, Stop
+from vga.compare.judging.record import SideRecord, Stop
 from vga.compare.recording.clocks import Clocks, Readings
 from vga.compare.recording.raster import RasterWatch
-from vga.compare.recording.recorder import Recorder
+from vga.compare.recording.recorder import SideRecorder
 from vga.compare.recording.stopwatch import Stopwatch
 from vga.compare.recording.taps import Taps
 from vga.compare.view import View
@@ -51,13 +51,15 @@ OWN_DWELL = Dwell(limits.VAIN_LOOKS, limits.INPUT_WAIT)  # after which the origi
 class Story:
     """Between calls of `advance` the program is held: inside a poll, before its answer, or inside a wait."""
 
-    def __init__(self, program: Program, record: Record, readings: Readings, *, is_leader: bool, trace: bool) -> None:
+    def __init__(
+        self, program: Program, record: SideRecord, readings: Readings, *, is_leader: bool, trace: bool
+    ) -> None:
         self.record = record
         self.runner = runner = Runner(program, "pci", 0)
         self._machine = machine = runner.machine
         self._clock, self._cells = machine.clock, machine.space.cells
         runner.set_tracing(trace)
-        self.recorder = recorder = Recorder(machine, record)
+        self.recorder = recorder = SideRecorder(machine, record)
         self._raster, self._clocks = (
             RasterWatch(machine, recorder.tape.colours_set),
             Clocks(machine, readings, is_leader),

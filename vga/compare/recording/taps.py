@@ -11,7 +11,7 @@ from vga.card.graphics import GraphicsController
 from vga.card.sequencer import Sequencer
 from vga.compare.limits import LINES_OF_A_WAIT, READS_OF_A_DELAY
 from vga.compare.recording.raster import RasterWatch
-from vga.compare.recording.recorder import Recorder
+from vga.compare.recording.recorder import SideRecorder
 from vga.machine.chips.pic import KEYBOARD_IRQ
 from vga.machine.pauses import Pause
 from vga.machine.ports import PortDevice
@@ -35,7 +35,7 @@ class Listener(Protocol):
 class Taps:
     """Takes the place of the devices at those ports, and passes each access on."""
 
-    def __init__(self, runner: Runner, recorder: Recorder, raster: RasterWatch, listener: Listener) -> None:
+    def __init__(self, runner: Runner, recorder: SideRecorder, raster: RasterWatch, listener: Listener) -> None:
         machine = runner.machine
         self._bus, self._card, self._pic = machine.bus, machine.card, machine.pic
         self._cpu = runner.computer.cpu if runner.computer else None
