@@ -45,13 +45,15 @@ class Isolation:
         for name, module in self._modules.items():
             if package := self._shared_package_of(name):
                 setattr(package, name.rpartition(".")[2], module)
+        self._at_entry = sys.modules.copy() if self._modules or self._hidden else self._callers_modules
 
     def __exit__(self, *_: object) -> None:
         callers = self._callers_modules
-        new = {name: module for name, module in sys.modules.copy().items() if module is not callers.get(name)}
-        path = self._settings[0]  # the caller's
-        self._modules = {name: module for name, module in new.items() if name in self._modules or is_users(name, path)}
-        _imported_by_a_side.update(new.keys() - self._modules.keys())
+        if sys.modules != self._at_entry:  # a quick test, as this is done in every frame
+            new = {name: module for name, module in sys.modules.copy().items() if module is not callers.get(name)}
+            path = self._settings[0]  # the caller's
+            self._modules = {name: new[name] for name in new if name in self._modules or is_users(name, path)}
+            _imported_by_a_side.update(new.keys() - self._modules.keys())
         for name in self._modules:
             del sys.modules[name]
             if package := self._shared_package_of(name):  # `from package import module` would find it there
@@ -65,10 +67,11 @@ class Isolation:
     def _swap_settings(self) -> None:
         (path, folder, python_state, numpy_state), self._settings = self._settings, _settings()
         sys.path[:] = path
-        for entry in [entry for entry in sys.path_importer_cache if not os.path.isabs(entry)]:  # noqa: PTH117  # faster
-            del sys.path_importer_cache[entry]  # its finder stays with the working folder in which it was made
-        with suppress(FileNotFoundError):  # the folder has been deleted
-            os.chdir(folder)
+        if folder != self._settings[1]:
+            for entry in [entry for entry in sys.path_importer_cache if not os.path.isabs(entry)]:  # noqa: PTH117
+                del sys.path_importer_cache[entry]  # its finder stays with the working folder in which it was made
+            with suppress(FileNotFoundError):  # the folder has been deleted
+                os.chdir(folder)
         random.setstate(python_state)
         np.random.set_state(numpy_state)
 
@@ -83,10 +86,10 @@ class Isolated(Program):
         return self._program.load(pc)._replace(surroundings=self._isolation)
 
 
-def _settings() -> tuple[list[str], Path, Any, Any]:
-    folder = Path()
+def _settings() -> tuple[list[str], str, Any, Any]:
+    folder = os.curdir
     with suppress(FileNotFoundError):  # the folder has been deleted
-        folder = Path.cwd()
+        folder = os.getcwd()  # noqa: PTH109  # a Path is slower
     return list(sys.path), folder, random.getstate(), np.random.get_state()
 
 

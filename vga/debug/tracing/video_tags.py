@@ -5,6 +5,7 @@ p; where it is less, each of the eight dots has a slot, so that a write which le
 Which of these holds is the *layout*, and follows the way in which the card shows memory.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,14 @@ Cell = tuple[int, int]  # (address, slot)
 _SLOTS_IN = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(bool)  # slot 0 is bit 7
 _SLOT_LISTS = [np.flatnonzero(slots).tolist() for slots in _SLOTS_IN]
 _PAIRS_IN = np.packbits(_SLOTS_IN[:, 0::2] | _SLOTS_IN[:, 1::2], axis=1).ravel()  # in the high four bits
+_FEW_BYTES = 400  # which are tagged more quickly one by one than four at a time
+
+
+@cache
+def _linear_cells() -> Indices:
+    """By offset in plain chain-4, the byte's place among the flattened tags."""
+    offsets = np.arange(PLANE_SIZE)
+    return 8 * (offsets & ~3) + offsets % 4
 
 
 def layout_of(units: Units) -> Shift:
@@ -109,9 +118,12 @@ class VideoTags:
 
     def write(self, route: Route, offset: int, data: bytes, tags: Tags | int, latches: Any) -> None:
         """Tag what a bulk write draws. `tags` and `latches` have one item for each byte, or one for all."""
-        if route.linear and self.layout == Shift.BYTES and not (offset % 4 or len(data) % 4 or self.watched):
-            four = np.full(4, tags) if isinstance(tags, int) else np.ascontiguousarray(tags)
-            self._fours[2 * offset : 2 * (offset + len(data)) : 8] = four.view(self._fours.dtype)
+        if route.linear and self.layout == Shift.BYTES and not self.watched:
+            if offset % 4 or len(data) % 4 or len(data) < _FEW_BYTES:
+                self.tags.reshape(-1)[_linear_cells()[offset : offset + len(data)]] = tags
+            else:
+                four = np.full(4, tags) if isinstance(tags, int) else np.ascontiguousarray(tags)
+                self._fours[2 * offset : 2 * (offset + len(data)) : 8] = four.view(self._fours.dtype)
             return
         for lane, part, addresses in route.lanes(offset, len(data), route.spread):
             drawn: Any = ALL_BITS
