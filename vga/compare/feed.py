@@ -15,7 +15,8 @@ class Feed:
     def __init__(self, script: Script, original: Story, port: Story, judge: Judge, course: Course) -> None:
         self._script, self._original, self._port, self._judge, self._course = script, original, port, judge, course
         self._release: Release | None = None  # of the last cue, if that was a tap
-        self._looks = 0  # the original's, before the next cue was due
+        self._looks = self._looks_at_press = 0  # the original's, before the next cue was due, and before the last
+        self.chances_missed = 0  # pictures at which the due cue could not be given, as a side had already gone on
         self.last_key: tuple[Cue, int] | None = None  # and how many pictures had matched when it was given
 
     @property
@@ -49,7 +50,9 @@ class Feed:
         original, port = self._original, self._port
         is_overdue = (cue := self.due) is not None and cue.after < self._judge.matched
         has_looked = is_overdue and (original.has_handler or self._judge.looks > self._looks)
-        if (self._release or has_looked) and original.is_in_step and port.is_in_step:
+        may_release = self._release and (original.has_handler or self._judge.looks > self._looks_at_press)
+        self.chances_missed += has_looked
+        if (may_release or has_looked) and original.is_in_step and port.is_in_step:
             self._give(with_cue=has_looked)
         elif not is_overdue:
             self._looks = self._judge.looks
@@ -60,7 +63,8 @@ class Feed:
         if with_cue and (cue := self.due):
             events.append(cue.event)
             self._script.given += 1
-            self._looks = self._judge.looks
+            self._looks = self._looks_at_press = self._judge.looks
+            self.chances_missed = 0
             if isinstance(cue.event, Press):
                 self._release, self.last_key = (
                     Release(cue.event.key) if cue.is_tap else None,
@@ -69,8 +73,8 @@ class Feed:
         sides = self._original, self._port
         # A handler's table is read unseen, at any time before the wait. So a side that polls gets its input there too.
         is_table_read = any(side.has_handler and (side.recorder.stop == Stop.MARK or not with_cue) for side in sides)
-        at_mark = is_table_read and not self._original.is_waiting
-        self._course.append(Given(events, self._original.is_waiting))
+        at_mark = is_table_read and (self._original.has_handler or not self._original.is_waiting)
+        self._course.append(Given(events, self._original.is_waiting, at_mark))
         for side in sides:
             for event in events:
                 side.give(event, at_mark=at_mark)

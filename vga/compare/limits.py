@@ -24,6 +24,7 @@ LINES_OF_A_WAIT = 2  # before retrace, in which a program that waits for it read
 # Patience
 VAIN_LOOKS = 300  # for input with no change, or with pictures that the other side does not show
 INPUT_WAIT = 1700 * MILLISECOND  # of waits on one picture, after which a side is taken to want input. No usual timeout.
+MISSED_CHANCES = 3  # to give a due input, after which it is not just that the comparison stopped too soon for it
 BLOCKED, IDLE = 5 * TICKS_PER_SECOND, 30 * TICKS_PER_SECOND  # with no new picture, inside a read of a key and outside
 BUDGET_MILLIONS, PORT_BUDGET = 100, 5 * TICKS_PER_SECOND  # of work with no agreed picture: instructions, or time
 MOST_BUDGETS = 10  # for a side that is still drawing one picture when a budget runs out

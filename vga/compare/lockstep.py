@@ -61,19 +61,24 @@ class Lockstep:
         __tracebackhide__ = True
         port = self.port
         port.is_waiting = False  # it may have dwelt long enough before, but the original has gone on since
-        while not (port.is_waiting or port.halt):
+        while not port.halt and (port.record.pending or not port.is_waiting):
+            if port.record.mark or self.runaways[port].is_over:
+                return False
             self._advance(port)
             while self._agree(is_last_chance=True):
                 pass
-            if port.record.pending:
-                return False
-        if port.halt is Halt.ENDED or not (port.is_waiting or port.is_looking):
+        if port.record.pending or port.halt is Halt.ENDED or not (port.is_waiting or port.is_looking):
             return False
         self.feed.give_to_waiting_sides()
         return True
 
     def _is_elsewhere(self, side: Story) -> bool:
         return side.recorder.picture != side.record.agreed
+
+    def _is_original_short_of(self, picture: int) -> bool:
+        """Whether it has yet to come to that picture, or to leave it."""
+        record = self.original.record
+        return self.original.recorder.picture == picture or (picture != record.agreed and not record.find(picture))
 
     def _next_to_run(self) -> Story | None:
         original, port = self.original, self.port
@@ -84,6 +89,8 @@ class Lockstep:
             return port if port.record.pending and self.feed.is_awaited else original
         if original.is_waiting and not port.is_waiting and not port.record.stops:
             return port
+        if port.lacks_reading and not original.is_waiting and self._is_original_short_of(port.recorder.picture):
+            return original
         if port.lacks_noise if port.record.pending else self._last_run is port:  # or it only draws the same again
             return original
         return min(free, key=lambda side: side.record.size)
@@ -113,9 +120,9 @@ class Lockstep:
         matched, picture, stops = judge.matched, record.agreed, {side: side.record.stop_at for side in self.names}
         if not (agreement := judge.agree(is_last_chance)):
             return False
-        self._readings.first_current = record.readings
         stopped = [side for side in self.names if agreement.picture in stops[side]]
         if agreement.picture != picture:
+            self._readings.first_current = record.readings
             self.course.append(Matched(agreement.picture, self.original in stopped, record.readings))
             for side in self.names:
                 self.runaways[side].restart()

@@ -28,6 +28,7 @@ class Given(NamedTuple):
 
     events: list[Press | Release | MouseState]
     was_awaited: bool
+    at_mark: bool
 
 
 Course: TypeAlias = list[Matched | Given]  # of a comparison, in order
@@ -48,14 +49,16 @@ class Retelling:
         story, record = self._story, self._story.record
         for step in course:
             if isinstance(step, Given):
-                while step.was_awaited and not (story.is_waiting or self._is_lost):
+                while step.was_awaited and not ((story.is_waiting and not record.pending) or self._is_lost):
                     story.advance(OWN_DWELL)
+                    self._drop_repeats()
                 for event in step.events:
-                    story.give(event)
+                    story.give(event, at_mark=step.at_mark)
                 continue
             while not (cut := self._place_of(step)):
                 if self._is_lost:
                     return False
+                self._drop_repeats()
                 story.advance()
             record.cut(cut, step.picture)
             self._readings.first_current = step.readings
@@ -80,6 +83,12 @@ class Retelling:
                 break
             story.advance(by_frame=True)
         return best[1] if best else story.freeze("original")
+
+    def _drop_repeats(self) -> None:
+        """A program may draw the agreed picture again and again, for longer than a record can hold."""
+        record = self._story.record
+        while count := record.stop_at.get(record.agreed):
+            record.cut(Cut(count), record.agreed)
 
     @property
     def _is_lost(self) -> bool:

@@ -1,5 +1,6 @@
 """The verdict on two sides that have been run as far as they go, and the words for it."""
 
+from vga.compare import limits
 from vga.compare.difference import closeness, difference_after
 from vga.compare.judging.judge import has_parted
 from vga.compare.judging.record import PLANES
@@ -28,7 +29,8 @@ class Verdict:
             return self._no_difference(stopped_since)
         for side, other in ((original, port), (port, original)):
             runaway = self._sides.runaways[side]
-            has_no_more = bool(other.halt) and not other.record.pending
+            comes_back = other.halt is Halt.IDLE and not side.record.stops and side.record.find(side.record.agreed)
+            has_no_more = bool(other.halt) and not (other.record.pending or comes_back)
             if runaway.is_over and not (runaway.overdraws and (has_no_more or has_parted(side.record, other.record))):
                 return self._cannot_tell(self._why_patience_ran_out(side))
         if original.record.pending or port.record.pending:
@@ -94,6 +96,11 @@ class Verdict:
         return Comparison(True, matched, reason, _untried=self._untried())
 
     def _doubt(self) -> str:
+        if self._sides.feed.chances_missed >= limits.MISSED_CHANCES and not self._judge.doubt:
+            return (
+                f"{self._sides.feed.due} could not be given, since the two do not stop at one picture before they look "
+                "for it. If the original neither waits nor polls in its loop, compare it without input"
+            )
         if not self._judge.doubt:
             unasked = sorted(self._original.asks_for - self._port.asks_for)
             return f"the original asks for {unasked[0]}, and the port never does. Have it ask too" if unasked else ""

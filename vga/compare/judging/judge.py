@@ -39,19 +39,19 @@ class Judge:
         until `is_last_chance` says that neither side can run on.
         """
         at_stops = self._at_stops()
-        if at_stops and (len(self._original.stops), len(self._port.stops)) == (1, 1) and not self._check(at_stops):
+        if at_stops and (len(self._original.stops), len(self._port.stops)) == (1, 1) and not self._doubt_on(at_stops):
             return self._take(at_stops, None)
         found = sorted({*filter(None, [at_stops]), *self._in_passing()}, key=self._length)
+        # The sides need not draw a picture again equally often, and what one passes through meanwhile is no match.
+        repeats = [each for each in found if each.picture == self._original.agreed]
+        loops = [each for each in repeats if (doubt := self._doubt_on(each)) and doubt.is_known_loop]
         for agreement in found:
-            if agreement not in self._doubts:
-                self._doubts[agreement] = self._check(agreement)
-            if not self._doubts[agreement]:
+            if (not loops or agreement in (at_stops, *repeats)) and not self._doubt_on(agreement):
                 return self._take(agreement, None)
-        for agreement in found:  # the sides need not draw a picture again equally often
-            if (doubt := self._doubts[agreement]) and doubt.is_known_loop:
-                return self._take(agreement, None)
+        if loops:
+            return self._take(loops[0], None)
         if found and (at_stops or is_last_chance or self.doubt):
-            return self._take(at_stops or found[0], self._doubts[at_stops or found[0]])
+            return self._take(at_stops or found[0], self._doubt_on(at_stops or found[0]))
         return None
 
     def pace_at_the_end(self) -> str | None:
@@ -94,6 +94,11 @@ class Judge:
         count = sum(len(range(len(stretch.drawing))[stretch.writes]) for stretch in stretches)
         return count, agreement.original, agreement.port
 
+    def _doubt_on(self, agreement: Agreement) -> Doubt | None:
+        if agreement not in self._doubts:
+            self._doubts[agreement] = self._check(agreement)
+        return self._doubts[agreement]
+
     def _check(self, agreement: Agreement) -> Doubt | None:
         original, port = self._original.before(agreement.original), self._port.before(agreement.port)
         originals, ports = steps.overwritten(original), steps.overwritten(port)
@@ -109,7 +114,7 @@ class Judge:
             unlike = steps.first_unlike(steps.without_buffered(originals, ports, copies), ports)
         if unlike is not None:
             return Doubt(unlike)
-        key = steps.written_around_a_poll(original)
+        key = None if steps.only_moves_a_poll(original, port) else steps.written_around_a_poll(original)
         return None if key is None else Doubt(key, is_skipped_poll=True)
 
     def _original_stops_at(self, agreement: Agreement) -> bool:

@@ -19,17 +19,17 @@ class Pace:
         self._pictures += 1
         if not original.for_input:
             self._elapsed = [self._elapsed[0] + original.elapsed, self._elapsed[1] + port.elapsed]
-        least, ports_least = original.retraces + original.timed, port.retraces + port.timed
+        least, ports_least = _least(original), _least(port)
         if self._pictures == 1:
             least -= limits.START_UP_WAITS
         spans = self._unpaced[0] + original.elapsed, self._unpaced[1] + port.elapsed
         self._unpaced = spans if least <= 0 and not original.for_input else (0, 0)
-        if least <= 0 or original.is_open_ended or port.is_open_ended:
+        if least <= 0:
             return None
         most, ports_most = _most(original, port, spans[0]), _most(port, original, spans[1])
         if port.timed and not original.retraces:  # a retrace beside a wait for the clock is mostly lost in that wait
             ports_least -= min(port.retraces, limits.LONGEST_GAP)
-        if not ports_most and least >= limits.SHORTEST_WAIT:
+        if ports_most <= 0 and least >= limits.SHORTEST_WAIT:
             return f"the original waits for {_told(original)} there, and the port does not wait"
         self._short = max(0, self._short + least * (1 - limits.PACE_SHARE) - ports_most)
         self._long = max(0, self._long + ports_least - most * (1 + limits.PACE_SHARE))
@@ -53,13 +53,17 @@ class Pace:
         )
 
 
+def _least(waits: Waits) -> int:
+    return waits.retraces + waits.timed - waits.excused - waits.slack
+
+
 def _most(waits: Waits, other: Waits, span: int) -> int:
     """The longest that a side can be said to wait. One that waits for a deadline waits less if it draws slowly."""
     least = waits.retraces + waits.timed + waits.polling
     has_deadline = waits.is_loose or (waits.watches_clock and not other.watches_clock)
-    return max(least, span if has_deadline else 0) + waits.glances
+    return max(least, span if has_deadline else 0) + waits.glances - waits.excused + waits.slack
 
 
 def _told(waits: Waits) -> str:
     kinds = " of retraces" if waits.retraces and not waits.timed else ""
-    return f"{(waits.retraces + waits.timed) / MILLISECOND:.0f} ms{kinds}"
+    return f"{max(0, waits.retraces + waits.timed - waits.excused) / MILLISECOND:.0f} ms{kinds}"

@@ -62,7 +62,8 @@ class Waits:
     watches_clock: bool = False
     is_loose: bool = False  # it waited for an interrupt, so the time that it spent drawing may be part of the wait
     for_input: bool = False  # it was left to wait for input
-    is_open_ended: bool = False  # and how long that took is among the waits above
+    excused: int = 0  # the part of the waits above that only lasted because the input was kept back
+    slack: int = 0  # by how much that may be off
 
     def add(self, other: "Waits") -> None:
         for name in self.__slots__:

@@ -51,6 +51,14 @@ def without_buffered(originals: Changes, ports: Changes, stretches: list[Stretch
     return Changes(originals.keys[is_kept], originals.values[is_kept])
 
 
+def only_moves_a_poll(original: list[Stretch], port: list[Stretch]) -> bool:
+    """Whether the original polls once between two waits, as between erasing and drawing, and the port polls too."""
+    if [stretch.stop for stretch in original if stretch.stop] != [Stop.POLL, Stop.MARK]:
+        return False
+    is_paced = original[0].waits.retraces or original[0].waits.timed
+    return bool(is_paced) and any(stretch.waits.looks or stretch.stop == Stop.POLL for stretch in port)
+
+
 def written_around_a_poll(stretches: list[Stretch]) -> int | None:
     """The key of a pixel that is written both before and after one of the polls on the way."""
     if not any(stretch.stop for stretch in stretches[:-1]):

@@ -57,6 +57,11 @@ class Clocks:
         """Whether the leader reads noise, but has not yet read as much as this side."""
         return not self._is_leader and 0 < len(self._readings.noise) <= self._noise_used
 
+    @property
+    def lacks_reading(self) -> bool:
+        """Whether the leader has read no clock that this side has not."""
+        return not self._is_leader and max([self._readings.first_current, *self._next.values()]) >= self.count
+
     def set_tick_count(self, source: int, is_fresh: bool) -> None:
         """Before a read of the time. The later reads of a wait are not fresh: for them the time just runs on."""
         now, data = self._clock.now, self._data

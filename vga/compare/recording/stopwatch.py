@@ -8,7 +8,7 @@ from vga.machine.pauses import Pause
 from vga.machine.tape import QUIET_UNTIL
 
 _SOURCES = {Pause.DOS_TIME: DOS_TIME, Pause.TICKS: TICK_COUNT, Pause.TICKS_PEEK: TICK_COUNT}
-_CLOCK_READS = (*_SOURCES, Pause.COUNTER, Pause.REFRESH)
+CLOCK_READS = (*_SOURCES, Pause.COUNTER, Pause.REFRESH)
 _PEEKS = (Pause.KEY_PEEK, Pause.TICKS_PEEK)
 
 
@@ -27,9 +27,18 @@ class Stopwatch:
     def restart(self) -> None:
         """The side has a new picture, or input."""
         self.dwelt = 0  # ticks of waiting and polling since it first looked for input
-        self.has_waited = False  # in that time, for retrace or a clock
+        self._longest_turn = self._turn_began = 0  # of those ticks, the most between two looks; those at the last
         self.is_pure = True  # it has done nothing else but look for input in that time
         self._polls = 0
+
+    def note_look(self) -> None:
+        self._longest_turn, self._turn_began = max(self._longest_turn, self.dwelt - self._turn_began), self.dwelt
+
+    def excuse_dwell(self) -> None:
+        """The side gets the input that it was waiting for. One turn of its loop may have been meant as a delay."""
+        self.note_look()
+        waits = self._recorder.waits
+        waits.for_input, waits.excused, waits.slack = True, waits.excused + self.dwelt, waits.slack + self._longest_turn
 
     @property
     def is_in_a_row(self) -> bool:
@@ -40,7 +49,9 @@ class Stopwatch:
         now = self.paused_at = self._clock.now
         if self._recorder.has_drawn:
             self._reads = 0
-        if pause not in _CLOCK_READS:
+        if pause == Pause.KEY_WAIT:  # so its waits up to here were not for the key
+            self.dwelt = self._longest_turn = self._turn_began = 0
+        if pause not in CLOCK_READS:
             return pause <= Pause.KEY_WAIT
         if not self._reads or now - self._last_read_at > limits.LONGEST_GAP:
             self._reads, self._first_read_at, self._has_marked_since_read = 0, now, False
@@ -61,13 +72,12 @@ class Stopwatch:
             waits.is_loose |= pause != Pause.DELAY
         elif pause == Pause.KEY_WAIT:
             waits.polling += ticks
-        elif pause in _CLOCK_READS and self._reads >= limits.READS_OF_A_DELAY:
+        elif pause in CLOCK_READS and self._reads >= limits.READS_OF_A_DELAY:
             waits.timed += (waited := self._count(self._first_read_at, now))
             waits.watches_clock = True
         if counts:
             self.dwelt += waited
-            self.has_waited |= waited > 0
-            self.is_pure &= not (waited or pause in _CLOCK_READS)
+            self.is_pure &= not (waited or pause in CLOCK_READS)
         if pause > Pause.KEY_READ and pause != Pause.REFRESH:
             self._hurry(pause, counts)
         if pause in _SOURCES:

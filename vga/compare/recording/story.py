@@ -13,7 +13,7 @@ from vga.compare.judging.record import SideRecord, Stop
 from vga.compare.recording.clocks import Clocks, Readings
 from vga.compare.recording.raster import RasterWatch
 from vga.compare.recording.recorder import SideRecorder
-from vga.compare.recording.stopwatch import Stopwatch
+from vga.compare.recording.stopwatch import CLOCK_READS, Stopwatch
 from vga.compare.recording.taps import Taps
 from vga.compare.view import View
 from vga.debug.moment import TracedPicture
@@ -75,9 +75,11 @@ class Story:
         self._wanted: Dwell | None = None
         self._inbox: list[Press | Release | MouseState] = []
         self._is_held = self._is_in_pause = self._gives_at_mark = False
-        self._may_wait_for_noise = True
+        self._may_wait_for_noise = self._may_wait_for_reading = True
+        self._is_reading_clock = False
         self._news_at = self._closed_at = self._stretches = self._looks = 0
         self._last_picture = recorder.picture
+        self._seen, self._seen_since = {recorder.picture}, record.agreed  # its pictures since that one was agreed
         self._bios_handler = self._cells[_INT_9]
         runner.fiber.stuck_after, machine.keyboard.controller.hurries = limits.STUCK_SECONDS, True
         machine.clock.on_pause = self.pause
@@ -116,6 +118,11 @@ class Story:
         return self._clocks.lacks_noise
 
     @property
+    def lacks_reading(self) -> bool:
+        """Whether it is about to read a clock, and the leader has yet to."""
+        return self._is_reading_clock and self._clocks.lacks_reading
+
+    @property
     def dwell(self) -> Dwell:
         return Dwell(self._looks, self._stopwatch.dwelt)
 
@@ -141,8 +148,7 @@ class Story:
         self._inbox.append(event)
         self._gives_at_mark = at_mark
         if self.is_waiting:
-            self.recorder.waits.for_input = True
-            self.recorder.waits.is_open_ended = self._stopwatch.has_waited
+            self._stopwatch.excuse_dwell()
         if self.halt is not Halt.ENDED:
             self.halt = None
         self._note_news()
@@ -178,8 +184,12 @@ class Story:
             is_mark = self._stopwatch.begin(pause)
             self._stop(Stop.MARK if is_mark else Stop.POLL, pause)
             self._check_patience(pause)
+            self._is_reading_clock = pause in CLOCK_READS
+            if self._may_wait_for_reading and self.lacks_reading:
+                self._is_held, self._may_wait_for_reading = True, False
             if self._is_held:
                 self.runner.fiber.hold()
+            self._is_reading_clock = False
             is_overdue = self._looks >= limits.VAIN_LOOKS
             has_input = bool(self._inbox) and (is_mark or is_overdue or not self._gives_at_mark) and self._deliver()
             self._note_look(pause)
@@ -221,8 +231,12 @@ class Story:
     def _note_stretch(self) -> bool:
         """Returns whether the program is to be held."""
         picture, self._closed_at, self._stretches = self.recorder.picture, self._clock.now, self._stretches + 1
+        if (agreed := self.record.agreed) != self._seen_since:
+            self._seen, self._seen_since = {self._last_picture}, agreed
         if picture != self._last_picture:
             self._last_picture, self._gives_at_mark = picture, False
+        if picture not in self._seen:  # going to and fro, as between erasing and drawing, is no news
+            self._seen.add(picture)
             self.last_stay = self._clock.now - self._news_at
             self._note_news()
         self._is_held |= picture != self.record.agreed or self._stretches >= _SLICE_STRETCHES
@@ -230,6 +244,7 @@ class Story:
 
     def _note_news(self) -> None:
         self._news_at, self._looks, self.is_waiting = self._clock.now, 0, False
+        self._may_wait_for_reading = True
         self._stopwatch.restart()
         self.recorder.repeats = 0
 
@@ -253,6 +268,7 @@ class Story:
             self.asks_for.add(KEYS if pause in _KEY_LOOKS else MOUSE)
             self.has_read_a_key |= pause == Pause.KEY_READ
             self._looks += 1
+            self._stopwatch.note_look()
             self.recorder.waits.looks += 1
         if self._cells[_INT_9] != self._bios_handler and not self.runner.fiber.finished:
             self.asks_for.add(KEYS)
