@@ -7,6 +7,7 @@ import pytest
 import vga
 from dos_programs import JMP, JNZ, JZ, Address, Jump, Label, assemble, call, data, dos, hook, leave, mov
 from support import polling_read, takes_a_key_if_there_is_one, verdict
+from vga.compare import limits
 
 
 class TestBinaries:
@@ -74,6 +75,37 @@ class TestBinaries:
 
         difference = vga.compare(binary(self.walking(["F4"])), partial(self.walker, pause=spoilt)).difference
         assert (difference.picture, difference.pixel, difference.count) == (3, (99, 0), 1)
+
+    @pytest.mark.parametrize("mips", [3, 60])
+    def test_the_port_gets_a_reading_that_the_original_takes_long_after_drawing(self, binary, mips):
+        count = [mov(bp=60), "31C9 E2FE 4D 75F9"]  # 60 times 65536 turns
+        seeded = [call(0x1A, ah=0), dos(ah=8), "26891602 00", leave()]  # mov [es:2], dx
+        original = binary(self.START, self.DRAW, count, seeded, mips=mips)
+
+        def port(pc):
+            pc.int10(ax=0x13)
+            pc.a000[0] = 15
+            seed = pc.int1a(ah=0).dx
+            pc.getch()
+            pc.a000.word[2] = seed
+
+        assert verdict(original, port, keys=[(1, "a")]) == (True, 2)
+
+    def test_redrawing_while_it_waits_is_not_taken_for_a_matter_of_speed(self, binary, monkeypatch):
+        monkeypatch.setattr(limits, "MOST_SIZE", 100_000)
+        redraw = [mov(cx=4000, al=1), "F3AA 31FF", self.DRAW, "F4"]  # rep stosb; xor di, di
+        loop = [Label("turn"), redraw, call(0x16, ah=1), Jump(JZ, "turn")]
+        original = binary(self.START, loop, "47", self.DRAW, leave())
+
+        def port(pc):
+            pc.int10(ax=0x13)
+            while not pc.kbhit():
+                pc.a000.fill(1, 0, 4000)
+                pc.a000[0] = 15
+                pc.halt()
+            pc.a000[2] = 15
+
+        assert verdict(original, port, keys=[(1, "a")]) == (False, 1)
 
     def test_the_port_gets_the_original_s_noise(self, binary):
         original = binary(self.START, mov(cx=50), "E440 AA E2FB", leave())  # in al, 40h; stosb; loop

@@ -109,6 +109,87 @@ def test_a_key_is_held_until_it_is_let_go():
     assert (result.same, result.difference.pixel) == (False, (5, 8))
 
 
+def key_table(pc):
+    down = [False] * 128
+
+    def handler():
+        code = pc.inp(0x60)
+        down[code & 127] = code < 128
+        pc.outp(0x20, 0x20)
+
+    pc.setvect(9, handler)
+    return lambda name: down[{"escape": 0x01, "right": 0x4D}[name]]
+
+
+def game(pc, *, is_hooked=True, backdrop=1):
+    """Erases its sprite, looks at the keys, and draws it again."""
+    pc.int10(ax=0x13)
+    is_down, x = key_table(pc) if is_hooked else pc.key_down, 1
+    pc.a000[0] = backdrop
+    while not is_down("escape"):
+        pc.a000[x] = 0
+        x += is_down("right")
+        pc.a000[x] = 15
+        pc.vsync()
+    pc.int10(ax=3)
+
+
+@pytest.mark.parametrize("backdrop", [0, 1])
+@pytest.mark.parametrize("keys", [[(1, "escape")], [(1, "+right"), (4, "-right"), (5, "escape")]])
+def test_key_down_may_stand_for_a_handler_s_table(backdrop, keys):
+    original = partial(game, backdrop=backdrop)
+    result = vga.compare(original, partial(original, is_hooked=False), keys=keys)
+    assert (result.same, result.reason) == (True, "then each ends")
+
+
+def test_a_key_that_finds_no_place_to_be_given_leaves_it_open():
+    def growing(wait, pc):
+        pc.int10(ax=0x13)
+        key_table(pc)
+        for x in range(50):
+            pc.a000[x] = 15
+            wait(pc)
+
+    result = vga.compare(partial(growing, nothing), partial(growing, vga.PC.vsync), keys=[(1, "+right")], pictures=20)
+    assert result.same is None
+    assert '"+right" after picture 1 could not be given' in result.reason
+
+
+@pytest.mark.parametrize("after", [4, 5])
+def test_a_tapped_key_stays_down_until_the_original_has_looked(after):
+    def walker(escape, pc):
+        pc.int10(ax=0x13)
+        for x in range(1, 20):
+            pc.a000[x - 1], pc.a000[99] = 0, 1
+            if pc.inp(0x60) == escape:
+                break
+            pc.a000[x] = 15
+            pc.vsync()
+
+    assert vga.compare(partial(walker, 1), partial(walker, None), keys=[(after, "escape")]).same is False
+
+
+def paced_read(pc):
+    pc.vsync()
+    while not pc.kbhit():
+        pc.vsync()
+    pc.getch()
+
+
+@pytest.mark.parametrize("read", [paced_read, vga.PC.getch])
+@pytest.mark.parametrize(("before", "after", "same"), [(500, 500, True), (0, 500, False), (500, 1500, False)])
+def test_delays_beside_a_wait_for_a_key_are_compared(read, before, after, same):
+    def title(read, before, after, pc):
+        pc.print("1")
+        pc.delay(before)
+        read(pc)
+        pc.delay(after)
+        pc.print("2")
+
+    sides = partial(title, paced_read, 500, 500), partial(title, read, before, after)
+    assert vga.compare(*sides, keys=[(1, "a")]).same is same
+
+
 def painter(pc, *, button=1):
     pc.int10(ax=0x13)
     pc.int33(ax=0)
