@@ -149,6 +149,8 @@ def test_a_key_that_finds_no_place_to_be_given_leaves_it_open():
         for x in range(50):
             pc.a000[x] = 15
             wait(pc)
+        while True:
+            pc.a000.read(0, 64000)
 
     result = vga.compare(partial(growing, nothing), partial(growing, vga.PC.vsync), keys=[(1, "+right")], pictures=20)
     assert result.same is None

@@ -43,6 +43,8 @@ def record_of(story):
             pixel, value = "abcd".index(word[0].lower()), int(word[1])
             changes, screen[pixel] = screen[pixel] != value, value
             drawing.append(Write(pixel, value, changes, word[0].isupper(), int.from_bytes(screen)))
+        elif word == "?" and not drawing:
+            waits.looks += 1
         else:
             record.add(Stretch(waits, drawing, int.from_bytes(screen), POLL if word == "?" else MARK))
             ticks = int(word) * MILLISECOND if word.isdigit() else 0

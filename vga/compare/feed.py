@@ -37,9 +37,9 @@ class Feed:
     @property
     def ports_dwell(self) -> Dwell:
         """As many looks as the original's, since a program may count them; or else about as long."""
-        looks, ticks = self._original.dwell
+        looks, ticks, _ = self._original.dwell
         if self._original.has_handler and not looks:
-            return Dwell(limits.VAIN_LOOKS + 1, ticks - 2 * limits.LONGEST_GAP)
+            return Dwell(limits.VAIN_LOOKS + 1, ticks - 2 * limits.LONGEST_GAP, ends_at_mark=True)
         looks = looks if looks > 2 else limits.VAIN_LOOKS
         return Dwell(looks, int(max(ticks, limits.INPUT_WAIT) * (1 + limits.PACE_SHARE)))
 

@@ -43,6 +43,7 @@ class Dwell(NamedTuple):
 
     looks: int
     ticks: int
+    ends_at_mark: bool = False  # and not at a look, if the side waits at all
 
 
 OWN_DWELL = Dwell(limits.VAIN_LOOKS, limits.INPUT_WAIT)  # after which the original is taken to wait for input
@@ -183,7 +184,7 @@ class Story:
         try:
             is_mark = self._stopwatch.begin(pause)
             self._stop(Stop.MARK if is_mark else Stop.POLL, pause)
-            self._check_patience(pause)
+            self._check_patience(pause, is_mark)
             self._is_reading_clock = pause in CLOCK_READS
             if self._may_wait_for_reading and self.lacks_reading:
                 self._is_held, self._may_wait_for_reading = True, False
@@ -248,9 +249,12 @@ class Story:
         self._stopwatch.restart()
         self.recorder.repeats = 0
 
-    def _check_patience(self, pause: Pause) -> None:
+    def _check_patience(self, pause: Pause, is_mark: bool) -> None:
         wanted, is_blocked = self._wanted, pause == Pause.KEY_WAIT and not self._inbox
-        if wanted and not self._inbox and (pause in _KEY_LOOKS or pause == Pause.MOUSE_POLL or self.has_handler):
+        may_end = pause in _KEY_LOOKS or pause == Pause.MOUSE_POLL or self.has_handler
+        if wanted and wanted.ends_at_mark and not self._stopwatch.is_pure:
+            may_end = is_mark and self.is_looking
+        if wanted and may_end and not self._inbox:
             # The original is given longer than its looks if it also waits, since it may be waiting for a timeout.
             has_looked_enough = self._looks >= wanted.looks and (self._stopwatch.is_pure or wanted != OWN_DWELL)
             if is_blocked or has_looked_enough or self._stopwatch.dwelt >= wanted.ticks:
