@@ -106,3 +106,7 @@ def test_only_a_missing_mode_is_a_finding_for_a_binary(tmp_path, ax, is_finding)
     with vga.start(vga.binary(tmp_path / "T.COM")) as session:
         session.step(2)
         assert bool(session.findings) == is_finding
+
+
+def test_a_colour_costs_print_no_second_call():
+    assert of_port([lambda pc: pc.print("Hi", 0x1E)]) == pytest.approx([10 + 2 * 21], abs=9)

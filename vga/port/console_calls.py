@@ -11,6 +11,7 @@ from vga.bios.video.modes import Layout
 from vga.codepage import encode
 from vga.machine.machine import Machine
 from vga.machine.pauses import Pause
+from vga.port.arguments import GivenEs
 from vga.port.hooks import Hooks
 
 _LIGHT_GREY = 7
@@ -68,6 +69,11 @@ class ConsoleCalls:
             self._hooks.call(VIDEO, CpuRegisters(function << 8 | code, bx, 1, dx))
 
         if code not in CONTROL_CODES and colour is not None and self._io.mode.layout == Layout.TEXT:
+            if not self._hooks.is_hooked(VIDEO):  # one call is enough, if no hook expects teletype output
+                row, column = data.cursor(data.page)
+                string = GivenEs(bytes([code]))
+                self._hooks.call(VIDEO, CpuRegisters(0x1301, data.page << 8 | colour, 1, row << 8 | column), string)
+                return
             int10(0x09, code)  # for the attribute, which teletype output keeps
         if code not in CONTROL_CODES or not is_glyph:
             int10(0x0E, code)
