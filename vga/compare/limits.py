@@ -1,7 +1,7 @@
 """Every number that a comparison's verdict depends on, with its reason."""
 
 from vga.machine.chips.timer_table import TIMER_HZ
-from vga.ticks import MILLISECOND, TICKS_PER_SECOND
+from vga.ticks import MICROSECOND, MILLISECOND, TICKS_PER_SECOND
 
 TIMER_TICK = 0x10000 * TICKS_PER_SECOND // TIMER_HZ  # 55 ms
 
@@ -9,6 +9,7 @@ TIMER_TICK = 0x10000 * TICKS_PER_SECOND // TIMER_HZ  # 55 ms
 START_OF_DAY = 824_703  # timer ticks: 12:34:57.36. No field is 0, so a seed from the clock is not the default seed.
 READS_OF_A_DELAY = 8  # so many reads of a clock with nothing drawn are a wait; fewer are taken for noise or a seed
 LONGEST_GAP = 20 * MILLISECOND  # between two reads of one such wait. It allows for a retrace in the loop.
+READING_TIME = 50 * MICROSECOND  # more than passes between asking for the time and getting it
 
 # Pace
 PACE_SHARE = 1 / 10  # by which a port's waits may be off, besides one timer tick
@@ -32,7 +33,8 @@ OVERDRAWN = 8  # changes to one pixel, which are more than the layers of one pic
 MOST_SIZE = 6_000_000  # writes and changed bytes since the last agreed picture, which take up to about 300 MB
 STUCK_SECONDS = 60  # real ones, in which a port does not touch the hardware
 # A loop that only polls is hurried: after some free turns, each takes a share of the time so far, up to a limit.
-FREE_POLLS, HURRY_SHARE, MOST_HURRY = 16, 64, MILLISECOND
+FREE_POLLS, HURRY_SHARE, MOST_HURRY = 16, 64, 10 * MILLISECOND
+MOST_HURRY_BY_A_CLOCK = MILLISECOND  # if the loop reads one, which it must see change in time
 
 # The second run, which finds out whether the original's own pictures depend on the CPU's speed
 FAST_MIPS, USUAL_MIPS = 60, 20  # whichever is further from the first run's

@@ -89,8 +89,8 @@ class Lockstep:
             return port if port.record.pending and self.feed.is_awaited else original
         if original.is_waiting and not port.is_waiting and not port.record.stops:
             return port
-        if port.lacks_reading and not original.is_waiting and self._is_original_short_of(port.recorder.picture):
-            return original
+        if port.lacks_reading:
+            return original if not original.is_waiting and self._is_original_short_of(port.recorder.picture) else port
         if port.lacks_noise if port.record.pending else self._last_run is port:  # or it only draws the same again
             return original
         return min(free, key=lambda side: side.record.size)
@@ -120,6 +120,7 @@ class Lockstep:
         matched, picture, stops = judge.matched, record.agreed, {side: side.record.stop_at for side in self.names}
         if not (agreement := judge.agree(is_last_chance)):
             return False
+        self._readings.first_after_wait = record.readings
         stopped = [side for side in self.names if agreement.picture in stops[side]]
         if agreement.picture != picture:
             self._readings.first_current = record.readings

@@ -2,7 +2,8 @@
 
 from enum import IntEnum
 
-_KEY_DATA, _TICK_COUNT = range(0x417, 0x41E), 0x46C  # in the BIOS's data: the shift flags and the buffer's two ends
+# In the BIOS's data: from the shift flags to the buffer's two ends, and the tick count
+KEY_DATA_START, KEY_DATA_STOP, TICK_COUNT_AT = 0x417, 0x41E, 0x46C
 
 
 class Pause(IntEnum):
@@ -26,6 +27,6 @@ class Pause(IntEnum):
 
 def pause_at(address: int, count: int) -> Pause | None:
     """The kind of poll that a read of the BIOS's data is, if any."""
-    if address <= _TICK_COUNT < address + count:
+    if address <= TICK_COUNT_AT < address + count:
         return Pause.TICKS_PEEK
-    return Pause.KEY_PEEK if address in _KEY_DATA else None
+    return Pause.KEY_PEEK if KEY_DATA_START <= address < KEY_DATA_STOP else None

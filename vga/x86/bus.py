@@ -2,10 +2,11 @@
 
 from vga.machine import tape
 from vga.machine.memory.memory_map import CARD, CHANGED, IN_CELLS, PAGE_BITS, RAM, ROM
+from vga.machine.pauses import KEY_DATA_START, KEY_DATA_STOP, TICK_COUNT_AT
 from vga.native import card_access
 from vga.native.card_access import DECLINED, NOT_A_COPY, WIDE
 from vga.native.dialect import inlined, record_at
-from vga.x86.memory import NOT_COPIED, is_polled
+from vga.x86.memory import NOT_COPIED
 from vga.x86.observers.sites import site_if_tracing
 from vga.x86.polling import journal_store
 from vga.x86.requests import READ_VIDEO, TELL_READ, WRITE_MEMORY, ask
@@ -16,7 +17,7 @@ def load_with_care(state: int, address: int, size: int) -> int:
     """`size` bytes, lowest first."""
     cpu, value = record_at(CpuRecord, state), 0
     lease = lease_of(cpu)
-    if is_polled(address) and lease.taping:
+    if lease.taping and (KEY_DATA_START <= address < KEY_DATA_STOP or address <= TICK_COUNT_AT < address + size):
         is_due = lease.deadline - lease.left >= lease.tape_state[tape.QUIET_UNTIL]
         if is_due or lease.tape_state[tape.COUNT]:
             ask(cpu, TELL_READ, address, size, 0, 0)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from vga.bios.data_area import DataArea
 from vga.bios.time_of_day import TICKS_PER_DAY
-from vga.compare.limits import START_OF_DAY, TIMER_TICK
+from vga.compare.limits import START_OF_DAY, START_UP_WAITS, TIMER_TICK
 from vga.machine.chips import rtc
 from vga.machine.machine import Machine
+from vga.machine.tape import WRITTEN_AT, Tape
 
 DOS_TIME, TICK_COUNT = -1, -2  # sources of a reading, besides the ports
 
@@ -26,16 +27,21 @@ class Readings:
         self.of_clocks: list[Reading] = []
         self.noise = array("B")  # from the timer's counters, with no latch command before
         self.first_current = 0  # those before it came before the last agreed picture
+        self.first_after_wait = 0  # and those before this one came before the original's wait on that picture
 
 
 class Clocks:
     """The leader keeps its own time, and notes what it reads. A follower is given that, for as long as it lasts."""
 
-    def __init__(self, machine: Machine, readings: Readings, is_leader: bool) -> None:
+    def __init__(self, machine: Machine, tape: Tape, readings: Readings, is_leader: bool) -> None:
+        self._tape = tape
         self._clock, self._data = machine.clock, DataArea(machine.space.cells)
         self._readings, self._is_leader = readings, is_leader
         self._next: dict[int, int] = defaultdict(int)  # by source, the place in the readings from which to look
         self._noise_used = 0
+        self.has_waited = (
+            False  # on the agreed picture. Then the readings up to the original's wait are stale.
+        )
         self._offset: int | None = None  # from this side's time to that of the tick count, in ticks
         self._shown = self._shown_at = 0  # the tick count, as it was last set here
         self._last_port_read = 0, 0  # the leader's tick, and this side's
@@ -60,7 +66,7 @@ class Clocks:
     @property
     def lacks_reading(self) -> bool:
         """Whether the leader has read no clock that this side has not."""
-        return not self._is_leader and max([self._readings.first_current, *self._next.values()]) >= self.count
+        return not self._is_leader and max([self._first, *self._next.values()]) >= self.count
 
     def set_tick_count(self, source: int, is_fresh: bool) -> None:
         """Before a read of the time. The later reads of a wait are not fresh: for them the time just runs on."""
@@ -68,6 +74,12 @@ class Clocks:
         if self._is_leader:
             if is_fresh:
                 self._readings.of_clocks.append(Reading(source, data.ticks, now))
+            elif now < START_UP_WAITS and not self._tape.state[WRITTEN_AT]:
+                # A library times its delay loop. The port does not, so its first reading stands for the last of these.
+                readings = self._readings.of_clocks
+                readings[:] = [
+                    Reading(each.source, data.ticks, now) if each.source == source else each for each in readings
+                ]
             return
         if is_fresh and (reading := self._take(source)):
             self._offset = reading.value * TIMER_TICK + reading.tick % TIMER_TICK - now
@@ -97,9 +109,13 @@ class Clocks:
             value, self._noise_used = noise[self._noise_used], self._noise_used + 1
         return value
 
+    @property
+    def _first(self) -> int:
+        return max(self._readings.first_current, self._readings.first_after_wait * self.has_waited)
+
     def _take(self, source: int) -> Reading | None:
         readings = self._readings.of_clocks
-        for place in range(max(self._next[source], self._readings.first_current), len(readings)):
+        for place in range(max(self._next[source], self._first), len(readings)):
             self._next[source] = place + 1
             if readings[place].source == source:
                 return readings[place]

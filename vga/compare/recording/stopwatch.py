@@ -20,6 +20,7 @@ class Stopwatch:
         self.paused_at = 0
         self._counted_until = 0  # no time is counted as two kinds of wait
         self._reads = self._first_read_at = self._last_read_at = 0  # of clocks, in a row with nothing drawn
+        self._sources: set[int] = set()  # of those reads
         self._has_marked_since_read = False
         self._polls = self._first_poll_at = 0  # in a row, with nothing drawn and no wait
         self.restart()
@@ -55,6 +56,7 @@ class Stopwatch:
             return pause <= Pause.KEY_WAIT
         if not self._reads or now - self._last_read_at > limits.LONGEST_GAP:
             self._reads, self._first_read_at, self._has_marked_since_read = 0, now, False
+            self._sources.clear()
         self._reads += limits.READS_OF_A_DELAY if pause == Pause.REFRESH else 1
         self._last_read_at = now
         return self._reads >= limits.READS_OF_A_DELAY
@@ -81,8 +83,11 @@ class Stopwatch:
         if pause > Pause.KEY_READ and pause != Pause.REFRESH:
             self._hurry(pause, counts)
         if pause in _SOURCES:
+            if not self._is_binary and clock.left < limits.READING_TIME:
+                clock.spend(clock.left + 1)  # or this side's own timer could add one to the count that it is given
             is_fresh = self._reads < limits.READS_OF_A_DELAY and not self._has_marked_since_read
-            self._clocks.set_tick_count(_SOURCES[pause], is_fresh)
+            self._clocks.set_tick_count(_SOURCES[pause], is_fresh or _SOURCES[pause] not in self._sources)
+            self._sources.add(_SOURCES[pause])
             self._last_read_at = clock.now
 
     def _count(self, start: int, end: int) -> int:
@@ -96,7 +101,8 @@ class Stopwatch:
         self._polls += 1
         if self._polls <= limits.FREE_POLLS:
             return
-        ticks = min((now - self._first_poll_at) // limits.HURRY_SHARE, limits.MOST_HURRY)
+        most = limits.MOST_HURRY if self.is_pure and counts else limits.MOST_HURRY_BY_A_CLOCK
+        ticks = min((now - self._first_poll_at) // limits.HURRY_SHARE, most)
         if self._is_binary and pause in _PEEKS:  # it may be timing the CPU, so it runs on unheard for a while
             self._recorder.tape.state[QUIET_UNTIL] = now + ticks
         else:

@@ -61,10 +61,8 @@ class Story:
         self._clock, self._cells = machine.clock, machine.space.cells
         runner.set_tracing(trace)
         self.recorder = recorder = SideRecorder(machine, record)
-        self._raster, self._clocks = (
-            RasterWatch(machine, recorder.tape.colours_set),
-            Clocks(machine, readings, is_leader),
-        )
+        self._raster = RasterWatch(machine, recorder.tape.colours_set)
+        self._clocks = Clocks(machine, recorder.tape, readings, is_leader)
         self._stopwatch = Stopwatch(machine, recorder, self._clocks, is_binary=runner.computer is not None)
         self.halt: Halt | None = None
         self.is_waiting = False  # for input
@@ -78,6 +76,7 @@ class Story:
         self._is_held = self._is_in_pause = self._gives_at_mark = False
         self._may_wait_for_noise = self._may_wait_for_reading = True
         self._is_reading_clock = False
+        self._marked: int | None = None  # its last such picture
         self._news_at = self._closed_at = self._stretches = self._looks = 0
         self._last_picture = recorder.picture
         self._seen, self._seen_since = {recorder.picture}, record.agreed  # its pictures since that one was agreed
@@ -148,7 +147,7 @@ class Story:
         """The program gets it at its next wait or poll or, with `at_mark`, once it waits or has drawn."""
         self._inbox.append(event)
         self._gives_at_mark = at_mark
-        if self.is_waiting:
+        if self.is_waiting or self.halt:
             self._stopwatch.excuse_dwell()
         if self.halt is not Halt.ENDED:
             self.halt = None
@@ -186,11 +185,13 @@ class Story:
             self._stop(Stop.MARK if is_mark else Stop.POLL, pause)
             self._check_patience(pause, is_mark)
             self._is_reading_clock = pause in CLOCK_READS
+            self._clocks.has_waited = self._marked == self.record.agreed
             if self._may_wait_for_reading and self.lacks_reading:
                 self._is_held, self._may_wait_for_reading = True, False
             if self._is_held:
                 self.runner.fiber.hold()
-            self._is_reading_clock = False
+            self._is_reading_clock, self._clocks.has_waited = False, self._marked == self.record.agreed
+            self._marked = self.recorder.picture if is_mark else self._marked
             is_overdue = self._looks >= limits.VAIN_LOOKS
             has_input = bool(self._inbox) and (is_mark or is_overdue or not self._gives_at_mark) and self._deliver()
             self._note_look(pause)
@@ -240,7 +241,7 @@ class Story:
             self._seen.add(picture)
             self.last_stay = self._clock.now - self._news_at
             self._note_news()
-        self._is_held |= picture != self.record.agreed or self._stretches >= _SLICE_STRETCHES
+        self._is_held |= picture != self.record.agreed or self._stretches >= _SLICE_STRETCHES or self.is_waiting
         return self._is_held
 
     def _note_news(self) -> None:
@@ -261,8 +262,9 @@ class Story:
                 self._is_held |= not self.is_waiting or wanted != OWN_DWELL
                 self.is_waiting = True
         limit = limits.BLOCKED if is_blocked else self.patience if self.is_looking else limits.IDLE
+        wanted_more = wanted and not self.is_waiting
         limit += wanted.ticks if wanted and wanted != OWN_DWELL else 0
-        if self.recorder.repeats > 2 * limits.VAIN_LOOKS and self._stopwatch.is_pure and self.is_waiting:
+        if self.recorder.repeats > 2 * limits.VAIN_LOOKS and self._stopwatch.is_pure and not wanted_more:
             limit = 0  # it has long done the very same between its looks
         if self._clock.now - self._news_at > limit and not (self.never_idles or self.halt):
             self.halt, self._is_held = Halt.BLOCKED if is_blocked else Halt.IDLE, True
