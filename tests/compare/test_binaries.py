@@ -107,6 +107,48 @@ class TestBinaries:
 
         assert verdict(original, port, keys=[(1, "a")]) == (False, 1)
 
+    @pytest.mark.parametrize(
+        ("seed", "ports"),
+        [(dos(ah=0x2C), lambda pc: pc.gettime()[3]), (["8B166C00"], lambda pc: pc.segment(0x40)[0x6C])],
+        ids=["Randomize", "the tick count"],
+    )
+    def test_a_seed_right_after_a_library_s_timing_of_its_delay(self, binary, seed, ports):
+        timing = ["6A40 1F A16C00 050200", Label("wait"), "3B066C00", Jump(JNZ, "wait")]  # for two ticks
+        original = binary(self.START, timing, seed, "2688160500", self.DRAW, leave())  # mov [es:5], dl
+
+        def port(pc):
+            pc.int10(ax=0x13)
+            pc.a000[5], pc.a000[0] = ports(pc), 15
+
+        assert verdict(original, port) == (True, 1)
+
+    def test_a_port_that_draws_at_each_tick_keeps_in_step(self, binary):
+        draw = ["39DA 7407 89D3", self.DRAW, "47"]  # unless DX is BX: mov bx, dx; draw; inc di
+        original = binary(
+            self.START, Label("turn"), call(0x1A, ah=0), draw, call(0x16, ah=1), Jump(JZ, "turn"), leave()
+        )
+
+        def port(pc):
+            pc.int10(ax=0x13)
+            x = seen = 0
+            while True:
+                if (ticks := pc.int1a(ah=0).dx) != seen:
+                    pc.a000[x], x, seen = 15, x + 1, ticks
+                if pc.kbhit():
+                    break
+
+        assert verdict(original, port, keys=[(90, "a")]) == (True, 91)
+
+    def test_the_report_has_the_original_s_next_picture_and_not_its_last(self, binary):
+        original = binary(self.START, dos(ah=0x2C), self.DRAW, "F4", leave())
+
+        def port(pc):
+            pc.int10(ax=0x13)
+            pc.a000[9] = 15
+            pc.halt()
+
+        assert vga.compare(original, port).difference.count == 2
+
     def test_the_port_gets_the_original_s_noise(self, binary):
         original = binary(self.START, mov(cx=50), "E440 AA E2FB", leave())  # in al, 40h; stosb; loop
 

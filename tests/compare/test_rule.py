@@ -165,6 +165,7 @@ def test_another_pace_is_different(wait, words):
     result = vga.compare(partial(dot, steps=range(30)), partial(dot, steps=range(30), pace=wait))
     assert result.same is False
     assert words in result.reason
+    assert "pixel" not in str(result)
 
 
 def test_a_forgotten_seed_is_different():
@@ -278,6 +279,18 @@ def restless(pc):
 
 def test_a_side_that_overdraws_for_ever_and_never_shows_the_other_s_mark_is_different():
     assert verdict(dot, restless) == verdict(restless, dot) == (False, 0)
+
+
+def test_two_sides_that_only_poll_at_other_pictures_are_not_run_for_long():
+    def filling(step, pc):
+        pc.int10(ax=0x13)
+        for at in range(64000):
+            pc.a000[at * step % 64000] = 15
+            pc.kbhit()
+
+    result = vga.compare(partial(filling, 1), partial(filling, 7))
+    assert (result.same, result.matched) == (None, 1)
+    assert 0 < result.difference.count < 3000
 
 
 def test_two_sides_that_never_wait_or_poll_cannot_be_judged():

@@ -24,6 +24,7 @@ LINES_OF_A_WAIT = 2  # before retrace, in which a program that waits for it read
 
 # Patience
 VAIN_LOOKS = 300  # for input with no change, or with pictures that the other side does not show
+UNMATCHED_POLLS = 1200  # on both sides. Polls by row on one and by column on the other are fewer, and may yet meet.
 INPUT_WAIT = 1700 * MILLISECOND  # of waits on one picture, after which a side is taken to want input. No usual timeout.
 MISSED_CHANCES = 3  # to give a due input, after which it is not just that the comparison stopped too soon for it
 BLOCKED, IDLE = 5 * TICKS_PER_SECOND, 30 * TICKS_PER_SECOND  # with no new picture, inside a read of a key and outside

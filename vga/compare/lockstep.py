@@ -111,7 +111,7 @@ class Lockstep:
             side.advance(OWN_DWELL)
         else:
             side.advance(self.feed.ports_dwell if self.feed.is_awaited else None)
-        self.runaways[side].check()
+        self.runaways[side].check(other.record)
 
     def _agree(self, is_last_chance: bool) -> bool:
         record, judge = self.original.record, self.judge

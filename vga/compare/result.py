@@ -46,6 +46,7 @@ class Comparison:
     """Where the two part. With "cannot tell" there may be one too, which is then not known to be a fault."""
     unrun: list[Location] = field(default_factory=list)
     """The port's lines that never ran, by file and line. Empty for a binary."""
+    _is_about_pace: bool = False  # the sides are then at two places, and their pixels say nothing
     _untried: tuple[str, ...] = ()  # lines on what "same" does not cover
     _remarks: tuple[str, ...] = ()  # on how each side ended, and what it asked for and did not get
     _inputs: Inputs = field(default_factory=Inputs)  # of both sides
@@ -58,7 +59,7 @@ class Comparison:
 
     def __str__(self) -> str:
         lines = [self._verdict() + f"; {self.reason}" * bool(self.reason)]
-        if self.difference and self.difference.count:
+        if self.difference and self.difference.count and not self._is_about_pace:
             lines.append(str(self.difference))
         if self.same and self.unrun:
             lines.append(_lines_not_tried(self.unrun))

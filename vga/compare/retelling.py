@@ -73,8 +73,9 @@ class Retelling:
             side = story.freeze("original")._replace(was_passed=True)
             best = min(closeness(side, other) for other in port), side
         for _ in range(_MOST_SAMPLES):
-            is_at_stop = bool(record.pending) and story.recorder.stop != Stop.NOTHING and not story.recorder.has_drawn
-            if record.pending or story.recorder.has_drawn or story.halt or not stops:
+            is_elsewhere = story.recorder.picture != record.agreed
+            is_at_stop = is_elsewhere and story.recorder.stop != Stop.NOTHING and not story.recorder.has_drawn
+            if is_elsewhere or story.recorder.has_drawn or story.halt or not stops:
                 side = story.freeze("original")
                 is_at_stop |= story.recorder.shown is not None or not stops
                 score = min(closeness(side, other) for other in port) * (1 if is_at_stop else _CLEARLY_CLOSER)

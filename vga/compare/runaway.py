@@ -14,17 +14,18 @@ class Runaway:
 
     def restart(self) -> None:
         self.is_over = self.overdraws = False
-        self._stops, self._budgets, self._writes = limits.VAIN_LOOKS, 1, -1
+        self._stops, self._budgets, self._changes = limits.VAIN_LOOKS, 1, -1
 
-    def check(self) -> None:
+    def check(self, other: SideRecord) -> None:
         record = self._record
+        is_astray = min(len(record.stops), len(other.stops)) >= limits.UNMATCHED_POLLS
         is_too_big, is_spent = record.size > limits.MOST_SIZE, record.work > self._budgets * self._budget
-        if not (is_too_big or is_spent or len(record.stops) >= self._stops):
+        if not (is_too_big or is_spent or is_astray or len(record.stops) >= self._stops):
             return
         self.overdraws = most_overwritten(record.pending) >= limits.OVERDRAWN
-        self.is_over = self.overdraws or is_too_big
+        self.is_over = self.overdraws or is_too_big or is_astray
         self._stops = max(self._stops, 2 * len(record.stops))
         if is_spent:  # it gets another budget if it is still drawing
-            writes = sum(len(stretch.drawing) for stretch in record.pending)
-            self.is_over |= writes == self._writes or self._budgets == limits.MOST_BUDGETS
-            self._budgets, self._writes = self._budgets + 1, writes
+            changes = sum(len(stretch.drawing.changes(stretch.writes).keys) for stretch in record.pending)
+            self.is_over |= changes == self._changes or self._budgets == limits.MOST_BUDGETS
+            self._budgets, self._changes = self._budgets + 1, changes

@@ -1,5 +1,7 @@
 """The verdict on two sides that have been run as far as they go, and the words for it."""
 
+from dataclasses import replace
+
 from vga.compare import limits
 from vga.compare.difference import closeness, difference_after
 from vga.compare.judging.judge import has_parted
@@ -24,7 +26,7 @@ class Verdict:
         """Takes what `Lockstep.run` returned."""
         original, port = self._original, self._port
         if self._judge.wrong_pace:
-            return self._different(self._judge.wrong_pace)
+            return replace(self._different(self._judge.wrong_pace), _is_about_pace=True)
         if stopped_since:
             return self._no_difference(stopped_since)
         for side, other in ((original, port), (port, original)):
@@ -32,7 +34,7 @@ class Verdict:
             comes_back = other.halt is Halt.IDLE and not side.record.stops and side.record.find(side.record.agreed)
             has_no_more = bool(other.halt) and not (other.record.pending or comes_back)
             if runaway.is_over and not (runaway.overdraws and (has_no_more or has_parted(side.record, other.record))):
-                return self._cannot_tell(self._why_patience_ran_out(side))
+                return replace(self._different(self._why_patience_ran_out(side)), same=None)
         if original.record.pending or port.record.pending:
             self.shows_other_pictures = True
             return self._different(self._why_they_part())
@@ -51,6 +53,8 @@ class Verdict:
 
     def _why_patience_ran_out(self, side: Story) -> str:
         name = self._sides.names[side]
+        if self._original.record.stops and self._port.record.stops:
+            return "each side polls with pictures that the other does not stop at. Have the port draw in the same order"
         if side.record.stops:
             return f"the {name} polls with pictures that the other side does not stop at. {_ASK_THERE_TOO}"
         if side is self._port:

@@ -39,9 +39,7 @@ class Clocks:
         self._readings, self._is_leader = readings, is_leader
         self._next: dict[int, int] = defaultdict(int)  # by source, the place in the readings from which to look
         self._noise_used = 0
-        self.has_waited = (
-            False  # on the agreed picture. Then the readings up to the original's wait are stale.
-        )
+        self.has_waited = False  # on the agreed picture. Then the readings up to the original's wait are stale.
         self._offset: int | None = None  # from this side's time to that of the tick count, in ticks
         self._shown = self._shown_at = 0  # the tick count, as it was last set here
         self._last_port_read = 0, 0  # the leader's tick, and this side's
