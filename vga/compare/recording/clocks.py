@@ -9,7 +9,6 @@ from vga.bios.time_of_day import TICKS_PER_DAY
 from vga.compare.limits import START_OF_DAY, START_UP_WAITS, TIMER_TICK
 from vga.machine.chips import rtc
 from vga.machine.machine import Machine
-from vga.machine.tape import WRITTEN_AT, Tape
 
 DOS_TIME, TICK_COUNT = -1, -2  # sources of a reading, besides the ports
 
@@ -33,8 +32,7 @@ class Readings:
 class Clocks:
     """The leader keeps its own time, and notes what it reads. A follower is given that, for as long as it lasts."""
 
-    def __init__(self, machine: Machine, tape: Tape, readings: Readings, is_leader: bool) -> None:
-        self._tape = tape
+    def __init__(self, machine: Machine, readings: Readings, is_leader: bool) -> None:
         self._clock, self._data = machine.clock, DataArea(machine.space.cells)
         self._readings, self._is_leader = readings, is_leader
         self._next: dict[int, int] = defaultdict(int)  # by source, the place in the readings from which to look
@@ -66,13 +64,13 @@ class Clocks:
         """Whether the leader has read no clock that this side has not."""
         return not self._is_leader and max([self._first, *self._next.values()]) >= self.count
 
-    def set_tick_count(self, source: int, is_fresh: bool) -> None:
+    def set_tick_count(self, source: int, is_fresh: bool, is_blank: bool) -> None:
         """Before a read of the time. The later reads of a wait are not fresh: for them the time just runs on."""
         now, data = self._clock.now, self._data
         if self._is_leader:
             if is_fresh:
                 self._readings.of_clocks.append(Reading(source, data.ticks, now))
-            elif now < START_UP_WAITS and not self._tape.state[WRITTEN_AT]:
+            elif now < START_UP_WAITS and is_blank:
                 # A library times its delay loop. The port does not, so its first reading stands for the last of these.
                 readings = self._readings.of_clocks
                 readings[:] = [

@@ -85,9 +85,10 @@ class Stopwatch:
         if pause in _SOURCES:
             if not self._is_binary and clock.left < limits.READING_TIME:
                 clock.spend(clock.left + 1)  # or this side's own timer could add one to the count that it is given
-            is_fresh = self._reads < limits.READS_OF_A_DELAY and not self._has_marked_since_read
-            self._clocks.set_tick_count(_SOURCES[pause], is_fresh or _SOURCES[pause] not in self._sources)
-            self._sources.add(_SOURCES[pause])
+            source, is_early = _SOURCES[pause], self._reads < limits.READS_OF_A_DELAY
+            is_fresh = source not in self._sources or (is_early and not self._has_marked_since_read)
+            self._clocks.set_tick_count(source, is_fresh, is_blank=self._recorder.picture == 0)
+            self._sources.add(source)
             self._last_read_at = clock.now
 
     def _count(self, start: int, end: int) -> int:
@@ -104,7 +105,7 @@ class Stopwatch:
         most = limits.MOST_HURRY if self.is_pure and counts else limits.MOST_HURRY_BY_A_CLOCK
         ticks = min((now - self._first_poll_at) // limits.HURRY_SHARE, most)
         if self._is_binary and pause in _PEEKS:  # it may be timing the CPU, so it runs on unheard for a while
-            self._recorder.tape.state[QUIET_UNTIL] = now + ticks
+            self._recorder.tape.state[QUIET_UNTIL] = now + min(ticks, clock.left)  # not past the timer's next tick
         else:
             clock.spend(ticks)
         if not self._reads:

@@ -62,7 +62,7 @@ class Story:
         runner.set_tracing(trace)
         self.recorder = recorder = SideRecorder(machine, record)
         self._raster = RasterWatch(machine, recorder.tape.colours_set)
-        self._clocks = Clocks(machine, recorder.tape, readings, is_leader)
+        self._clocks = Clocks(machine, readings, is_leader)
         self._stopwatch = Stopwatch(machine, recorder, self._clocks, is_binary=runner.computer is not None)
         self.halt: Halt | None = None
         self.is_waiting = False  # for input
