@@ -208,6 +208,22 @@ def test_moves_after_one_picture_come_in_turn():
     assert (result.same, result.difference.pixel) == (False, (10, 20))
 
 
+def test_a_port_that_does_not_wait_for_the_button_to_go_up_is_different():
+    def clicking(waits, pc):
+        pc.int10(ax=0x13)
+        pc.int33(ax=0)
+        pc.a000[0] = 1
+        while True:
+            if pc.int33(ax=3).bx:
+                pc.a000[1] = 9
+                while waits and pc.int33(ax=3).bx:
+                    pass
+                pc.a000[1] = 4
+
+    moves = [(1, 0, 0, 1), (2, 0, 0, 0)]
+    assert verdict(partial(clicking, True), partial(clicking, False), mouse=moves) == (False, 1)
+
+
 def test_same_names_the_input_that_was_asked_for_and_never_given():
     assert "Not tried: the mouse, which the original asks for." in str(vga.compare(painter, painter))
     assert "the mouse, which" not in str(vga.compare(painter, painter, mouse=[(1, 5, 5, 4)]))

@@ -293,6 +293,19 @@ def test_two_sides_that_only_poll_at_other_pictures_are_not_run_for_long():
     assert 0 < result.difference.count < 3000
 
 
+@pytest.mark.parametrize("backdrop", [0, 1])
+def test_a_side_that_never_stops_but_keeps_coming_back_to_the_picture_is_not_called_different(backdrop):
+    def flickering(wait, pc):
+        pc.int10(ax=0x13)
+        pc.a000[63999] = backdrop
+        while True:
+            pc.a000[0], pc.a000[0] = 0, 15
+            wait(pc)
+
+    busy, paced = partial(flickering, lambda pc: pc.a000.read(0, 60000)), partial(flickering, lambda pc: pc.delay(500))
+    assert verdict(busy, paced) == (None, 1)
+
+
 def test_two_sides_that_never_wait_or_poll_cannot_be_judged():
     result = vga.compare(restless, restless)
     assert result.same is None

@@ -30,10 +30,7 @@ class Verdict:
         if stopped_since:
             return self._no_difference(stopped_since)
         for side, other in ((original, port), (port, original)):
-            runaway = self._sides.runaways[side]
-            comes_back = other.halt is Halt.IDLE and not side.record.stops and side.record.find(side.record.agreed)
-            has_no_more = bool(other.halt) and not (other.record.pending or comes_back)
-            if runaway.is_over and not (runaway.overdraws and (has_no_more or has_parted(side.record, other.record))):
+            if self._sides.runaways[side].is_over and not self._has_run_astray(side, other):
                 return replace(self._different(self._why_patience_ran_out(side)), same=None)
         if original.record.pending or port.record.pending:
             self.shows_other_pictures = True
@@ -41,6 +38,16 @@ class Verdict:
         if (original.halt is Halt.ENDED) != (port.halt is Halt.ENDED):
             return self._different(f"the original {_state(original)}, and the port {_state(port)}")
         return self._both_halted()
+
+    def _has_run_astray(self, side: Story, other: Story) -> bool:
+        """Whether a side with which patience has run out is shown to differ."""
+        record = side.record
+        if not (record.pending and self._sides.runaways[side].overdraws):
+            return False
+        if other.halt is Halt.IDLE and not record.stops and record.find(record.agreed):
+            return False  # it may only be drawing the other's picture again and again
+        has_no_more = bool(other.halt) and not other.record.pending
+        return has_no_more or (other.is_waiting and bool(record.stops)) or has_parted(record, other.record)
 
     def _why_they_part(self) -> str:
         original, names, cue = self._original, self._sides.names, self._sides.feed.due
@@ -57,6 +64,8 @@ class Verdict:
             return "each side polls with pictures that the other does not stop at. Have the port draw in the same order"
         if side.record.stops:
             return f"the {name} polls with pictures that the other side does not stop at. {_ASK_THERE_TOO}"
+        if side.has_handler and self._sides.feed.due:
+            return self._why_not_given()
         if side is self._port:
             return "the port neither waits nor polls: put pc.vsync() in its main loop"
         return (
@@ -99,12 +108,15 @@ class Verdict:
             return self._cannot_tell(doubt)
         return Comparison(True, matched, reason, _untried=self._untried())
 
+    def _why_not_given(self) -> str:
+        return (
+            f"{self._sides.feed.due} could not be given, since the two do not stop at one picture before they look "
+            "for it. If the original neither waits nor polls in its loop, compare it without input"
+        )
+
     def _doubt(self) -> str:
         if self._sides.feed.chances_missed >= limits.MISSED_CHANCES and not self._judge.doubt:
-            return (
-                f"{self._sides.feed.due} could not be given, since the two do not stop at one picture before they look "
-                "for it. If the original neither waits nor polls in its loop, compare it without input"
-            )
+            return self._why_not_given()
         if not self._judge.doubt:
             unasked = sorted(self._original.asks_for - self._port.asks_for)
             return f"the original asks for {unasked[0]}, and the port never does. Have it ask too" if unasked else ""
