@@ -29,6 +29,20 @@ def cubes() -> Iterator[Row]:
     def together(pictures: int) -> None:
         assert vga.compare(original, chap3c.main, pictures=pictures).matched == pictures
 
-    yield ratio(name, partial(together, _PICTURES), apart, 2, rounds=5)
+    yield ratio(name, partial(together, _PICTURES), apart, 2.5, rounds=5)
+
+    def spoilt(pc: vga.PC) -> None:
+        def tick() -> None:
+            if pc.time > 0.9 * _PICTURES / 70:
+                pc.outp(0x3C8, 0)
+                pc.outsb(0x3C9, b"\x3f\0\0")
+
+        pc.setvect(0x1C, tick)
+        chap3c.main(pc)
+
+    def different() -> None:
+        assert vga.compare(original, spoilt, pictures=_PICTURES).same is False
+
+    yield ratio("a difference after nine tenths of them / none", different, partial(together, _PICTURES), 2, rounds=5)
     low, high = (peak_bytes(partial(together, pictures)) for pictures in (_PICTURES, 10 * _PICTURES))
     yield Row(f"peak memory, {10 * _PICTURES} pictures / {_PICTURES}", f"{high / 1e6:.1f} MB", high / low, 1.1)

@@ -199,6 +199,10 @@ class TestBinaries:
 
         assert verdict(original, port) == (True, 99)
 
+    def test_counting_until_retrace_depends_on_the_cpu_s_speed(self, binary):
+        count = [mov(dx=0x3DA), "43 EC A808 74FA", "26891E0000 26C606040001"]  # inc bx until retrace; show BX
+        assert "not the same at 20 and at 60" in vga.compare(binary(self.START, count, leave()), self.walker).reason
+
     def test_pictures_that_depend_on_the_cpu_s_speed_cannot_be_judged(self, binary):
         count = [Label("count"), "43 803E", Address("flag"), "00", "BE0002 8904 894402 894404", Jump(JZ, "count")]
         show = ["26891E0000 26C606040001", dos(ah=8), leave()]  # mov [es:0], bx; mov byte [es:4], 1

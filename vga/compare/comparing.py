@@ -1,7 +1,7 @@
 """`vga.compare`: sets the two sides up, and has a difference checked and explained."""
 
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from os import PathLike
 
@@ -68,11 +68,14 @@ def run_script(
     shared, readings = SharedGlobals(original, port), Readings()
     # A binary original is run again for its blame, so it is spared the tracing. A port may have changed its globals.
     is_binary = isinstance(original, Binary)
-    watched = None if isinstance(port, Binary) else LineWatch(_isolated(port))
+    port = _isolated(port)
+    watched = LineWatch(port) if isinstance(port, Isolated) else None
+    # A binary has no use for Python's state, so the port's need not be put away at each change of sides.
+    ports_state = port.isolation if isinstance(port, Isolated) and is_binary and not watch else nullcontext()
     with (
         closing(Progress(pictures)) as progress,
         closing(Story(_isolated(original), SideRecord(), readings, is_leader=True, trace=not is_binary)) as first,
-        closing(Story(watched or _isolated(port), SideRecord(), readings, is_leader=False, trace=True)) as second,
+        closing(Story(watched or port, SideRecord(), readings, is_leader=False, trace=True)) as second,
     ):
         lockstep, runners = Lockstep(first, second, readings, script), {"original": first.runner, "port": second.runner}
 
@@ -82,7 +85,9 @@ def run_script(
         if watch:
             first.on_frame = second.on_frame = lambda: watch(lockstep.judge.matched, first.runner)
         with remarking(runners):
-            comparison = (verdict := Verdict(lockstep)).of(lockstep.run(pictures, show))
+            with ports_state:
+                stopped_since = lockstep.run(pictures, show)
+            comparison = (verdict := Verdict(lockstep)).of(stopped_since)
             refuse_failure(runners)
         comparison = replace(comparison, matched=min(comparison.matched, pictures)) if comparison.same else comparison
         inputs = Inputs(first.runner.inputs, second.runner.inputs)
@@ -91,8 +96,9 @@ def run_script(
         )
         if isinstance(original, Binary) and verdict.shows_other_pictures and comparison.same is False:
             comparison = _with_blame(comparison, original, readings, lockstep, show)
-            course = lockstep.course + _shown_next(first.record)
-            comparison = _unless_a_matter_of_speed(comparison, original, readings, course, show)
+            if first.may_tell_speed:
+                course = lockstep.course + _shown_next(first.record)
+                comparison = _unless_a_matter_of_speed(comparison, original, readings, course, show)
     if doubt := shared.doubt():
         comparison = replace(comparison, same=None, reason=doubt)
     result.latest.append(comparison)

@@ -33,8 +33,12 @@ class Isolation:
         self._own_names = {module.name for module in pkgutil.iter_modules(folders)} - set(sys.builtin_module_names)
         self._modules: dict[str, ModuleType] = {}
         self._settings = _settings()
+        self._depth = 0  # of blocks inside each other, of which only the outermost does anything
 
     def __enter__(self) -> None:
+        self._depth += 1
+        if self._depth > 1:
+            return
         self._swap_settings()
         self._callers_modules = dict(sys.modules)
         tops = self._own_names & _imported_by_a_side
@@ -48,6 +52,9 @@ class Isolation:
         self._at_entry = sys.modules.copy() if self._modules or self._hidden else self._callers_modules
 
     def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+        if self._depth:
+            return
         callers = self._callers_modules
         if sys.modules != self._at_entry:  # a quick test, as this is done in every frame
             new = {name: module for name, module in sys.modules.copy().items() if module is not callers.get(name)}
@@ -80,10 +87,10 @@ class Isolated(Program):
     """A Python program that runs inside an `Isolation`."""
 
     def __init__(self, program: Program, isolation: Isolation) -> None:
-        self._program, self._isolation = program, isolation
+        self._program, self.isolation = program, isolation
 
     def load(self, pc: PC) -> Process:
-        return self._program.load(pc)._replace(surroundings=self._isolation)
+        return self._program.load(pc)._replace(surroundings=self.isolation)
 
 
 def _settings() -> tuple[list[str], str, Any, Any]:

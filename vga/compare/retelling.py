@@ -100,4 +100,5 @@ class Retelling:
         record = self._story.record
         if step.picture in record.stop_at:
             return Cut(record.stop_at[step.picture])
-        return record.find(step.picture) if record.stops or not step.is_at_stop else None
+        may_pass_it = not step.is_at_stop or self._is_lost or len(record.stops) > limits.VAIN_LOOKS
+        return record.find(step.picture) if may_pass_it else None

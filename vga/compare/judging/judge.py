@@ -30,6 +30,7 @@ class Judge:
         self._ports_last: list[Stretch] = []  # its latest writes before the agreed picture
         self._loops: set[bytes] = set()  # ways of drawing that picture again which both sides have shown
         self._stops_seen = [0, 0]
+        self._polls_before = 0  # the original's on its way to the agreed picture, if it stopped there
         self._doubts: dict[Agreement, Doubt | None] = {}
 
     def agree(self, is_last_chance: bool) -> Agreement | None:
@@ -39,8 +40,13 @@ class Judge:
         until `is_last_chance` says that neither side can run on.
         """
         at_stops = self._at_stops()
-        if at_stops and (len(self._original.stops), len(self._port.stops)) == (1, 1) and not self._doubt_on(at_stops):
+        if at_stops and not self._doubt_on(at_stops):
             return self._take(at_stops, None)
+        if (
+            not (at_stops or is_last_chance or self._original.mark)
+            and 0 < len(self._original.stops) < self._polls_before
+        ):
+            return None  # it will most likely stop at the port's picture, as last time, and searching is slow
         found = sorted({*filter(None, [at_stops]), *self._in_passing()}, key=self._length)
         # The sides need not draw a picture again equally often, and what one passes through meanwhile is no match.
         repeats = [each for each in found if each.picture == self._original.agreed]
@@ -131,6 +137,8 @@ class Judge:
             self._loops.clear()
         original, port = self._original.cut(agreement.original, picture), self._port.cut(agreement.port, picture)
         self._stops_seen, self._doubts = [0, 0], {}
+        if original:
+            self._polls_before = sum(bool(stretch.stop) for stretch in original) * bool(original[-1].stop)
         self._ports_last = [stretch for stretch in port if len(stretch.drawing)] or self._ports_last
         for waits, stretches in zip(self._waits, (original, port), strict=True):
             for stretch in stretches:

@@ -26,6 +26,7 @@ from vga.ticks import TICKS_PER_SECOND
 _KEY_LOOKS = (Pause.KEY_READ, Pause.KEY_WAIT, Pause.KEY_POLL, Pause.KEY_PEEK)
 KEYS, MOUSE = "keys", "the mouse"
 _INT_9 = slice(4 * 9, 4 * 10)
+_TIMER_VECTORS = [slice(4 * number, 4 * number + 4) for number in (0x08, 0x1C, 0x70)]
 # A side that marks nothing new is held after so much, so that the other can catch up and the record stays short.
 _SLICE_SIZE, _SLICE_STRETCHES, _SLICE_TICKS = 300_000, 64, TICKS_PER_SECOND
 
@@ -70,6 +71,9 @@ class Story:
         self.last_stay = 0  # the ticks that it took to come to its latest picture
         self.asks_for: set[str] = set()
         self.has_read_a_key = self.has_had_key_handler = False
+        self.may_tell_speed = (
+            False  # it has used a clock, a timer, the beam or input in a way that could measure the CPU
+        )
         self.on_frame: Callable[[], None] = lambda: None
         self._wanted: Dwell | None = None
         self._inbox: list[Press | Release | MouseState] = []
@@ -81,6 +85,7 @@ class Story:
         self._last_picture = recorder.picture
         self._seen, self._seen_since = {recorder.picture}, record.agreed  # its pictures since that one was agreed
         self._bios_handler = self._cells[_INT_9]
+        self._bios_timers = [self._cells[vector] for vector in _TIMER_VECTORS]
         runner.fiber.stuck_after, machine.keyboard.controller.hurries = limits.STUCK_SECONDS, True
         machine.clock.on_pause = self.pause
         Taps(runner, recorder, self._raster, self)
@@ -146,7 +151,7 @@ class Story:
     def give(self, event: Press | Release | MouseState, *, at_mark: bool = False) -> None:
         """The program gets it at its next wait or poll or, with `at_mark`, once it waits or has drawn."""
         self._inbox.append(event)
-        self._gives_at_mark = at_mark
+        self._gives_at_mark, self.may_tell_speed = at_mark, True
         if self.is_waiting or self.halt:
             self._stopwatch.excuse_dwell()
         if self.halt is not Halt.ENDED:
@@ -185,6 +190,7 @@ class Story:
             self._stop(Stop.MARK if is_mark else Stop.POLL, pause)
             self._check_patience(pause, is_mark)
             self._is_reading_clock = pause in CLOCK_READS
+            self.may_tell_speed |= self._is_reading_clock
             self._clocks.has_waited = self._marked == self.record.agreed
             if self._may_wait_for_reading and self.lacks_reading:
                 self._is_held, self._may_wait_for_reading = True, False
@@ -202,6 +208,9 @@ class Story:
         self._stopwatch.end(pause, ticks, counts=self.is_looking)
         return has_input
 
+    def note_busy_look(self) -> None:
+        self.may_tell_speed = True
+
     def glance(self, ticks: int) -> None:
         self.recorder.waits.glances += ticks
 
@@ -210,6 +219,7 @@ class Story:
         return self._clocks.port_read(port, read(port), self._stopwatch.is_in_a_row)
 
     def noise_read(self, port: int, read: Callable[[int], int]) -> int:
+        self.may_tell_speed = True
         if self._clocks.lacks_noise and not self._is_in_pause and self._may_wait_for_noise:
             self._is_held, self._may_wait_for_noise = True, False
             self.recorder.close_writes()
@@ -306,7 +316,9 @@ class Story:
     def _end_frame(self) -> None:
         recorder, scan, now = self.recorder, self._machine.display.last_scan, self._clock.now
         recorder.readings = self._clocks.count
+        self.may_tell_speed |= [self._cells[vector] for vector in _TIMER_VECTORS] != self._bios_timers
         if self._raster.end_frame() and scan:
+            self.may_tell_speed = True
             if recorder.add_raster_frame(scan):
                 self._note_stretch()
         elif recorder.has_flipped:
