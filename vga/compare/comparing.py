@@ -96,7 +96,7 @@ def run_script(
         )
         if isinstance(original, Binary) and verdict.shows_other_pictures and comparison.same is False:
             comparison = _with_blame(comparison, original, readings, lockstep, show)
-            if first.may_tell_speed:
+            if first.may_tell_speed or comparison.matched < limits.STEADY_PICTURES:
                 course = lockstep.course + _shown_next(first.record)
                 comparison = _unless_a_matter_of_speed(comparison, original, readings, course, show)
     if doubt := shared.doubt():

@@ -38,4 +38,5 @@ FREE_POLLS, HURRY_SHARE, MOST_HURRY = 16, 64, 10 * MILLISECOND
 MOST_HURRY_BY_A_CLOCK = MILLISECOND  # if the loop reads one, which it must see change in time
 
 # The second run, which finds out whether the original's own pictures depend on the CPU's speed
+STEADY_PICTURES = 8  # if so many have matched a port's, an original that only watches retrace is not counting by it
 FAST_MIPS, USUAL_MIPS = 60, 20  # whichever is further from the first run's

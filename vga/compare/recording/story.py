@@ -72,7 +72,7 @@ class Story:
         self.asks_for: set[str] = set()
         self.has_read_a_key = self.has_had_key_handler = False
         self.may_tell_speed = (
-            False  # it has used a clock, a timer, the beam or input in a way that could measure the CPU
+            False  # it has used a clock, a timer's interrupt, a raster effect or input
         )
         self.on_frame: Callable[[], None] = lambda: None
         self._wanted: Dwell | None = None
@@ -207,9 +207,6 @@ class Story:
             self._clock.spend(0)  # which brings the first byte to port 60h, and lets the interrupt in
         self._stopwatch.end(pause, ticks, counts=self.is_looking)
         return has_input
-
-    def note_busy_look(self) -> None:
-        self.may_tell_speed = True
 
     def glance(self, ticks: int) -> None:
         self.recorder.waits.glances += ticks

@@ -25,9 +25,6 @@ class Listener(Protocol):
     def pause(self, pause: Pause, ticks: int) -> bool:
         """Returns whether it gave the program a key."""
 
-    def note_busy_look(self) -> None:
-        """The program has seen retrace in a loop that does more than wait, and so may count its turns."""
-
     def glance(self, ticks: int) -> None:
         """The program has seen retrace, but not seen it begin."""
 
@@ -69,8 +66,6 @@ class Taps:
         now, timing = clock.now, beam.timing
         if last_read < now - (now - beam.origin - timing.retrace_lines.start * timing.line_ticks) % timing.frame_ticks:
             self._raster.retrace_seen()
-            if not was_waiting:
-                self._listener.note_busy_look()
             lately = now - LINES_OF_A_WAIT * timing.line_ticks
             if was_waiting or self._recorder.tape.state[WRITTEN_AT] < lately < last_read:
                 self._listener.pause(Pause.RETRACE, timing.frame_ticks)
