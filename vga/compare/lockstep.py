@@ -132,6 +132,9 @@ class Lockstep:
             self.passed = stopped[0] if judge.matched > matched and len(stopped) == 1 else None
         elif any(side is not self.passed for side in stopped):
             self.passed = None
+        for side in stopped:
+            if not side.record.pending:  # whatever it has drawn is accounted for
+                self.runaways[side].restart()
         if judge.matched > matched:
             self.feed.after_new_picture()
         return True
