@@ -22,7 +22,7 @@ class Progress:
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + _SECONDS_APART[self._is_terminal]
             total = f" of {self._pictures}" * (self._pictures < sys.maxsize)  # --play has no limit
-            line = f"vga: comparing, {matched}{total} pictures match".ljust(self._width)
+            line = f"vga: comparing, {matched}{total} matched so far".ljust(self._width)
             self._width = len(line) * self._is_terminal
             tell(line, end="\r" if self._is_terminal else "\n")
 
