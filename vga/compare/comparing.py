@@ -71,7 +71,7 @@ def run_script(
     port = _isolated(port)
     watched = LineWatch(port) if isinstance(port, Isolated) else None
     # A binary has no use for Python's state, so the port's need not be put away at each change of sides.
-    ports_state = port.isolation if isinstance(port, Isolated) and is_binary and not watch else nullcontext()
+    ports_state = port.isolation if isinstance(port, Isolated) and is_binary and not script.is_live else nullcontext()
     with (
         closing(Progress(pictures)) as progress,
         closing(Story(_isolated(original), SideRecord(), readings, is_leader=True, trace=not is_binary)) as first,

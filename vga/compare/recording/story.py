@@ -71,9 +71,7 @@ class Story:
         self.last_stay = 0  # the ticks that it took to come to its latest picture
         self.asks_for: set[str] = set()
         self.has_read_a_key = self.has_had_key_handler = False
-        self.may_tell_speed = (
-            False  # it has used a clock, a timer's interrupt, a raster effect or input
-        )
+        self.may_tell_speed = False  # it has used a clock, a timer's interrupt, a raster effect or input
         self.on_frame: Callable[[], None] = lambda: None
         self._wanted: Dwell | None = None
         self._inbox: list[Press | Release | MouseState] = []
