@@ -76,15 +76,18 @@ class TestBinaries:
         difference = vga.compare(binary(self.walking(["F4"])), partial(self.walker, pause=spoilt)).difference
         assert (difference.picture, difference.pixel, difference.count) == (3, (99, 0), 1)
 
+    @pytest.mark.parametrize("halts", [0, 1])
     @pytest.mark.parametrize("mips", [3, 60])
-    def test_the_port_gets_a_reading_that_the_original_takes_long_after_drawing(self, binary, mips):
+    def test_the_port_gets_a_reading_that_the_original_takes_long_after_drawing(self, binary, mips, halts):
         count = [mov(bp=60), "31C9 E2FE 4D 75F9"]  # 60 times 65536 turns
         seeded = [call(0x1A, ah=0), dos(ah=8), "26891602 00", leave()]  # mov [es:2], dx
-        original = binary(self.START, self.DRAW, count, seeded, mips=mips)
+        original = binary(self.START, self.DRAW, "F4" * halts, count, seeded, mips=mips)
 
         def port(pc):
             pc.int10(ax=0x13)
             pc.a000[0] = 15
+            if halts:
+                pc.halt()
             seed = pc.int1a(ah=0).dx
             pc.getch()
             pc.a000.word[2] = seed
@@ -198,6 +201,20 @@ class TestBinaries:
                 pc.vsync()
 
         assert verdict(original, port) == (True, 99)
+
+    def test_counting_until_a_tick_depends_on_the_cpu_s_speed_however_late(self, binary):
+        count = ["6A40 1F A16C00", "43 3B066C00 74F9", "26891E2000 26C606240001"]  # inc bx until the tick; show BX
+        original = binary(self.walking(["F4"])[:-1], count, "F4", leave())
+
+        def port(pc):
+            self.walker(pc, pause=vga.PC.halt)
+            pc.gettime()
+            pc.a000[99] = 1
+            pc.halt()
+
+        result = vga.compare(original, port)
+        assert (result.same, result.matched) == (None, 9)
+        assert "not the same at 20 and at 60" in result.reason
 
     def test_counting_until_retrace_depends_on_the_cpu_s_speed(self, binary):
         count = [mov(dx=0x3DA), "43 EC A808 74FA", "26891E0000 26C606040001"]  # inc bx until retrace; show BX

@@ -168,6 +168,15 @@ def test_another_pace_is_different(wait, words):
     assert "pixel" not in str(result)
 
 
+def test_a_port_may_halt_in_a_loop_on_the_tick_count():
+    def halting(pc):
+        seen = pc.segment(0x40).word[0x6C]
+        while pc.segment(0x40).word[0x6C] == seen:
+            pc.halt()
+
+    assert verdict(partial(dot, pace=wait_for_a_tick), partial(dot, pace=halting)) == (True, 9)
+
+
 def test_a_forgotten_seed_is_different():
     def noise(seed, pc):
         pc.int10(ax=0x13)
