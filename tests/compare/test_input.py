@@ -121,23 +121,23 @@ def key_table(pc):
     return lambda name: down[{"escape": 0x01, "right": 0x4D}[name]]
 
 
-def game(pc, *, is_hooked=True, backdrop=1):
+def game(pc, *, is_hooked=True, backdrop=1, looks=1):
     """Erases its sprite, looks at the keys, and draws it again."""
     pc.int10(ax=0x13)
     is_down, x = key_table(pc) if is_hooked else pc.key_down, 1
     pc.a000[0] = backdrop
     while not is_down("escape"):
         pc.a000[x] = 0
-        x += is_down("right")
+        x += max(is_down("right") for _ in range(looks))
         pc.a000[x] = 15
         pc.vsync()
     pc.int10(ax=3)
 
 
-@pytest.mark.parametrize("backdrop", [0, 1])
+@pytest.mark.parametrize(("backdrop", "looks"), [(0, 1), (0, 2), (1, 1)])
 @pytest.mark.parametrize("keys", [[(1, "escape")], [(1, "+right"), (4, "-right"), (5, "escape")]])
-def test_key_down_may_stand_for_a_handler_s_table(backdrop, keys):
-    original = partial(game, backdrop=backdrop)
+def test_key_down_may_stand_for_a_handler_s_table(backdrop, looks, keys):
+    original = partial(game, backdrop=backdrop, looks=looks)
     result = vga.compare(original, partial(original, is_hooked=False), keys=keys)
     assert (result.same, result.reason) == (True, "then each ends")
 

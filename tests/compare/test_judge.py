@@ -80,7 +80,7 @@ def judged(original, port):
         pytest.param("a1 a2 a3 |", "a2 a1 a3 |", ("cannot tell", 1), id="values in another order"),
         pytest.param("a1 a2 |", "a2 |", ("cannot tell", 1), id="a layer is left out"),
         pytest.param("a1 a2 |", "A2 |", ("same", 1), id="a buffer hides a layer"),
-        pytest.param("a1 a2 |", "A2 a2 |", ("cannot tell", 1), id="but not where the port also draws directly"),
+        pytest.param("a1 a2 |", "A0 a2 |", ("cannot tell", 1), id="but not where the port also draws directly"),
         pytest.param("a1 | a0 a1 | a0 |", "a1 | a0 a1 | a0 a1 | a0 |", ("same", 2), id="one more redrawing"),
         pytest.param("A2 |", "a1 a2 |", ("cannot tell", 1), id="the port adds a layer"),
         pytest.param("a1 a2 b1 c1 |", "A2 B1 | c1 |", ("cannot tell", 2), id="a buffer, where the original goes on"),

@@ -84,3 +84,7 @@ def test_untouched_memory_has_no_tags_and_no_copy_in_history():
     rewound = history.copy(history.newest)
     assert (tags.read(9 * MIB, 2, exposed=False).tolist(), len(rewound)) == ([7, 0], 16 * MIB)
     assert resident_bytes() - before < 14 * MIB  # whole copies would be 192 MiB; this allows for a few huge pages
+
+
+def test_a_bulk_access_is_split_at_each_row_and_around_the_bios_s_data():
+    assert [MEMORY_MAP.room_at(address) for address in (0x3FE, 0x400, 0x9FFFF, 0xB0000)] == [2, 0x100, 1, 0x8000]

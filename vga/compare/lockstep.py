@@ -120,7 +120,6 @@ class Lockstep:
         matched, picture, stops = judge.matched, record.agreed, {side: side.record.stop_at for side in self.names}
         if not (agreement := judge.agree(is_last_chance)):
             return False
-        self._readings.first_after_wait = record.readings
         stopped = [side for side in self.names if agreement.picture in stops[side]]
         if agreement.picture != picture:
             self._readings.first_current = record.readings

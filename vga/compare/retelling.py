@@ -38,7 +38,7 @@ class Retelling:
     """One more run of the original, which gets the same readings of the clocks and the same input."""
 
     def __init__(self, binary: Binary, readings: Readings, trace: bool) -> None:
-        self._readings, readings.first_current, readings.first_after_wait = readings, 0, 0
+        self._readings, readings.first_current = readings, 0
         self._story = Story(binary, SideRecord(heeds_marks=False), readings, is_leader=False, trace=trace)
 
     def close(self) -> None:

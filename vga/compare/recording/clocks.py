@@ -1,6 +1,7 @@
 """Gives the port the readings of the clocks that the original got, so that seeds and noise are the same on both."""
 
 from array import array
+from bisect import bisect_left
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Readings:
         self.of_clocks: list[Reading] = []
         self.noise = array("B")  # from the timer's counters, with no latch command before
         self.first_current = 0  # those before it came before the last agreed picture
-        self.first_after_wait = 0  # and those before this one came before the original's wait on that picture
+        self.of_delays: set[int] = set()  # the places of those with which a loop on a clock began
 
 
 class Clocks:
@@ -37,7 +38,7 @@ class Clocks:
         self._readings, self._is_leader = readings, is_leader
         self._next: dict[int, int] = defaultdict(int)  # by source, the place in the readings from which to look
         self._noise_used = 0
-        self.has_waited = False  # on the agreed picture. Then the readings up to the original's wait are stale.
+        self.has_waited = False  # on the agreed picture. Then the readings of the original's delay are stale.
         self._offset: int | None = None  # from this side's time to that of the tick count, in ticks
         self._shown = self._shown_at = 0  # the tick count, as it was last set here
         self._last_port_read = 0, 0  # the leader's tick, and this side's
@@ -62,7 +63,7 @@ class Clocks:
     @property
     def lacks_reading(self) -> bool:
         """Whether the leader has read no clock that this side has not."""
-        return not self._is_leader and max([self._first, *self._next.values()]) >= self.count
+        return not self._is_leader and max([self._readings.first_current, *self._next.values()]) >= self.count
 
     def set_tick_count(self, source: int, is_fresh: bool, is_blank: bool) -> None:
         """Before a read of the time. The later reads of a wait are not fresh: for them the time just runs on."""
@@ -85,6 +86,14 @@ class Clocks:
             data.ticks = self._shown = (now + self._offset) // TIMER_TICK
             self._shown_at = now
 
+    def note_delay(self, since: int) -> None:
+        """The reads from that tick on have turned out to be a wait."""
+        readings = self._readings
+        if self._is_leader:
+            readings.of_delays.update(
+                range(bisect_left(readings.of_clocks, since, key=lambda each: each.tick), self.count)
+            )
+
     def port_read(self, port: int, value: int, is_in_a_row: bool) -> int:
         """What a read of a latched count or the real-time clock gives. A loop on it takes as long as the leader's."""
         clock = self._clock
@@ -105,14 +114,11 @@ class Clocks:
             value, self._noise_used = noise[self._noise_used], self._noise_used + 1
         return value
 
-    @property
-    def _first(self) -> int:
-        return max(self._readings.first_current, self._readings.first_after_wait * self.has_waited)
-
     def _take(self, source: int) -> Reading | None:
         readings = self._readings.of_clocks
-        for place in range(max(self._next[source], self._first), len(readings)):
+        for place in range(max(self._next[source], self._readings.first_current), len(readings)):
             self._next[source] = place + 1
-            if readings[place].source == source:
+            is_stale = self.has_waited and source in (DOS_TIME, TICK_COUNT) and place in self._readings.of_delays
+            if readings[place].source == source and not is_stale:
                 return readings[place]
         return None

@@ -59,6 +59,8 @@ class Stopwatch:
             self._sources.clear()
         self._reads += limits.READS_OF_A_DELAY if pause == Pause.REFRESH else 1
         self._last_read_at = now
+        if self._reads == limits.READS_OF_A_DELAY:
+            self._clocks.note_delay(self._first_read_at)
         return self._reads >= limits.READS_OF_A_DELAY
 
     def end(self, pause: Pause, ticks: int, counts: bool) -> None:
