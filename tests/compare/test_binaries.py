@@ -216,6 +216,18 @@ class TestBinaries:
         assert (result.same, result.matched) == (None, 9)
         assert "not the same at 20 and at 60" in result.reason
 
+    def test_a_picture_that_comes_back_at_the_end_is_no_matter_of_speed(self, binary):
+        original = binary(self.walking([])[:1], "26C606640001", self.walking([])[1:])  # a backdrop, first
+
+        def port(pc):
+            pc.int10(ax=0x13)
+            pc.a000[100] = 1
+            for x in (0, 50):
+                pc.vsync()
+                pc.a000[x] = 15
+
+        assert vga.compare(original, port).same is False
+
     def test_counting_until_retrace_depends_on_the_cpu_s_speed(self, binary):
         count = [mov(dx=0x3DA), "43 EC A808 74FA", "26891E0000 26C606040001"]  # inc bx until retrace; show BX
         assert "not the same at 20 and at 60" in vga.compare(binary(self.START, count, leave()), self.walker).reason

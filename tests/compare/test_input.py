@@ -192,9 +192,35 @@ def test_delays_beside_a_wait_for_a_key_are_compared(read, before, after, same):
     assert vga.compare(*sides, keys=[(1, "a")]).same is same
 
 
-def painter(pc, *, button=1):
+def flushing_read(pc):
+    pc.kbhit()
+    pc.delay(500)
+    polling_read(pc)
+
+
+def hooked_read(pc):
+    is_down = key_table(pc)
+    pc.delay(500)
+    while not is_down("escape"):
+        pc.vsync()
+
+
+@pytest.mark.parametrize("read", [flushing_read, hooked_read])
+@pytest.mark.parametrize(("after", "same"), [(500, True), (0, False), (1000, False)])
+def test_a_delay_before_the_loop_for_a_key_excuses_no_other(read, after, same):
+    def title(after, pc):
+        pc.print("1")
+        read(pc)
+        pc.delay(after)
+        pc.print("2")
+
+    assert vga.compare(partial(title, 500), partial(title, after), keys=[(1, "+escape")]).same is same
+
+
+def painter(pc, *, button=1, set_up=nothing):
     pc.int10(ax=0x13)
     pc.int33(ax=0)
+    set_up(pc)
     pc.a000[0] = 1
     while not (mouse := pc.int33(ax=3)).bx & 4:
         if mouse.bx & button:
@@ -222,6 +248,18 @@ def test_a_port_that_does_not_wait_for_the_button_to_go_up_is_different():
 
     moves = [(1, 0, 0, 1), (2, 0, 0, 0)]
     assert verdict(partial(clicking, True), partial(clicking, False), mouse=moves) == (False, 1)
+
+
+@pytest.mark.parametrize("mouse", [[], [(1, 300, 20, 0), (1, 300, 20, 4)]])
+def test_the_mouse_pointer_counts(mouse):
+    def hemmed_in(pc):
+        pc.int33(ax=7, cx=0, dx=100)
+        pc.int33(ax=1)
+
+    pointing = partial(painter, set_up=lambda pc: pc.int33(ax=1))
+    assert vga.compare(pointing, pointing, mouse=mouse)
+    assert vga.compare(pointing, painter, mouse=mouse).reason == "only the original shows the mouse pointer"
+    assert "another place or shape" in vga.compare(pointing, partial(painter, set_up=hemmed_in), mouse=mouse).reason
 
 
 def test_same_names_the_input_that_was_asked_for_and_never_given():

@@ -33,6 +33,18 @@ def test_a_palette_difference_names_the_entry_and_who_set_it():
     assert difference.port.line == line_of(main, "outsb")
 
 
+def test_a_difference_comes_with_an_earlier_doubt():
+    def main(first, last, pc):
+        pc.int10(ax=0x13)
+        pc.a000[0], pc.a000[0] = first, 1
+        pc.vsync()
+        pc.a000[1] = last
+
+    result = vga.compare(partial(main, 2, 2), partial(main, 3, 3))
+    assert (result.same, result.matched) == (False, 1)
+    assert "An earlier doubt: before picture 1, pixel (0, 0)" in str(result)
+
+
 def test_same_tells_of_quite_another_time():
     hasty, slow = partial(dot, pace=vga.PC.kbhit), partial(dot, pace=lambda pc: (pc.kbhit(), pc.delay(100)))
     assert "The original took 0.00 s, and the port 0.80 s" in str(vga.compare(hasty, slow))

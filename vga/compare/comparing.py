@@ -89,7 +89,9 @@ def run_script(
                 stopped_since = lockstep.run(pictures, show)
             comparison = (verdict := Verdict(lockstep)).of(stopped_since)
             refuse_failure(runners)
-        comparison = replace(comparison, matched=min(comparison.matched, pictures)) if comparison.same else comparison
+        comparison = (
+            replace(comparison, matched=min(comparison.matched, pictures)) if not comparison.difference else comparison
+        )
         inputs = Inputs(first.runner.inputs, second.runner.inputs)
         comparison = replace(
             comparison, unrun=watched.unrun() if watched else [], _remarks=remarks(runners), _inputs=inputs

@@ -3,6 +3,7 @@
 from vga.compare import limits
 from vga.compare.judging.judge import Judge
 from vga.compare.judging.record import Stop
+from vga.compare.recording.clocks import Readings
 from vga.compare.recording.story import Dwell, Story
 from vga.compare.retelling import Course, Given
 from vga.compare.script import Cue, Script
@@ -12,7 +13,10 @@ from vga.machine.input import MouseState, Press, Release
 class Feed:
     """A due cue is kept back until the original waits for input, or has looked in vain and reached another picture."""
 
-    def __init__(self, script: Script, original: Story, port: Story, judge: Judge, course: Course) -> None:
+    def __init__(
+        self, script: Script, original: Story, port: Story, judge: Judge, course: Course, readings: Readings
+    ) -> None:
+        self._readings = readings
         self._script, self._original, self._port, self._judge, self._course = script, original, port, judge, course
         self._release: Release | None = None  # of the last cue, if that was a tap
         self._looks = self._looks_at_press = 0  # the original's, before the next cue was due, and before the last
@@ -74,7 +78,9 @@ class Feed:
         # A handler's table is read unseen, at any time before the wait. So a side that polls gets its input there too.
         is_table_read = any(side.has_handler and (side.recorder.stop == Stop.MARK or not with_cue) for side in sides)
         at_mark = is_table_read and (self._original.has_handler or not self._original.is_waiting)
-        self._course.append(Given(events, self._original.is_waiting, at_mark))
+        if self._original.is_waiting:
+            self._readings.meet_at(len(self._readings.of_clocks))
+        self._course.append(Given(events, self._original.is_waiting, at_mark, self._readings.first_current))
         for side in sides:
             for event in events:
                 side.give(event, at_mark=at_mark)

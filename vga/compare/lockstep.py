@@ -6,6 +6,7 @@ from vga.compare import limits
 from vga.compare.difference import Side
 from vga.compare.feed import Feed
 from vga.compare.judging.judge import Judge
+from vga.compare.judging.record import Cut
 from vga.compare.recording.clocks import Readings
 from vga.compare.recording.story import OWN_DWELL, Halt, Story
 from vga.compare.retelling import Course, Matched
@@ -21,10 +22,11 @@ class Lockstep:
         self.names = {original: "original", port: "port"}
         self.judge = Judge(original.record, port.record)
         self.course: Course = []
-        self.feed = Feed(script, original, port, self.judge, self.course)
+        self.feed = Feed(script, original, port, self.judge, self.course, readings)
         self.runaways = {side: Runaway(side.record, side.budget) for side in self.names}
         self._kept: dict[Story, list[Side]] = {original: [], port: []}  # earlier pictures that a report may want
         self._last_run: Story | None = None  # since the last new picture was agreed
+        self.pointers_differ = False  # while both wait for input
         self.passed: Story | None = None  # it stopped at the last matched picture, and the other side drew on
 
     def run(self, pictures: int, show: Callable[[], None]) -> str | None:
@@ -32,7 +34,7 @@ class Lockstep:
         __tracebackhide__ = True
         original, port, judge, feed = self.original, self.port, self.judge, self.feed
         was_live = self.script.is_live
-        while not judge.wrong_pace:
+        while not (judge.wrong_pace or self.pointers_differ):
             show()
             if judge.matched >= pictures + bool(self.passed):  # the side that drew on may yet spoil that picture
                 return "that is as many as were asked for"
@@ -69,7 +71,9 @@ class Lockstep:
                 pass
         if port.record.pending or port.halt is Halt.ENDED or not (port.is_waiting or port.is_looking):
             return False
-        self.feed.give_to_waiting_sides()
+        self.pointers_differ = self.original.has_other_pointer_than(port)
+        if not self.pointers_differ:
+            self.feed.give_to_waiting_sides()
         return True
 
     def _is_elsewhere(self, side: Story) -> bool:
@@ -122,8 +126,9 @@ class Lockstep:
             return False
         stopped = [side for side in self.names if agreement.picture in stops[side]]
         if agreement.picture != picture:
-            self._readings.first_current = record.readings
-            self.course.append(Matched(agreement.picture, self.original in stopped, record.readings))
+            self._readings.meet_at(record.readings)
+            is_at_stop = agreement.original == Cut(stops[self.original].get(agreement.picture, -1))
+            self.course.append(Matched(agreement.picture, is_at_stop, record.readings))
             for side in self.names:
                 self.runaways[side].restart()
                 self._kept[side].clear()

@@ -47,7 +47,7 @@ class Comparison:
     unrun: list[Location] = field(default_factory=list)
     """The port's lines that never ran, by file and line. Empty for a binary."""
     _is_about_pace: bool = False  # the sides are then at two places, and their pixels say nothing
-    _untried: tuple[str, ...] = ()  # lines on what "same" does not cover
+    _untried: tuple[str, ...] = ()  # lines on what the verdict does not cover
     _remarks: tuple[str, ...] = ()  # on how each side ended, and what it asked for and did not get
     _inputs: Inputs = field(default_factory=Inputs)  # of both sides
 

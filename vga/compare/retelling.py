@@ -29,6 +29,7 @@ class Given(NamedTuple):
     events: list[Press | Release | MouseState]
     was_awaited: bool
     at_mark: bool
+    readings: int
 
 
 Course: TypeAlias = list[Matched | Given]  # of a comparison, in order
@@ -38,7 +39,8 @@ class Retelling:
     """One more run of the original, which gets the same readings of the clocks and the same input."""
 
     def __init__(self, binary: Binary, readings: Readings, trace: bool) -> None:
-        self._readings, readings.first_current = readings, 0
+        self._readings = readings
+        readings.meet_at(0)
         self._story = Story(binary, SideRecord(heeds_marks=False), readings, is_leader=False, trace=trace)
 
     def close(self) -> None:
@@ -52,6 +54,8 @@ class Retelling:
                 while step.was_awaited and not ((story.is_waiting and not record.pending) or self._is_lost):
                     story.advance(OWN_DWELL)
                     self._drop_repeats()
+                if step.was_awaited:
+                    self._readings.meet_at(step.readings)
                 for event in step.events:
                     story.give(event, at_mark=step.at_mark)
                 continue
@@ -61,7 +65,7 @@ class Retelling:
                 self._drop_repeats()
                 story.advance()
             record.cut(cut, step.picture)
-            self._readings.first_current = step.readings
+            self._readings.meet_at(step.readings)
             show()
         return True
 
@@ -69,7 +73,7 @@ class Retelling:
         """Of its pictures from here up to so many stops, the one most like one of the port's. Frames are tried too."""
         story, record = self._story, self._story.record
         best: tuple[float, Side] | None = None
-        if was_passed and not record.pending:
+        if was_passed and story.recorder.picture == record.agreed and not story.recorder.has_drawn:
             side = story.freeze("original")._replace(was_passed=True)
             best = min(closeness(side, other) for other in port), side
         for _ in range(_MOST_SAMPLES):
@@ -98,7 +102,7 @@ class Retelling:
 
     def _place_of(self, step: Matched) -> Cut | None:
         record = self._story.record
-        if step.picture in record.stop_at:
+        if step.is_at_stop and step.picture in record.stop_at:
             return Cut(record.stop_at[step.picture])
         may_pass_it = not step.is_at_stop or self._is_lost or len(record.stops) > limits.VAIN_LOOKS
         return record.find(step.picture) if may_pass_it else None

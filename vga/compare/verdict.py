@@ -27,6 +27,8 @@ class Verdict:
         original, port = self._original, self._port
         if self._judge.wrong_pace:
             return replace(self._different(self._judge.wrong_pace), _is_about_pace=True)
+        if self._sides.pointers_differ:
+            return self._pointers_differ()
         if stopped_since:
             return self._no_difference(stopped_since)
         for side, other in ((original, port), (port, original)):
@@ -104,9 +106,20 @@ class Verdict:
             has_taken_it = original.has_read_a_key and not (original.has_unread_key or original.has_had_key_handler)
             if has_taken_it and self._port.has_unread_key:
                 return self._different(f"the original reads {key[0]}, and the port leaves a key unread")
+        are_waiting = original.halt and self._port.halt and original.halt is not Halt.ENDED
+        if original.has_shown_pointer != self._port.has_shown_pointer or (
+            are_waiting and original.has_other_pointer_than(self._port)
+        ):
+            return self._pointers_differ()
         if doubt := self._doubt() or ("" if matched else "nothing was shown"):
             return self._cannot_tell(doubt)
         return Comparison(True, matched, reason, _untried=self._untried())
+
+    def _pointers_differ(self) -> Comparison:
+        showing = [name for side, name in self._sides.names.items() if side.pointers]
+        if len(showing) == 1:
+            return self._different(f"only the {showing[0]} shows the mouse pointer")
+        return self._different("the mouse pointer has another place or shape in the port")
 
     def _why_not_given(self) -> str:
         return (
@@ -147,7 +160,8 @@ class Verdict:
         if not self.shows_other_pictures:
             sides = sides[0]._replace(was_passed=False), sides[1]._replace(was_passed=False)
         difference = difference_after(self._judge.matched, sides)
-        return Comparison(False, difference.picture - 1, reason, difference)
+        earlier = (f"An earlier doubt: {self._doubt()}.",) if self._judge.doubt else ()
+        return Comparison(False, difference.picture - 1, reason, difference, _untried=earlier)
 
     def _cannot_tell(self, reason: str) -> Comparison:
         return Comparison(None, self._judge.matched, reason)

@@ -1,5 +1,7 @@
 """Whether the port waits where the original does, and as long."""
 
+from dataclasses import replace
+
 from vga.compare import limits
 from vga.compare.judging.record import Waits
 from vga.ticks import MILLISECOND, TICKS_PER_SECOND
@@ -19,6 +21,8 @@ class Pace:
         self._pictures += 1
         if not original.for_input:
             self._elapsed = [self._elapsed[0] + original.elapsed, self._elapsed[1] + port.elapsed]
+        if bool(original.unlooked) != bool(port.unlooked):  # then one side's delays may be the other's wait for input
+            original, port = (replace(side, slack=side.slack + side.unlooked) for side in (original, port))
         least, ports_least = _least(original), _least(port)
         if self._pictures == 1:
             least -= limits.START_UP_WAITS
@@ -26,7 +30,7 @@ class Pace:
         self._unpaced = spans if least <= 0 and not original.for_input else (0, 0)
         if least <= 0:
             return None
-        most, ports_most = _most(original, port, spans[0]), _most(port, original, spans[1])
+        most, ports_most = _most(original, spans[0]), _most(port, spans[1])
         if port.timed and not original.retraces:  # a retrace beside a wait for the clock is mostly lost in that wait
             ports_least -= min(port.retraces, limits.LONGEST_GAP)
         if ports_most <= 0 and least >= limits.SHORTEST_WAIT:
@@ -57,10 +61,10 @@ def _least(waits: Waits) -> int:
     return waits.retraces + waits.timed - waits.excused - waits.slack
 
 
-def _most(waits: Waits, other: Waits, span: int) -> int:
+def _most(waits: Waits, span: int) -> int:
     """The longest that a side can be said to wait. One that waits for a deadline waits less if it draws slowly."""
     least = waits.retraces + waits.timed + waits.polling
-    has_deadline = waits.is_loose or (waits.watches_clock and not other.watches_clock)
+    has_deadline = waits.is_loose or waits.watches_clock
     return max(least, span if has_deadline else 0) + waits.glances - waits.excused + waits.slack
 
 

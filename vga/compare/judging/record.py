@@ -64,6 +64,7 @@ class Waits:
     for_input: bool = False  # it was left to wait for input
     excused: int = 0  # the part of the waits above that only lasted because the input was kept back
     slack: int = 0  # by how much that may be off
+    unlooked: int = 0  # the part of `excused` with no look for input, where a handler takes that
 
     def add(self, other: "Waits") -> None:
         for name in self.__slots__:

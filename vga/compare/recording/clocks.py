@@ -1,13 +1,12 @@
 """Gives the port the readings of the clocks that the original got, so that seeds and noise are the same on both."""
 
 from array import array
-from bisect import bisect_left
 from collections import defaultdict
 from typing import NamedTuple
 
 from vga.bios.data_area import DataArea
 from vga.bios.time_of_day import TICKS_PER_DAY
-from vga.compare.limits import START_OF_DAY, START_UP_WAITS, TIMER_TICK
+from vga.compare.limits import READS_OF_A_DELAY, SHORTEST_WAIT, START_OF_DAY, TIMER_TICK
 from vga.machine.chips import rtc
 from vga.machine.machine import Machine
 
@@ -18,6 +17,8 @@ class Reading(NamedTuple):
     source: int
     value: int
     tick: int
+    waited: int = 0  # ticks on this picture, since the reading before
+    has_halted: bool = False  # in that time
 
 
 class Readings:
@@ -26,12 +27,18 @@ class Readings:
     def __init__(self) -> None:
         self.of_clocks: list[Reading] = []
         self.noise = array("B")  # from the timer's counters, with no latch command before
-        self.first_current = 0  # those before it came before the last agreed picture
         self.of_delays: set[int] = set()  # the places of those with which a loop on a clock began
+        self.first_current = self.meetings = 0
+
+    def meet_at(self, count: int) -> None:
+        """The sides are in step, at a picture or an input, after so many readings."""
+        self.first_current, self.meetings = count, self.meetings + 1
 
 
 class Clocks:
-    """The leader keeps its own time, and notes what it reads. A follower is given that, for as long as it lasts."""
+    """The leader notes what it reads. A follower is given that, until it waits otherwise than the leader did between
+    two readings. From there to the next meeting, its own timer counts on.
+    """
 
     def __init__(self, machine: Machine, readings: Readings, is_leader: bool) -> None:
         self._clock, self._data = machine.clock, DataArea(machine.space.cells)
@@ -39,8 +46,7 @@ class Clocks:
         self._next: dict[int, int] = defaultdict(int)  # by source, the place in the readings from which to look
         self._noise_used = 0
         self.has_waited = False  # on the agreed picture. Then the readings of the original's delay are stale.
-        self._offset: int | None = None  # from this side's time to that of the tick count, in ticks
-        self._shown = self._shown_at = 0  # the tick count, as it was last set here
+        self._meeting, self._is_following = -1, True  # at this side's last read
         self._last_port_read = 0, 0  # the leader's tick, and this side's
         self._data.ticks = START_OF_DAY
         seconds = START_OF_DAY * 86400 // TICKS_PER_DAY
@@ -65,34 +71,31 @@ class Clocks:
         """Whether the leader has read no clock that this side has not."""
         return not self._is_leader and max([self._readings.first_current, *self._next.values()]) >= self.count
 
-    def set_tick_count(self, source: int, is_fresh: bool, is_blank: bool) -> None:
-        """Before a read of the time. The later reads of a wait are not fresh: for them the time just runs on."""
-        now, data = self._clock.now, self._data
-        if self._is_leader:
-            if is_fresh:
-                self._readings.of_clocks.append(Reading(source, data.ticks, now))
-            elif now < START_UP_WAITS and is_blank:
-                # A library times its delay loop. The port does not, so its first reading stands for the last of these.
-                readings = self._readings.of_clocks
-                readings[:] = [
-                    Reading(each.source, data.ticks, now) if each.source == source else each for each in readings
-                ]
-            return
-        if is_fresh and (reading := self._take(source)):
-            self._offset = reading.value * TIMER_TICK + reading.tick % TIMER_TICK - now
-        elif not 0 <= data.ticks - self._shown <= (now - self._shown_at) // TIMER_TICK + 1:
-            self._offset = None  # the program has set the time itself
-        if self._offset is not None:
-            data.ticks = self._shown = (now + self._offset) // TIMER_TICK
-            self._shown_at = now
-
-    def note_delay(self, since: int) -> None:
-        """The reads from that tick on have turned out to be a wait."""
+    def set_tick_count(self, source: int, waited: int, has_halted: bool) -> None:
+        """Before a read of the time, other than the later ones of a loop. `waited` is the ticks since the last."""
         readings = self._readings
         if self._is_leader:
-            readings.of_delays.update(
-                range(bisect_left(readings.of_clocks, since, key=lambda each: each.tick), self.count)
-            )
+            readings.of_clocks.append(Reading(source, self._data.ticks, self._clock.now, waited, has_halted))
+            return
+        is_first, self._meeting = self._meeting != readings.meetings, readings.meetings
+        self._is_following |= is_first
+        if self._is_following and (reading := self._take(source)):
+            is_alike = bool(waited) == bool(reading.waited) and abs(waited - reading.waited) < SHORTEST_WAIT
+            is_a_tick_off = (has_halted and not reading.waited) or (reading.has_halted and not waited)
+            self._is_following = not is_a_tick_off if is_first else is_alike
+            if self._is_following:
+                self._data.ticks = reading.value
+
+    def note_timing_loop(self, source: int) -> None:
+        """A library times its delay loop. The port does not, so its first reading is to be the last of that loop."""
+        if self._is_leader:
+            readings, ticks = self._readings.of_clocks, self._data.ticks
+            readings[:] = [each._replace(value=ticks) if each.source == source else each for each in readings]
+
+    def note_delay(self) -> None:
+        """The latest reads of the time have turned out to be a wait."""
+        if self._is_leader:
+            self._readings.of_delays.update(range(self.count - READS_OF_A_DELAY + 1, self.count))
 
     def port_read(self, port: int, value: int, is_in_a_row: bool) -> int:
         """What a read of a latched count or the real-time clock gives. A loop on it takes as long as the leader's."""

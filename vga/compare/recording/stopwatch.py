@@ -21,25 +21,32 @@ class Stopwatch:
         self._counted_until = 0  # no time is counted as two kinds of wait
         self._reads = self._first_read_at = self._last_read_at = 0  # of clocks, in a row with nothing drawn
         self._sources: set[int] = set()  # of those reads
-        self._has_marked_since_read = False
+        self._plain_reads = 0  # of those reads, the latest with no wait between
         self._polls = self._first_poll_at = 0  # in a row, with nothing drawn and no wait
         self.restart()
 
     def restart(self) -> None:
         """The side has a new picture, or input."""
         self.dwelt = 0  # ticks of waiting and polling since it first looked for input
-        self._longest_turn = self._turn_began = 0  # of those ticks, the most between two looks; those at the last
+        self._hurried = 0  # the part of `dwelt` that was polling
+        self._longest_turn = self._last_turn = 0  # parts of it, each from one look to the next
+        self._turn_began = 0  # what it was at the last look
         self.is_pure = True  # it has done nothing else but look for input in that time
-        self._polls = 0
+        self._waited_since_read, self._has_halted = 0, False  # since then, and since its last read of the time
+        self._polls = self._plain_reads = 0
 
     def note_look(self) -> None:
-        self._longest_turn, self._turn_began = max(self._longest_turn, self.dwelt - self._turn_began), self.dwelt
+        turn, self._turn_began = self.dwelt - self._turn_began, self.dwelt
+        self._longest_turn, self._last_turn = max(self._longest_turn, turn), turn or self._last_turn
 
-    def excuse_dwell(self) -> None:
-        """The side gets the input that it was waiting for. One turn of its loop may have been meant as a delay."""
-        self.note_look()
+    def excuse_dwell(self, has_looked: bool) -> None:
+        """The side gets the input that it was waiting for. A turn that was longer than the last held a delay."""
         waits = self._recorder.waits
-        waits.for_input, waits.excused, waits.slack = True, waits.excused + self.dwelt, waits.slack + self._longest_turn
+        waits.for_input = True
+        waits.polling -= self._hurried
+        waits.excused += max(0, self.dwelt - self._hurried - (self._longest_turn - self._last_turn))
+        waits.slack += self._last_turn
+        waits.unlooked += 0 if has_looked else self.dwelt
 
     @property
     def is_in_a_row(self) -> bool:
@@ -51,24 +58,22 @@ class Stopwatch:
         if self._recorder.has_drawn:
             self._reads = 0
         if pause == Pause.KEY_WAIT:  # so its waits up to here were not for the key
-            self.dwelt = self._longest_turn = self._turn_began = 0
+            self.dwelt = self._hurried = self._longest_turn = self._last_turn = self._turn_began = 0
         if pause not in CLOCK_READS:
             return pause <= Pause.KEY_WAIT
         if not self._reads or now - self._last_read_at > limits.LONGEST_GAP:
-            self._reads, self._first_read_at, self._has_marked_since_read = 0, now, False
+            self._reads, self._plain_reads, self._first_read_at = 0, 0, now
             self._sources.clear()
         self._reads += limits.READS_OF_A_DELAY if pause == Pause.REFRESH else 1
         self._last_read_at = now
-        if self._reads == limits.READS_OF_A_DELAY:
-            self._clocks.note_delay(self._first_read_at)
         return self._reads >= limits.READS_OF_A_DELAY
 
     def end(self, pause: Pause, ticks: int, counts: bool) -> None:
         """`ticks` is the length of a wait, where that is known. `counts`: the side is looking for input."""
-        clock, waits, now = self._clock, self._recorder.waits, self._clock.now
+        waits, now = self._recorder.waits, self._clock.now
         waited = 0
         if pause <= Pause.KEY_WAIT:
-            self._polls, self._has_marked_since_read = 0, True
+            self._polls = self._plain_reads = 0
         if pause == Pause.RETRACE:
             waits.retraces += (waited := self._count(now - ticks, now))
         elif pause < Pause.RETRACE:
@@ -79,19 +84,29 @@ class Stopwatch:
         elif pause in CLOCK_READS and self._reads >= limits.READS_OF_A_DELAY:
             waits.timed += (waited := self._count(self._first_read_at, now))
             waits.watches_clock = True
+        self._has_halted |= pause in (Pause.HALT, Pause.SPIN)
+        self._waited_since_read += waited * (pause < Pause.KEY_WAIT)
         if counts:
             self.dwelt += waited
             self.is_pure &= not (waited or pause in CLOCK_READS)
         if pause > Pause.KEY_READ and pause != Pause.REFRESH:
             self._hurry(pause, counts)
         if pause in _SOURCES:
-            if not self._is_binary and clock.left < limits.READING_TIME:
-                clock.spend(clock.left + 1)  # or this side's own timer could add one to the count that it is given
-            source, is_early = _SOURCES[pause], self._reads < limits.READS_OF_A_DELAY
-            is_fresh = source not in self._sources or (is_early and not self._has_marked_since_read)
-            self._clocks.set_tick_count(source, is_fresh, is_blank=self._recorder.picture == 0)
-            self._sources.add(source)
-            self._last_read_at = clock.now
+            self._read_tick_count(_SOURCES[pause])
+
+    def _read_tick_count(self, source: int) -> None:
+        clock = self._clock
+        if not self._is_binary and clock.left < limits.READING_TIME:
+            clock.spend(clock.left + 1)  # or this side's own timer could add one to the count that it is given
+        self._plain_reads += 1
+        if self._plain_reads == limits.READS_OF_A_DELAY:
+            self._clocks.note_delay()
+        if self._plain_reads < limits.READS_OF_A_DELAY or source not in self._sources:
+            self._clocks.set_tick_count(source, self._waited_since_read, self._has_halted)
+        if self._reads >= limits.READS_OF_A_DELAY and clock.now < limits.START_UP_WAITS and self._recorder.picture == 0:
+            self._clocks.note_timing_loop(source)
+        self._sources.add(source)
+        self._last_read_at, self._waited_since_read, self._has_halted = clock.now, 0, False
 
     def _count(self, start: int, end: int) -> int:
         start, self._counted_until = max(start, self._counted_until), max(end, self._counted_until)
@@ -112,4 +127,4 @@ class Stopwatch:
             clock.spend(ticks)
         if not self._reads:
             self._recorder.waits.polling += ticks
-            self.dwelt += ticks * counts
+            self.dwelt, self._hurried = self.dwelt + ticks * counts, self._hurried + ticks * counts

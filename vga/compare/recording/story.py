@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from vga.bios.data_area import DataArea
+from vga.card.pointer_shapes import MousePointer
 from vga.card.units import Units
 from vga.compare import limits
 from vga.compare.difference import Side
@@ -72,6 +73,8 @@ class Story:
         self.asks_for: set[str] = set()
         self.has_read_a_key = self.has_had_key_handler = False
         self.may_tell_speed = False  # it has used a clock, a timer's interrupt, a raster effect or input
+        self.pointers: set[MousePointer] = set()  # the mouse's, at its waits and polls since it last waited for input
+        self.has_shown_pointer = False
         self.on_frame: Callable[[], None] = lambda: None
         self._wanted: Dwell | None = None
         self._inbox: list[Press | Release | MouseState] = []
@@ -129,6 +132,10 @@ class Story:
     def dwell(self) -> Dwell:
         return Dwell(self._looks, self._stopwatch.dwelt)
 
+    def has_other_pointer_than(self, other: "Story") -> bool:
+        """Of two sides that wait for input. Either may hide the pointer for a part of each turn."""
+        return bool(self.pointers or other.pointers) and not self.pointers & other.pointers
+
     def close(self) -> None:
         self._is_in_pause = True  # its `finally` blocks are no part of the story
         self.runner.close()
@@ -151,7 +158,8 @@ class Story:
         self._inbox.append(event)
         self._gives_at_mark, self.may_tell_speed = at_mark, True
         if self.is_waiting or self.halt:
-            self._stopwatch.excuse_dwell()
+            self._stopwatch.excuse_dwell(has_looked=self._looks > 0)
+            self.pointers.clear()
         if self.halt is not Halt.ENDED:
             self.halt = None
         self._note_news()
@@ -184,6 +192,7 @@ class Story:
             return False
         self._is_in_pause = True
         try:
+            self._note_pointer()
             is_mark = self._stopwatch.begin(pause)
             self._stop(Stop.MARK if is_mark else Stop.POLL, pause)
             self._check_patience(pause, is_mark)
@@ -273,6 +282,12 @@ class Story:
             limit = 0  # it has long done the very same between its looks
         if self._clock.now - self._news_at > limit and not (self.never_idles or self.halt):
             self.halt, self._is_held = Halt.BLOCKED if is_blocked else Halt.IDLE, True
+
+    def _note_pointer(self) -> None:
+        find = self._machine.display.pointer
+        if self.runner.firmware.mouse.was_called and find and (pointer := find()):
+            self.pointers.add(pointer)
+            self.has_shown_pointer = True
 
     def _note_look(self, pause: Pause) -> None:
         if pause in _KEY_LOOKS or pause == Pause.MOUSE_POLL:
