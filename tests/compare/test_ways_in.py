@@ -80,6 +80,11 @@ def test_pytest_shows_the_report_and_leaves_the_pictures(pytester):
     """)
     result = pytester.runpytest_subprocess("-p", "no:hypothesispytest")
     result.stdout.fnmatch_lines(
-        ["E*different at picture 1*", "E*pixels differ*", 'E*pc.print("B")*', "original, port and difference: *.png"]
+        [
+            "E*different at picture 1*",
+            "E*character differs*",
+            'E*pc.print("B")*',
+            "original, port and difference: *.png",
+        ]
     )
     assert len(list(pytester.path.glob("vga-failures/**/*.png"))) == 1

@@ -45,7 +45,7 @@ class Stopwatch:
         waits.for_input = True
         waits.polling -= self._hurried
         waits.excused += max(0, self.dwelt - self._hurried - (self._longest_turn - self._last_turn))
-        waits.slack += self._last_turn
+        waits.slack += self._last_turn if has_looked else limits.TIMER_TICK  # a handler's loop may wait so long a turn
         waits.unlooked += 0 if has_looked else self.dwelt
 
     @property
