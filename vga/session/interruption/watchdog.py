@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from types import FrameType
 
@@ -68,11 +69,15 @@ def guard(clock: Clock, limit_seconds: float, abandon: Callable[[], None]) -> Gu
 
 
 def release(old: Guard) -> None:
-    """Stop watching, and take back any exception that has not arrived yet."""
+    """In the watched thread: stop watching, and take back any exception that has not arrived yet."""
     with _lock:
         _guards[:] = [other for other in _guards if other is not old]
         if old.stuck_at:
-            _raise_in(old.thread, None)
+            # One more replaces it. Clearing it would leave Python 3.11 a flag on which a debugger then loops for ever.
+            with suppress(Stuck):
+                _raise_in(threading.get_ident(), Stuck)
+                while True:
+                    time.sleep(0)
 
 
 def in_debugger(frame: FrameType | None) -> bool:
@@ -121,6 +126,6 @@ def _look_at(watched: Guard) -> None:
         _raise_in(watched.thread, error)
 
 
-def _raise_in(thread: int, error: type[BaseException] | None) -> None:
-    """Have a thread raise an exception. None takes back one that has not arrived yet."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error) if error else None)
+def _raise_in(thread: int, error: type[BaseException]) -> None:
+    """Have a thread raise an exception, in place of any that has not arrived yet."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
