@@ -89,9 +89,8 @@ def run_script(
                 stopped_since = lockstep.run(pictures, show)
             comparison = (verdict := Verdict(lockstep)).of(stopped_since)
             refuse_failure(runners)
-        comparison = (
-            replace(comparison, matched=min(comparison.matched, pictures)) if not comparison.difference else comparison
-        )
+        if not comparison.difference:  # one more than was asked for may have been checked
+            comparison = replace(comparison, matched=min(comparison.matched, pictures))
         inputs = Inputs(first.runner.inputs, second.runner.inputs)
         comparison = replace(
             comparison, unrun=watched.unrun() if watched else [], _remarks=remarks(runners), _inputs=inputs

@@ -29,9 +29,7 @@ class Feed:
 
     @property
     def due(self) -> Cue | None:
-        script = self._script
-        is_due = script.given < len(script.cues) and script.cues[script.given].after <= self._judge.matched
-        return script.cues[script.given] if is_due else None
+        return self._script.due_after(self._judge.matched)
 
     @property
     def is_awaited(self) -> bool:

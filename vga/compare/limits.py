@@ -1,4 +1,4 @@
-"""Every number that a comparison's verdict depends on, with its reason."""
+"""The limits of the rule for comparing, each with its reason."""
 
 from vga.machine.chips.timer_table import TIMER_HZ
 from vga.ticks import MICROSECOND, MILLISECOND, TICKS_PER_SECOND

@@ -30,7 +30,7 @@ class Lockstep:
         self.passed: Story | None = None  # it stopped at the last matched picture, and the other side drew on
 
     def run(self, pictures: int, show: Callable[[], None]) -> str | None:
-        """Returns why it stopped, unless that is because neither side can run on, or the port's pace is wrong."""
+        """Returns why it stopped, unless neither side can run on, or the pace or the mouse pointer differs."""
         __tracebackhide__ = True
         original, port, judge, feed = self.original, self.port, self.judge, self.feed
         was_live = self.script.is_live

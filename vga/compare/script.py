@@ -29,6 +29,11 @@ class Script:
     is_live: bool = False
     given: int = 0  # how many of the cues both sides have had
 
+    def due_after(self, matched: int) -> Cue | None:
+        """The next cue, if so many pictures are enough for it."""
+        is_due = self.given < len(self.cues) and self.cues[self.given].after <= matched
+        return self.cues[self.given] if is_due else None
+
 
 def key_cue(item: object) -> Cue:
     """Raises TypeError or ValueError unless it is `(picture, name)`. "+name" holds the key, and "-name" lets it go."""

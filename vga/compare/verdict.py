@@ -1,6 +1,7 @@
 """The verdict on two sides that have been run as far as they go, and the words for it."""
 
 from dataclasses import replace
+from itertools import product
 
 from vga.compare import limits
 from vga.compare.difference import closeness, difference_after
@@ -128,9 +129,9 @@ class Verdict:
         )
 
     def _doubt(self) -> str:
-        if self._sides.feed.chances_missed >= limits.MISSED_CHANCES and not self._judge.doubt:
-            return self._why_not_given()
         if not self._judge.doubt:
+            if self._sides.feed.chances_missed >= limits.MISSED_CHANCES:
+                return self._why_not_given()
             unasked = sorted(self._original.asks_for - self._port.asks_for)
             return f"the original asks for {unasked[0]}, and the port never does. Have it ask too" if unasked else ""
         number, (key, is_skipped_poll, _) = self._judge.doubt
@@ -155,10 +156,10 @@ class Verdict:
 
     def _different(self, reason: str) -> Comparison:
         originals, ports = map(self._sides.candidates, (self._original, self._port))
-        pairs = [(one, other) for one in originals for other in ports]
-        sides = min(pairs, key=lambda pair: closeness(*pair)) if self.shows_other_pictures else pairs[-1]
-        if not self.shows_other_pictures:
-            sides = sides[0]._replace(was_passed=False), sides[1]._replace(was_passed=False)
+        if self.shows_other_pictures:
+            sides = min(product(originals, ports), key=lambda pair: closeness(*pair))
+        else:
+            sides = originals[-1]._replace(was_passed=False), ports[-1]._replace(was_passed=False)
         difference = difference_after(self._judge.matched, sides)
         earlier = (f"An earlier doubt: {self._doubt()}.",) if self._judge.doubt else ()
         return Comparison(False, difference.picture - 1, reason, difference, _untried=earlier)

@@ -67,8 +67,7 @@ class PlayWindow:
         script = self._script
         while script.is_live:
             self._take_input()
-            is_due = script.given < len(script.cues) and script.cues[script.given].after <= self._matched
-            if is_still and is_due and self._pacer.early < _LEAD_SECONDS:
+            if is_still and script.due_after(self._matched) and self._pacer.early < _LEAD_SECONDS:
                 return
             if self._pacer.early <= _NAP_SECONDS:
                 self._pacer.wait()

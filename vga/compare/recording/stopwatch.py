@@ -27,13 +27,16 @@ class Stopwatch:
 
     def restart(self) -> None:
         """The side has a new picture, or input."""
+        self._forget_dwell()
+        self.is_pure = True  # it has done nothing else but look for input since it first did
+        self._waited_since_read, self._has_halted = 0, False  # on this picture, since its last read of the time
+        self._polls = self._plain_reads = 0
+
+    def _forget_dwell(self) -> None:
         self.dwelt = 0  # ticks of waiting and polling since it first looked for input
         self._hurried = 0  # the part of `dwelt` that was polling
         self._longest_turn = self._last_turn = 0  # parts of it, each from one look to the next
         self._turn_began = 0  # what it was at the last look
-        self.is_pure = True  # it has done nothing else but look for input in that time
-        self._waited_since_read, self._has_halted = 0, False  # since then, and since its last read of the time
-        self._polls = self._plain_reads = 0
 
     def note_look(self) -> None:
         turn, self._turn_began = self.dwelt - self._turn_began, self.dwelt
@@ -58,7 +61,7 @@ class Stopwatch:
         if self._recorder.has_drawn:
             self._reads = 0
         if pause == Pause.KEY_WAIT:  # so its waits up to here were not for the key
-            self.dwelt = self._hurried = self._longest_turn = self._last_turn = self._turn_began = 0
+            self._forget_dwell()
         if pause not in CLOCK_READS:
             return pause <= Pause.KEY_WAIT
         if not self._reads or now - self._last_read_at > limits.LONGEST_GAP:

@@ -81,7 +81,7 @@ class Story:
         self._is_held = self._is_in_pause = self._gives_at_mark = False
         self._may_wait_for_noise = self._may_wait_for_reading = True
         self._is_reading_clock = False
-        self._marked: int | None = None  # its last such picture
+        self._marked: int | None = None  # the last picture that it marked
         self._news_at = self._closed_at = self._stretches = self._looks = 0
         self._last_picture = recorder.picture
         self._seen, self._seen_since = {recorder.picture}, record.agreed  # its pictures since that one was agreed
