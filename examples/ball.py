@@ -56,6 +56,7 @@ def main(pc: vga.PC) -> None:
         seen = ticks
         while ticks == seen:
             pc.halt()
+        pc.vsync()
         erase(pc, x, y >> 4)
         if pc.kbhit():
             break

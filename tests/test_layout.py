@@ -17,6 +17,7 @@ LAYERS = [
     {"window"},
     {"compare"},
     {"session"},
+    {"listings"},
     {"debug", "formats"},
     {"borland", "fast", "dos"},
     {"port"},

@@ -5,16 +5,17 @@ import gc
 import sys
 from pathlib import Path
 
-from vga.cli import binaries
 from vga.cli import run as command_line
 from vga.cli.loading import load_file, require_file
 from vga.cli.options import UsageError
+from vga.dos.kinds import enclosing_zip, is_for_dos
 from vga.session.binary import binary
 from vga.terminal import protect_exit_code, report, tell
 
 _USAGE = """usage: python -m vga FILE [options]
        python -m vga compare ORIGINAL PORT [options]
-Runs a Python file's main(pc), or a DOS .COM, .EXE or .BAT; or compares two. Add --help at the end for the options."""
+Runs a Python file's main(pc), or a DOS .COM, .EXE or .BAT, a listing in C, Pascal or assembly, a zip or a boot sector;
+or compares two. Add --help at the end for the options."""
 
 
 def run_file(arguments: list[str]) -> None:
@@ -30,8 +31,9 @@ def run_file(arguments: list[str]) -> None:
     path = Path(arguments[0])
     sys.argv = [f"python -m vga {path.name}", *arguments[1:]]
     try:
-        require_file(path)
-        is_binary = path.suffix.lower() in binaries.SUFFIXES
+        if not enclosing_zip(path):
+            require_file(path)
+        is_binary = is_for_dos(path)
         found = (binary(path), None) if is_binary else load_file(path, command_line.PROGRAM_MODULE, may_run_itself=True)
     except UsageError as error:
         tell(f"vga: {error}")

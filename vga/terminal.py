@@ -6,12 +6,20 @@ import os
 import sys
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import TextIO
 
 
 def printable(text: str) -> str:
     """One line of a DOS program's text, with each control character spelled out as Python does: ESC is `\\x1b`."""
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+
+
+def relative_to_here(path: Path) -> Path:
+    """From the working folder, if it lies within that."""
+    with suppress(OSError, ValueError):  # the working folder may be elsewhere, or deleted
+        return path.relative_to(Path.cwd())
+    return path
 
 
 def escape_what_stdout_cannot_encode() -> None:

@@ -1,48 +1,61 @@
-"""What the command line adds for a DOS binary: three options, and the fate of the files that it wrote."""
+"""What the command line adds for a DOS binary: its options, its printing, and the fate of the files that it wrote."""
 
 import argparse
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from vga import codepage
 from vga.cli.options import UsageError
+from vga.dos.kinds import PROGRAM_SUFFIXES
 from vga.formats.input_log import InputLog, mips_text
 from vga.formats.writing import Draft
 from vga.inputs import note_read
-from vga.session.binary import Binary
+from vga.session.binary import DEFAULT_MIPS, Binary, binary
 from vga.session.controls import Controls
 from vga.terminal import tell
 
-SUFFIXES = (".com", ".exe", ".bat")
 DESCRIPTION = "A DOS program. Its folder is C:\\, and what it writes reaches the disk only by --keep."
-_MOST_NAMES_SHOWN = 5
+_SETTINGS = ("args", "mips", "root", "tools", "build_args")
+_MOST_NAMES_SHOWN, _LONGEST_LINE = 5, 4096
 
 
-def add_options(parser: argparse.ArgumentParser, program: Binary) -> None:
+def add_options(parser: argparse.ArgumentParser, program: Binary | None = None) -> None:
+    """Those of a run of `program` or, with none, of a comparison."""
     add = parser.add_argument_group("DOS").add_argument
-    add("--args", metavar="TEXT", default=program.args, help="the rest of the program's command line")
-    add("--mips", metavar="N", type=float, help=f"the CPU's speed (default {mips_text(program.mips)}, or a replay's)")
-    add("--keep", metavar="DIR", type=Path, help="at the end, save the files that the program wrote in this folder")
+    mips = f"{mips_text(program.mips)}, or a replay's" if program else DEFAULT_MIPS
+    add("--args", metavar="TEXT", help="the rest of the program's command line")
+    add("--mips", metavar="N", type=float, help=f"the CPU's speed (default {mips})")
+    add("--root", metavar="DIR", help="the folder that is C:\\, in place of the program's own")
+    add(
+        "--tools", metavar="DIR", action="append", help="a folder of compilers and other DOS tools (default: VGA_TOOLS)"
+    )
+    add("--build-args", metavar="TEXT", help="more arguments for a listing's compiler")
+    if program:
+        add("--keep", metavar="DIR", type=Path, help="at the end, save what was built and written in this folder")
 
 
 def with_args_attached(argv: Sequence[str]) -> list[str]:
     """`--args -g` as `--args=-g`, since argparse would take `-g` for an option."""
     words = iter(argv)
     return [
-        f"{word}={value}" if word == "--args" and (value := next(words, None)) is not None else word for word in words
+        f"{word}={value}" if word in ("--args", "--build-args") and (value := next(words, None)) is not None else word
+        for word in words
     ]
 
 
 def configure(program: Binary, options: dict[str, Any]) -> Binary:
     """The program as its options have it."""
-    if options["keep"]:
+    if options.get("keep"):
         _check_keep(options["keep"])
+    settings = {name: getattr(program, name) if options[name] is None else options[name] for name in _SETTINGS}
     try:
-        return replace(program, args=options["args"], mips=program.mips if options["mips"] is None else options["mips"])
+        configured = binary(program.path, **settings)
     except ValueError as error:
         raise UsageError(error) from None
+    assert isinstance(configured, Binary)
+    return configured
 
 
 def _check_keep(folder: Path) -> None:
@@ -54,18 +67,39 @@ def _check_keep(folder: Path) -> None:
         raise UsageError(f"--keep: cannot write in {folder}: {error.strerror}") from None
 
 
-def note_files(program: Binary, outputs: Iterable[Path]) -> None:
-    """Count as read the binary, and any of the outputs in its folder that is a program, or that the binary names."""
-    note_read(program.path)
-    try:
-        text = (program.args + " " + program.path.read_bytes().decode("cp437")).upper()
-    except OSError as error:
-        raise UsageError(error) from None
+def prepare(program: Binary, outputs: Iterable[Path]) -> None:
+    """Build it. Count as read its files, and any of the outputs on its disk that is a program, or that it names."""
+    prepared = program.prepared
+    for remark in prepared.remarks:
+        tell(f"{program.path.stem}: {remark}")
+    for path in prepared.files:
+        note_read(path)
     for output in outputs:
         file = Path(os.path.realpath(output))
-        is_named = file.suffix.lower() in SUFFIXES or file.name.upper() in text
-        if is_named and file.is_relative_to(program.path.parent):
+        is_named = file.name.upper() in (program.args + " " + prepared.text).upper()
+        if (is_named or file.suffix.upper() in PROGRAM_SUFFIXES) and file.is_relative_to(prepared.disk.top.path):
             note_read(file)
+
+
+class Printer:
+    """Gives `report` what a program prints through DOS, a line at a time."""
+
+    def __init__(self, report: Callable[[str], None]) -> None:
+        self._report, self._line, self._column = report, bytearray(), 0
+
+    def put(self, code: int) -> None:
+        if code == 0x0A or self._column == _LONGEST_LINE:
+            self._report(codepage.decode(bytes(self._line)))
+            self._line, self._column = bytearray(), 0
+        if code in (0x08, 0x0D):
+            self._column = max(self._column - 1, 0) if code == 0x08 else 0
+        elif code not in (0x07, 0x0A):
+            self._line[self._column : self._column + 1] = (code,)
+            self._column += 1
+
+    def finish(self) -> None:
+        if self._line:
+            self.put(0x0A)
 
 
 def at_logged_speed(program: Binary, log: InputLog, options: argparse.Namespace) -> Binary:
@@ -75,7 +109,7 @@ def at_logged_speed(program: Binary, log: InputLog, options: argparse.Namespace)
     if options.mips not in (None, log.mips):
         logged, asked = mips_text(log.mips), mips_text(options.mips)
         raise UsageError(f"{options.replay} was logged at {logged} MIPS, so it cannot be replayed at {asked}")
-    return replace(program, mips=log.mips)
+    return program.at_speed(log.mips)
 
 
 def conclude(controls: Controls, name: str, keep: Path | None, has_failed: bool) -> bool:
@@ -83,7 +117,7 @@ def conclude(controls: Controls, name: str, keep: Path | None, has_failed: bool)
     lines, is_kept, names = [], True, controls.written_files()
     if keep:
         try:
-            lines += _where_kept(dict(zip(names, controls.keep_files(keep), strict=True)), keep)
+            lines += _where_kept(controls.keep_files(keep), keep)
         except OSError as error:
             lines.append(f"--keep: {error}")
             is_kept = False

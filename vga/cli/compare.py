@@ -20,10 +20,11 @@ from vga.compare.isolation import Isolated, Isolation
 from vga.compare.result import Comparison
 from vga.compare.script import Script
 from vga.dos.errors import BinaryError
+from vga.dos.kinds import enclosing_zip, is_for_dos
 from vga.fast.decorator import running_plain
 from vga.formats.writing import Draft, unused_names
 from vga.inputs import Inputs
-from vga.session.binary import DEFAULT_MIPS, Binary
+from vga.session.binary import Binary, binary
 from vga.session.program import Program, PythonProgram
 from vga.session.runner import Runner
 from vga.terminal import escape_what_stdout_cannot_encode, report, tell
@@ -118,7 +119,7 @@ def _names(options: argparse.Namespace) -> tuple[str, str]:
 def _parser() -> argparse.ArgumentParser:
     parser = Parser("python -m vga compare", description=_DESCRIPTION)
     add = parser.add_argument
-    add("original", help="a .COM, .EXE or .BAT, a Python file, or a module's name")
+    add("original", help="a DOS program, listing or zip, a Python file, or a module's name")
     add("port", help="likewise")
     add(
         "--pictures", metavar="N", type=_pictures, help=f"stop after so many (default {PICTURES}; no limit with --play)"
@@ -144,9 +145,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--replay", metavar="FILE", type=Path, help="give the input that --save-input saved")
     add("--inspect", action="store_true", help="open a window on the first difference")
     add("--save", metavar="FILE", type=Path, help="where a difference goes (default: a new PORT-difference.png here)")
-    add("--args", metavar="TEXT", default="", help="the rest of a binary's command line")
-    add("--mips", metavar="N", type=float, default=DEFAULT_MIPS, help="a binary's speed (default %(default)g)")
     add("--no-fast", action="store_true", help="run @vga.fast routines as plain Python")
+    binaries.add_options(parser)
     return parser
 
 
@@ -158,7 +158,7 @@ def _pictures(text: str) -> int:
 
 def _program(name: str, side: str, options: argparse.Namespace) -> Program:
     outputs = [path.absolute() for path in _outputs(options).values()]
-    if Path(name).suffix.lower() in binaries.SUFFIXES:
+    if is_for_dos(Path(name)):
         return _binary(Path(name), options, outputs)
     isolation = Isolation(Path(name).resolve().parent if os.path.isfile(name) else None)  # noqa: PTH113  # never raises
     try:
@@ -171,15 +171,14 @@ def _program(name: str, side: str, options: argparse.Namespace) -> Program:
 
 
 def _binary(path: Path, options: argparse.Namespace, outputs: list[Path]) -> Binary:
-    from vga.dos.computer import check_file  # the CPU is slow to import
-
-    require_file(path)
+    if not enclosing_zip(path):
+        require_file(path)
+    program = binary(path)
+    assert isinstance(program, Binary)
     try:
-        check_file(path)
-        program = Binary(path.resolve(), options.args, options.mips)
-    except (BinaryError, ValueError) as error:
+        binaries.prepare(program := binaries.configure(program, vars(options)), outputs)
+    except BinaryError as error:
         raise UsageError(error) from None
-    binaries.note_files(program, outputs)
     return program
 
 

@@ -42,7 +42,7 @@ def require_file(path: Path) -> None:
     """Raise UsageError unless this is a file that can be read."""
     try:
         if path.is_dir():
-            raise UsageError(f"{path} is a folder; name a Python file, or a DOS .COM, .EXE or .BAT")
+            raise UsageError(f"{path} is a folder; name a Python file, or a DOS .COM, .EXE or .BAT, a listing or a zip")
         if not path.is_file():
             raise UsageError(f"there is no file {path}")
         path.open("rb").close()
@@ -57,7 +57,9 @@ def load_file(path: Path, name: str, may_run_itself: bool) -> EntryPoints | None
     """
     source = path.read_bytes()
     if not _is_python(source, path.suffix):
-        raise UsageError(f"{printable(str(path))} is neither a Python program nor a DOS .COM, .EXE or .BAT")
+        raise UsageError(
+            f"{printable(str(path))} is neither a Python program nor a DOS .COM, .EXE or .BAT, a listing or a zip"
+        )
     loader = SourceFileLoader(name, str(path.resolve()))
     sys.path.insert(0, str(Path(loader.path).parent))  # as `python FILE.py` does, so that it can import its neighbours
     spec = importlib.util.spec_from_loader(name, loader)

@@ -13,7 +13,7 @@ from vga.terminal import report, tell
 
 _BREAK_FORMS = (
     "frame=100, pixel=160,100, address=A000:7DA0, address=A000:0000-013F, port=3C9, dac=21 "
-    "or, for a binary, ip=01A3 or ip=0812:01A3"
+    "or, for a binary, line=CUBE.C:110, ip=01A3 or ip=0812:01A3"
 )
 _OURS = "vga:"  # starts the `dest` of each common option, so that a program's own may have any name
 
@@ -102,7 +102,7 @@ def _add_common_options(parser: argparse.ArgumentParser, square_pixels: bool) ->
         action="append",
         default=[],
         type=_breakpoint,
-        help=f"hold at a frame, after a write or before an instruction: {_BREAK_FORMS}; may be repeated",
+        help=f"hold at a frame, after a write or before a line or an instruction: {_BREAK_FORMS}; may be repeated",
     )
     add("--pdb", action="store_true", help="open Python's debugger at a breakpoint; implies --no-fast")
     add("--no-fast", action="store_true", help="run @vga.fast routines as plain Python")
@@ -159,6 +159,10 @@ def _breakpoint(text: str) -> Breakpoint:
                 return breakpoint_on(port=_hexadecimal(value))
             case "dac":
                 return breakpoint_on(dac=int(value, 0))
+            case "line":
+                file, _, line = text.partition("=")[2].rpartition(":")
+                if file:
+                    return breakpoint_on(line=(file, int(line)))
             case "ip":
                 segment, colon, offset = value.rpartition(":")
                 return breakpoint_on(

@@ -14,7 +14,7 @@ from typing import Any
 from vga.cli import binaries, kernel, loading, reads
 from vga.cli.options import Parser, UsageError, parse_options
 from vga.cli.outputs import Outputs, given_paths, output_paths
-from vga.debug.breakpoints.kinds import OnInstruction
+from vga.debug.breakpoints.kinds import OnCode
 from vga.debug.tracing.python_locator import is_ours
 from vga.fast.decorator import running_plain
 from vga.formats.input_log import InputLog, load_input_log
@@ -68,7 +68,7 @@ def run(
             reads.note_names([*own.values(), *kept_back, options.replay], _source_files(main), outputs)
             if isinstance(main, Binary):
                 main, options.keep, options.mips = binaries.configure(main, own), own["keep"], own["mips"]
-                binaries.note_files(main, outputs)
+                binaries.prepare(main, outputs)
             # pdb can neither see nor step a compiled routine.
             with running_plain(options.no_fast or options.pdb), kernel.cell_for_a_window(options, name):
                 code = _run(main if isinstance(main, Program) else partial(main, **own), name, options, inputs)
@@ -122,8 +122,10 @@ def _run(main: Main, name: str, options: Namespace, inputs: Inputs) -> str | int
         raise UsageError("--pdb is Python's debugger, and a binary has no Python; --break alone names the instruction")
     if options.pdb and not options.breakpoints and options.headless:
         raise UsageError("--pdb opens the debugger at a breakpoint: add --break")
-    if not isinstance(main, Binary) and any(isinstance(point, OnInstruction) for point in options.breakpoints):
-        raise UsageError("--break ip= is for a DOS binary: a Python program has no CPU. Put breakpoint() on the line.")
+    if not isinstance(main, Binary) and any(isinstance(point, OnCode) for point in options.breakpoints):
+        raise UsageError(
+            "--break ip= and line= are for a DOS binary. In a Python program, put breakpoint() on the line."
+        )
     log = _load_log(options)
     if log and isinstance(main, Binary):
         main = binaries.at_logged_speed(main, log, options)
@@ -136,7 +138,10 @@ def _run(main: Main, name: str, options: Namespace, inputs: Inputs) -> str | int
     session = Session(main, log.bus if log else options.bus or "pci", trace, options.history * windowed, stuck_after)
     session.controls.report_notices_to(tell)
     for point in options.breakpoints:
-        session.add_breakpoint(point)
+        try:
+            session.add_breakpoint(point)
+        except ValueError as error:
+            raise UsageError(f"--break: {error}") from None
     if log:
         session.controls.play(log)
     with StopSignals(session.controls) as signals:
@@ -152,6 +157,9 @@ def _run_with_outputs(
     session: Session, name: str, options: Namespace, log: InputLog | None, outputs: Outputs, signals: StopSignals
 ) -> str | int | None:
     has_drawn = has_hit = failed = False
+    printer = binaries.Printer(outputs.report)
+    if options.headless:
+        session.controls.report_printing_to(printer.put)
 
     def after_step() -> None:
         nonlocal has_drawn, has_hit
@@ -177,6 +185,7 @@ def _run_with_outputs(
         try:
             outputs.close(failed_before_drawing=bool(failed or session.exit_code) and not has_drawn)
         finally:
+            printer.finish()
             if session.controls.cpu_speed and not binaries.conclude(session.controls, name, options.keep, failed):
                 outputs.failed = True
     if options.breakpoints and not has_hit:

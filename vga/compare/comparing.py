@@ -140,7 +140,7 @@ def _unless_a_matter_of_speed(
     comparison: Comparison, original: Binary, readings: Readings, course: Course, show: Callable[[], None]
 ) -> Comparison:
     """No port can be held to a picture that the original itself does not show on another CPU."""
-    other = replace(original, mips=limits.FAST_MIPS if original.mips < limits.FAST_MIPS / 2 else limits.USUAL_MIPS)
+    other = original.at_speed(limits.FAST_MIPS if original.mips < limits.FAST_MIPS / 2 else limits.USUAL_MIPS)
     with closing(Retelling(other, readings, trace=False)) as retelling:
         try:
             if retelling.follow(course, show):

@@ -13,6 +13,7 @@ class Execution(NamedTuple):
     place: tuple[int, int]  # CS:IP of the current instruction, which may be in ROM
     is_about_to_run: bool  # or else it is under way, or just done
     code_segment: int | None  # the one that the program started in
+    era: int  # of the programs in memory, as `Symbols` numbers them
 
 
 @dataclass(frozen=True, repr=False)

@@ -100,6 +100,10 @@ class Moment:
         """What the CPU would read there, without loading the latches."""
         return peek(self.units, self.cells, segment, offset, count)
 
+    def peek_linear(self, address: int, count: int) -> bytes:
+        steps = range(address, address + count, 0x8000)
+        return b"".join(self.peek(at >> 4, at & 15, min(0x8000, address + count - at)) for at in steps)
+
     @property
     def mode(self) -> int:
         return DataArea(self.cells).mode

@@ -2,22 +2,25 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 
 from vga.bios.firmware import OTHER_IRQ_VECTORS, Firmware
 from vga.bios.keyboard.key_interrupt import CTRL_BREAK_VECTOR
 from vga.bios.steps import Steps
 from vga.dos import rom
 from vga.dos.bios_calls import BiosCalls
+from vga.dos.disk import Disk
 from vga.dos.errors import BinaryError, Fatal
 from vga.dos.executable import LONGEST_READ, Unloadable, read_executable
 from vga.dos.files import DosError
 from vga.dos.files.caller import read_path
+from vga.dos.files.shelf import Parts, dos_path
 from vga.dos.kernel import Kernel
-from vga.dos.post_mortem import EMS_VECTOR
+from vga.dos.kinds import DISK_SUFFIXES, PROGRAM_SUFFIXES, is_boot_sector
+from vga.dos.post_mortem import DISK_VECTOR, EMS_VECTOR
 from vga.dos.processes import RESIDENT, SHELL_PATH, Ended
 from vga.dos.routines import Routines, Transfer
-from vga.dos.shell import VARIABLES, Shell, shell_program
+from vga.dos.shell import Shell, first_variables, shell_program
 from vga.machine.chips.silent import connect_probed_ports
 from vga.machine.machine import Machine
 from vga.terminal import printable
@@ -34,33 +37,35 @@ _OPEN, _EXECUTE, _EXTENDED_OPEN = 0x3D, 0x4B, 0x6C  # functions of INT 21h
 class Computer:
     """Raises BinaryError at once for a file that cannot be loaded."""
 
-    def __init__(self, machine: Machine, firmware: Firmware, path: Path, args: str, mips: float) -> None:
-        check_file(path)  # before the CPU, which may take long to compile
-        self._machine, self._name = machine, path.name
+    def __init__(self, machine: Machine, firmware: Firmware, disk: Disk, args: str, mips: float) -> None:
+        self._boots = check_disk(disk)  # before the CPU, which may take long to compile
+        self._machine, self._name, self._path = machine, disk.file.name, dos_path(disk.program)
         self.cpu = cpu = Cpu(machine, mips)
         self.mips, self.is_compiled = mips, is_compiled()
+        self.products: dict[Parts, bytes] = {}  # what was built for this run, which `--keep` saves
         self._exit_code = 0
         traps = self._traps(firmware)
         self._rom = rom.RomCode(machine.space, [number for number in traps if number < rom.RESUME])
         self._bios = BiosCalls(machine, firmware, cpu, self._rom)
-        self._kernel = kernel = Kernel(machine, cpu, self._rom, self._bios, path.parent, firmware.dos_clock)
+        self._kernel = kernel = Kernel(machine, cpu, self._rom, self._bios, disk, firmware.dos_clock)
         self._routines = Routines(machine, cpu, self._rom, kernel.memory)
         self._handlers, self.drive, self.memory = traps, kernel.drive, kernel.memory
-        try:
-            self._path = self.drive.path_of(path.name)
-        except DosError:
-            raise BinaryError(f"{printable(path.name)} cannot be loaded: its folder cannot be listed") from None
+        self.console, self.processes = kernel.console, kernel.processes
         self._command: tuple[str, str] | None = self._path, f" {args}" if args else ""
         self._post_mortem = kernel.post_mortem
         connect_probed_ports(machine.ports, partial(self._post_mortem.note_absent, "a sound card"))
         kernel.processes.shell = shell_program(self._rom.shell)
-        kernel.processes.start_shell(VARIABLES)
+        if not self._boots:
+            kernel.processes.start_shell(first_variables(disk.search_path))
 
     def run(self) -> None:
         """Run until the program ends, and raise SystemExit with its exit code."""
         __tracebackhide__ = True
         if self._machine.clock.on_pause:
             self._rom.trap_every_poll()
+        if self._boots:
+            self._rom.remove_dos()
+            self.processes.boot(self._path)
         try:
             self._run_traps()
         except Fatal as cause:
@@ -73,8 +78,11 @@ class Computer:
 
     def closing_remarks(self) -> list[str]:
         """Lines for the user, at the end of a run with no error."""
-        ending = [f"It ended with exit code {self._exit_code}.", *self._post_mortem.last_words()]
+        ending = [f"It ended with exit code {self._exit_code}.", *self.last_words()]
         return ending * bool(self._exit_code) + self._post_mortem.troubles()
+
+    def last_words(self) -> list[str]:
+        return self._post_mortem.last_words()
 
     def _run_traps(self) -> None:
         __tracebackhide__ = True
@@ -112,7 +120,7 @@ class Computer:
             0x27: lambda: self._kernel.processes.end(0, RESIDENT, (self.cpu.dx + 15) // 16),
             0x29: lambda: self._kernel.console.teletype(self.cpu.al),
             0x2F: lambda: self._kernel.multiplex(),
-            EMS_VECTOR: lambda: None,  # trapped only so that the request is noted
+            **dict.fromkeys((DISK_VECTOR, EMS_VECTOR), lambda: None),  # trapped only so that the request is noted
             rom.RESUME: lambda: self._routines.resume(),
             rom.SHELL: self._run_shell,
         }
@@ -137,7 +145,7 @@ class Computer:
         kernel = self._kernel
         path = kernel.processes.paths.get(kernel.files.psp, SHELL_PATH)
         name = self._name if path in (SHELL_PATH, self._path) else PureWindowsPath(path).name
-        lines = [printable(f"{name} {cause}."), *self._post_mortem.last_words(), *self._post_mortem.troubles()]
+        lines = [printable(f"{name} {cause}."), *self.last_words(), *self._post_mortem.troubles()]
         return BinaryError("\n".join(lines))
 
 
@@ -145,15 +153,23 @@ def _restart() -> None:
     raise Fatal("tried to restart the PC")
 
 
-def check_file(path: Path) -> None:
-    """Raise BinaryError for a file that is no program for this PC."""
+def check_disk(disk: Disk) -> bool:
+    """Raise BinaryError if its program is none for this PC. Returns whether that is a boot sector."""
+    file = disk.program_file
+    suffix = file.path.suffix.upper()
     try:
-        with path.open("rb") as file:
-            if path.suffix.upper() != ".BAT":
-                read_executable(file.read(LONGEST_READ))
-            elif (start := file.read(_HEADER_BYTES)).startswith((b"MZ", b"ZM")) and b"\0" in start:
-                raise Unloadable("is an .EXE by its contents, and not a batch file: rename it")
-    except OSError as error:
-        raise BinaryError(f"{printable(path.name)} cannot be read: {error.strerror}.") from None
+        data = file.start(LONGEST_READ)
+        if suffix not in PROGRAM_SUFFIXES and is_boot_sector(data):
+            return True
+        if suffix in DISK_SUFFIXES:
+            raise Unloadable("is not a boot sector, which has 512 bytes and ends in 55h AAh. Whole disks do not run")
+        if suffix != ".BAT":
+            read_executable(data)
+        elif data.startswith((b"MZ", b"ZM")) and b"\0" in data[:_HEADER_BYTES]:
+            raise Unloadable("is an .EXE by its contents, and not a batch file: rename it")
+    except DosError as error:
+        reason = getattr(error.__cause__, "strerror", "it has changed")
+        raise BinaryError(f"{printable(disk.file.name)} cannot be read: {reason}.") from None
     except Unloadable as reason:
-        raise BinaryError(f"{printable(path.name)} {reason}.") from None
+        raise BinaryError(f"{printable(disk.file.name)} {reason}.") from None
+    return False

@@ -44,6 +44,7 @@ class Console:
         self.column = 0  # DOS keeps its own count, for tabs
         self.line = self.keys = b""  # typed for a cooked or a raw read, and not yet read
         self.transcript = b""  # the end of what has been shown
+        self.on_shown: Callable[[int], None] | None = None  # gets each character that reaches the screen
         self._queued: list[tuple[bytes, bool]] = []
         self._unchecked = 0  # cooked characters since the last look for Ctrl-C
         self._typed = KeyBytes()
@@ -110,6 +111,8 @@ class Console:
 
     def teletype(self, code: int) -> Steps[None]:
         """INT 29h."""
+        if self.on_shown:
+            self.on_shown(code)
         return self._bios.call(VIDEO, CpuRegisters(0x0E00 | code, self._data.page << 8 | _LIGHT_GREY))
 
     def peek(self) -> Steps[int | None]:

@@ -72,10 +72,18 @@ def take_apart(data: bytes, is_overlay: bool = False) -> Executable:
     return Executable(data, size=(len(data) + 2 + 15) // 16)  # the stack starts with one word on it
 
 
+def image_bounds(data: bytes) -> tuple[int, int]:
+    """Where a file's image begins and ends, by its header if it has one."""
+    if data[:2] not in _SIGNATURES or len(data) < _HEADER.size:
+        return 0, len(data)
+    _, last_page, pages, _, paragraphs, *_ = _HEADER.unpack_from(data)
+    return 16 * paragraphs, _PAGE * (pages & 0x7FF) - -last_page % _PAGE
+
+
 def _read_mz(data: bytes) -> Executable:
-    _, last_page, pages, count, paragraphs, least, most, ss, sp, _, ip, cs, table = _HEADER.unpack_from(data)
+    _, _, pages, count, paragraphs, least, most, ss, sp, _, ip, cs, table = _HEADER.unpack_from(data)
     pages &= 0x7FF  # DOS ignores what lies beyond a megabyte
-    start, end = 16 * paragraphs, _PAGE * pages - -last_page % _PAGE
+    start, end = image_bounds(data)
     if len(data) <= _PAGE * (pages - 1):  # DOS never looks at the last page's length, so any part of that page will do
         raise Unloadable(f"is damaged: its header promises {end} bytes, and it has {len(data)}")
     image = data[start : _PAGE * pages]  # DOS reads whole pages
@@ -91,8 +99,8 @@ def _read_mz(data: bytes) -> Executable:
 def _refuse_other_systems(data: bytes) -> None:
     if len(data) < _HEADER.size:
         raise Unloadable(f"is damaged: it ends within its header, after {len(data)} bytes")
-    _, last_page, pages, _, paragraphs, *_, relocation_table = _HEADER.unpack_from(data)
-    is_stub = _PAGE * pages - -last_page % _PAGE - 16 * paragraphs < _LARGEST_STUB
+    (start, end), relocation_table = image_bounds(data), _HEADER.unpack_from(data)[-1]
+    is_stub = end - start < _LARGEST_STUB
     new_header = int.from_bytes(data[_NEW_HEADER_POINTER : _NEW_HEADER_POINTER + 4], "little")
     signature = data[new_header : new_header + 4]
     has_pointer = relocation_table >= _NEW_HEADER_POINTER + 4

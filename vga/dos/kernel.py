@@ -1,7 +1,6 @@
 """INT 21h, and DOS's other interrupts."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from vga.bios.data_area import DataArea
 from vga.bios.dos_clock import DosClock
@@ -10,8 +9,9 @@ from vga.dos import console_functions, tables
 from vga.dos.arena import FREE
 from vga.dos.bios_calls import BiosCalls
 from vga.dos.console import Break, Console, NeedsInput
+from vga.dos.disk import Disk
 from vga.dos.errors import INVALID_FUNCTION, Refusal
-from vga.dos.files import Drive, FileServices
+from vga.dos.files import FileServices
 from vga.dos.files.tree import Stamp
 from vga.dos.memory import DosMemory
 from vga.dos.post_mortem import PostMortem
@@ -32,17 +32,15 @@ _IN_DOS = 16 * tables.SEGMENT + tables.IN_DOS_FLAG
 class Kernel:
     """The parts of DOS, with the functions that are too small for a module of their own."""
 
-    def __init__(
-        self, machine: Machine, cpu: Cpu, rom: RomCode, bios: BiosCalls, folder: Path, clock: DosClock
-    ) -> None:
+    def __init__(self, machine: Machine, cpu: Cpu, rom: RomCode, bios: BiosCalls, disk: Disk, clock: DosClock) -> None:
         self._bus, self._cpu, self._rom = machine.bus, cpu, rom
         self.memory, self.data = DosMemory(machine), DataArea(machine.space.cells)
         self.clock = clock
         self.console = Console(bios, rom, self.data, machine.clock)
-        self.drive = Drive(folder)
+        self.drive = disk.new_drive()
         self.files = FileServices(self.drive, self.memory, self.console, lambda: Stamp.of(*clock.now()))
         self.processes = Processes(cpu, self.memory, self.drive, self.files)
-        self.post_mortem = PostMortem(self.drive, self.console)
+        self.post_mortem = PostMortem(disk, self.drive, self.console)
         self.io = StandardIo(self.console, self.files)
         self._console_functions = console_functions.ConsoleFunctions(cpu, self.memory, self.console, self.io, rom)
         self.always_checks_for_break = False

@@ -3,11 +3,13 @@
 from pathlib import PureWindowsPath
 
 from vga.dos.console import Console
+from vga.dos.disk import Disk
 from vga.dos.files import Drive, names
 from vga.dos.files.drive import CAPACITY
+from vga.dos.kinds import DRIVER_SUFFIXES
 from vga.terminal import printable
 
-EMS_VECTOR = 0x67
+DISK_VECTOR, EMS_VECTOR = 0x13, 0x67
 _MOST_NAMES, _MOST_LINES = 5, 3
 _DRIVERS = {"EMMXXXX0": "EMS", "EMMQXXX0": "EMS", "XMSXXXX0": "XMS"}  # devices, which a program opens by name
 _MULTIPLEX = {0x4300: "XMS", 0x4310: "XMS", 0x1687: "DPMI"}  # by AX, in INT 2Fh
@@ -32,8 +34,8 @@ _LATER_OPCODES = {
 class PostMortem:
     """Gives facts, and no guess at why the program ended: programs look for much that they can do without."""
 
-    def __init__(self, drive: Drive, console: Console) -> None:
-        self._drive, self._console = drive, console
+    def __init__(self, disk: Disk, drive: Drive, console: Console) -> None:
+        self._disk, self._drive, self._console = disk, drive, console
         self._unloaded: dict[str, str] = {}  # the reason, by name
         self._absent: dict[str, None] = {}  # hardware and drivers, in order
         self._missing_commands: dict[str, None] = {}  # in order
@@ -46,6 +48,8 @@ class PostMortem:
         """Before an interrupt call is served."""
         if vector == 0x10 and ax >> 8 == 0x4F:
             self.note_absent("VESA")
+        elif vector == DISK_VECTOR and ax >> 8 in (0x02, 0x03, 0x42, 0x43):
+            self.note_absent("disk sectors")
         elif vector == 0x2F and ax in _MULTIPLEX:
             self.note_absent(_MULTIPLEX[ax])
         elif vector == EMS_VECTOR or (vector == 0x21 and ax == 0x3500 | EMS_VECTOR):  # the driver's name lies by it
@@ -93,8 +97,15 @@ class PostMortem:
             clauses.append(f"asked for {_listed(list(self._absent))}, which this PC does not have")
         if missing := self._missing():
             files = ", ".join(map(printable, missing[-_MOST_NAMES:])) + " and others" * (len(missing) > _MOST_NAMES)
-            clauses.append(f"could not find {files}. It sees only its own folder, as C:\\")
+            clauses.append(f"could not find {files}. {self._remedy(missing)}")
         return [f"It {', and '.join(clauses)}."] if clauses else []
+
+    def _remedy(self, missing: list[str]) -> str:
+        if root := self._disk.wider_root(self._drive.missing_as_spelled):
+            return f"Add --root {printable(str(root))}, which makes that folder C:\\"
+        if any(path.endswith(DRIVER_SUFFIXES) for path in missing):
+            return "--tools can supply BGI drivers and fonts, from a Borland compiler's folder"
+        return f"It sees only {printable(str(self._disk.top.path)) if self._disk.folder else 'its own folder'}, as C:\\"
 
     def _missing(self) -> list[str]:
         return [path for path in (*self._missing_commands, *self._drive.missing) if path not in self._found_elsewhere]

@@ -1,6 +1,7 @@
 """Starting and ending programs: the PSP, the environment, and function 4Bh."""
 
 import struct
+from collections.abc import Callable
 from pathlib import PureWindowsPath
 from typing import NoReturn
 
@@ -9,6 +10,7 @@ from vga.dos.arena import Arena
 from vga.dos.errors import BAD_ENVIRONMENT, FILE_NOT_FOUND, INSUFFICIENT_MEMORY, INVALID_FUNCTION, Fatal, Refusal
 from vga.dos.executable import LONGEST_READ, PSP_SIZE, Executable, Unloadable, take_apart
 from vga.dos.files import DosError, Drive, FileServices
+from vga.dos.kinds import BOOT_SECTOR_SIZE
 from vga.dos.memory import DosMemory
 from vga.dos.routines import INTERRUPT_FLAG, Transfer
 from vga.machine.memory.vector_table import IRET
@@ -23,6 +25,7 @@ _TERMINATE_VECTOR = 0x22  # the PSP saves vectors 22h to 24h
 _LONGEST_ENVIRONMENT = 0x8000
 _KEPT_REGISTERS = ("ax", "bx", "cx", "dx", "si", "di", "bp", "ds", "es")
 _FLAGS = 0x7002 | INTERRUPT_FLAG  # with which a program starts, and its parent goes on
+_BOOT_ADDRESS, _BOOT_STACK = 0x7C00, (0x0030, 0x0100)
 _DRIVES = (0, 3)  # as an FCB gives them: the current one, and C:
 
 
@@ -39,11 +42,18 @@ class Processes:
         self.shell = Executable(b"")  # what runs as COMMAND.COM
         self.status = 0  # of the last program to end: how in the high byte, and its exit code in the low
         self.paths: dict[int, str] = {}  # of the programs that have been loaded, by PSP
+        self.on_load: Callable[[str, int, int], None] | None = None  # gets an image's path, address and size
 
     def start_shell(self, variables: bytes) -> None:
         """Load the first program, and set the CPU to run it."""
         self._load(self.shell, SHELL_PATH, variables, b"", bytes(32))
         self._enter(self.shell)
+
+    def boot(self, path: str) -> None:
+        """Set the CPU to run a boot sector, as the IBM PC's BIOS does for drive A:."""
+        cpu = self._cpu
+        self._place(Executable(self._drive.read(path), size=BOOT_SECTOR_SIZE // 16), path, _BOOT_ADDRESS // 16, 0)
+        (cpu.cs, cpu.ip), (cpu.ss, cpu.sp), cpu.flags = (0, _BOOT_ADDRESS), _BOOT_STACK, _FLAGS
 
     def execute(self) -> None:
         """Function 4Bh. To run the program it raises `Transfer`."""
@@ -194,6 +204,8 @@ class Processes:
         for offset in program.relocations:
             relocated = (memory.word(segment, offset) + relocation) & 0xFFFF
             memory.load(segment, offset, relocated.to_bytes(2, "little"), name)
+        if self.on_load:
+            self.on_load(path, 16 * segment, 16 * program.size)
 
     def _entry(self, program: Executable) -> tuple[int, int, int, int]:
         """The current program's CS, IP, SS and SP. A .COM's stack is given its word of 0, for a `ret` to end it."""

@@ -81,7 +81,7 @@ _QUICK_ANSWERS = {
     ),
 }
 _WHOLE_ANSWERS = {
-    0x13: "B480 F9" + _RETURN_FLAGS,  # mov ah, 80h, stc: the disk timed out
+    0x13: _trap(0x13) + "B480 F9" + _RETURN_FLAGS,  # mov ah, 80h, stc: the disk timed out
     0x14: "FB B480" + _RETURN,  # so did the serial port
     0x17: "FB B401" + _RETURN,  # and the printer
     0x20: "B400" + _trap(0x21) + _RETURN,  # mov ah, 0: it is INT 21h's function 0
@@ -119,6 +119,11 @@ class RomCode:
         """Take the quick answers away, before the program runs."""
         for vector, code in _QUICK_ANSWERS.items():
             self._rom[self._entries[vector] : self._entries[vector] + 2] = bytes((_JMP, len(bytes.fromhex(code)) - 2))
+
+    def remove_dos(self) -> None:
+        """Before a boot sector runs: have DOS's vectors return at once."""
+        for vector in range(0x20, 0x30):
+            DataArea(self._cells).set_vector(vector, *divmod(IRET, 0x10000))
 
     def is_hooked(self, vector: int) -> bool:
         """Whether a vector has been changed from what the ROM gave it."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from vga.debug.breakpoints.kinds import Next
 from vga.debug.checks.checks import Finding
 from vga.debug.moment import TracedPicture
 from vga.formats.input_log import InputLog
@@ -92,7 +93,16 @@ class Controls:
 
     def step_instruction(self) -> None:
         """Hold a binary before its next instruction or, so that the window misses no frame, at retrace."""
-        self._runner.run_to(self.frame + 1, instruction=True)
+        self._runner.run_to(self.frame + 1, until=Next.INSTRUCTION)
+
+    def step_source(self) -> None:
+        """Likewise before its next line of source."""
+        self._runner.run_to(self.frame + 1, until=Next.LINE)
+
+    @property
+    def has_lines(self) -> bool:
+        """Whether the program is a binary whose lines are known."""
+        return bool(self._runner.instructions and self._runner.instructions.symbols.has_lines)
 
     @property
     def uses_mouse(self) -> bool:
@@ -130,10 +140,15 @@ class Controls:
         """The paths of the files that a binary wrote."""
         return list(self._runner.computer.drive.written) if self._runner.computer else []
 
-    def keep_files(self, folder: Path) -> list[Path]:
-        """Save what a binary wrote. An OSError names what could not be saved, after the rest has been."""
+    def keep_files(self, folder: Path) -> dict[str, Path]:
+        """Save what was built and what it wrote, by DOS path. An OSError names what failed, after the rest is saved."""
         computer = self._runner.computer
-        return computer.drive.keep(folder, Draft) if computer else []
+        return computer.drive.keep(folder, Draft, computer.products) if computer else {}
+
+    def report_printing_to(self, listener: Callable[[int], None]) -> None:
+        """Have `listener` given each character that a binary prints through DOS."""
+        if computer := self._runner.computer:
+            computer.console.on_shown = listener
 
     def closing_remarks(self) -> list[str]:
         """Lines for the user on what a binary asked for and did not get and, if it failed, on what it last printed."""

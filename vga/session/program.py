@@ -26,6 +26,7 @@ class Process(NamedTuple):
     computer: "Computer | None" = None  # a binary's CPU and DOS
     files: Sequence[Path] = ()  # the program's own file, and any that it may load: no output may replace them
     surroundings: AbstractContextManager[object] = nullcontext()  # entered each time that the program goes on
+    notices: list[str] | None = None  # for the user; it may gain more as it runs
 
 
 class Program(ABC):

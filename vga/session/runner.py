@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vga.card.scan import Scan
-from vga.debug.breakpoints.kinds import AtFrame, Hit
+from vga.debug.breakpoints.kinds import AtFrame, Hit, Next
 from vga.debug.breakpoints.watch import Watch
 from vga.debug.checks.checks import Checks
 from vga.debug.moment import Moment, TracedPicture
@@ -53,7 +53,9 @@ class Runner:
         self.watch = Watch(machine, self.authors, self._hold_after_access)
         if self.computer:
             from vga.debug.breakpoints.instruction_watch import InstructionWatch  # it imports the CPU, which is slow
+            from vga.debug.tracing.x86_locator import X86Locator
 
+            assert isinstance(process.locator, X86Locator)
             self.watch.instructions = InstructionWatch(self.computer.cpu, process.locator, self._hold_after_access)
         self.instructions = self.watch.instructions
         self.tracer: Tracer | None = None
@@ -70,6 +72,7 @@ class Runner:
         self._held_by_alarm = True  # at a retrace or a line's start, and not after an access
         self._picture: TracedPicture | None = None
         self.on_notice: Callable[[str], None] = _warn  # gets notices for the user, such as of a useless breakpoint
+        self._notices = process.notices
         self._screens = ScreenKeeper(machine.card, self.authors)
         self._noted_scan: Scan | None = None
         self._evicted_from: LastScreen | None = None
@@ -90,17 +93,19 @@ class Runner:
             self.tracer = Tracer(self.machine, self.authors, self.watch) if on else None
             self.machine.attach(self.tracer)
 
-    def run_to(self, frame: int, *, line: bool = False, write: bool = False, instruction: bool = False) -> None:
-        """Run until that frame, or the next line, write or instruction if asked, or a breakpoint."""
+    def run_to(self, frame: int, *, line: bool = False, write: bool = False, until: Next | None = None) -> None:
+        """Run until that frame, or a breakpoint. If asked, stop at the next scan line, write or `until`."""
         __tracebackhide__ = True
         clock = self.machine.clock
         self._stop_frame, self.watch.every_write, self.hit = frame, write, None
         clock.set(Alarm.HOLD, self.machine.card.beam.next_line_at(clock.now) if line else NEVER)
         self._held_by_alarm = False
         if self.instructions:
-            self.instructions.prepare(self.watch.breakpoints, instruction)
+            self.instructions.prepare(self.watch.breakpoints, until)
         self.machine.bus.observers_changed()
         self.fiber.resume()
+        while self._notices:
+            self.on_notice(self._notices.pop(0))
         if self.watch.breakpoints and not self.hit:
             for notice in self.watch.new_notices():
                 self.on_notice(notice)

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from vga import codepage
 from vga.arithmetic import whole
 from vga.arrays import Bytes
 from vga.card.registers import Registers
-from vga.debug.breakpoints.kinds import AtFrame, Breakpoint, Hit, OnInstruction, breakpoint_on
+from vga.debug.breakpoints.kinds import AtFrame, Breakpoint, Hit, Next, OnCode, OnLine, breakpoint_on
 from vga.debug.checks.checks import Finding
 from vga.debug.history.limits import DEFAULT_MEGABYTES, HistoryError
 from vga.debug.moment import Moment
@@ -127,8 +127,23 @@ class Session:
         __tracebackhide__ = True
         self.runner.require_binary("step_instruction", "step_write")
         self._timeline.require_present("step_instruction")
+        self._step_to(Next.INSTRUCTION, n)
+
+    def step_source(self, n: int = 1) -> None:
+        """Hold a binary before its `n`th next line of source, in whatever routine. Code with no lines is passed over.
+
+        It ends early as `step_instruction` does. Raises RuntimeError with no lines, and HistoryError in the past.
+        """
+        __tracebackhide__ = True
+        if not self.controls.has_lines:
+            raise RuntimeError("step_source is for a listing, or a binary with debug information")
+        self._timeline.require_present("step_source")
+        self._step_to(Next.LINE, n)
+
+    def _step_to(self, until: Next, n: int) -> None:
+        __tracebackhide__ = True
         for _ in range(_steps(n)):
-            self.runner.run_to(self.runner.frame + _LONGEST_INSTRUCTION_FRAMES, instruction=True)
+            self.runner.run_to(self.runner.frame + _LONGEST_INSTRUCTION_FRAMES, until=until)
             if not self.hit or self.hit.breakpoint:
                 break
 
@@ -181,22 +196,26 @@ class Session:
         port: int | None = None,
         dac: int | None = None,
         ip: int | tuple[int, int] | None = None,
+        line: tuple[str | PathLike[str], int] | None = None,
     ) -> Breakpoint:
         """Hold at a frame, or right after each write to a pixel, linear addresses, a port or a DAC entry.
 
         `ip` holds a binary before an instruction: (segment, offset), or an offset in the segment that it started in.
+        `line` holds it before a line of its source, as ("CUBE.C", 110).
 
-        Give exactly one. Raises ValueError if it is out of range, or is a frame that has passed.
+        Give exactly one. Raises ValueError if it is out of range, a frame that has passed or a line with no code.
         """
-        point = breakpoint_on(frame, pixel, address, port, dac, ip)
+        point = breakpoint_on(frame, pixel, address, port, dac, ip, line)
         self.add_breakpoint(point)
         return point
 
     def add_breakpoint(self, point: Breakpoint) -> None:
         """Set a breakpoint that `break_at` once returned. All but a frame's turn tracing on."""
         self._timeline.require_present("a breakpoint")
-        if isinstance(point, OnInstruction):
-            self.runner.require_binary("a breakpoint on ip", "Python's breakpoint()")
+        if isinstance(point, OnCode):
+            self.runner.require_binary(f"a breakpoint on {str(point).split()[0]}", "Python's breakpoint()")
+        if isinstance(point, OnLine) and self.runner.instructions:
+            self.runner.instructions.symbols.check_line(point.file, point.line)
         if not isinstance(point, AtFrame):
             self.runner.set_tracing(True)
         elif point.frame <= self.runner.frame:
@@ -299,9 +318,19 @@ class Session:
             raise RuntimeError("only a program from vga.binary has a CPU; the card's registers are session.registers")
         return state
 
+    def variable(self, name: str) -> Any:
+        """A global of a binary, in the past too: a number, or a list or dict for an array or record.
+
+        Raises KeyError if there is no such global, TypeError if its type is not known, and RuntimeError for Python.
+        """
+        moment = self.moment
+        self.runner.require_binary("session.variable", "the program's own module")
+        assert self.runner.instructions and moment.execution  # noqa: PT018
+        return self.runner.instructions.symbols.variable(name, moment.execution.era, moment.peek_linear)
+
     @property
     def files(self) -> dict[str, bytes]:
-        """A copy of the files that a binary has written, by upper-case path from its folder, such as "SCORE.DAT".
+        """A copy of the files that a binary has written, by upper-case path from C:\\, such as "SCORE.DAT".
 
         Raises RuntimeError for a Python program, and HistoryError in the past.
         """

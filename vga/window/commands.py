@@ -21,6 +21,7 @@ class Command(Binding, Enum):
     LINE = "F7", "l", "next scan line"
     WRITE = "F6", "e", "next write"
     INSTRUCTION = "Shift+F6", "j", "next instruction of a binary"
+    SOURCE = "Shift+F7", "u", "next line of a binary's source"
     INSPECT = "F9", "i", "inspector"
     FULLSCREEN = "F11, Alt+Enter", "f", "full screen"
     SCREENSHOT = "F12", "s", "save a PNG"
@@ -40,7 +41,10 @@ INSPECTOR_HELP = [
 ]
 
 # How many times a second each command repeats while its key is held.
-REPEATING = {Command.FRAME: 30, Command.BACK: 70, Command.LINE: 70, Command.WRITE: 70, Command.INSTRUCTION: 30}
+REPEATING = {
+    **dict.fromkeys((Command.FRAME, Command.INSTRUCTION, Command.SOURCE), 30),
+    **dict.fromkeys((Command.BACK, Command.LINE, Command.WRITE), 70),
+}
 _BY_KEY = {
     pygame.K_F1: Command.HELP,
     pygame.K_F5: Command.PAUSE,
@@ -53,7 +57,7 @@ _BY_KEY = {
     pygame.K_F12: Command.SCREENSHOT,
     pygame.K_SCROLLLOCK: Command.ALL_KEYS,
 }
-_WITH_SHIFT = {Command.FRAME: Command.BACK, Command.WRITE: Command.INSTRUCTION}
+_WITH_SHIFT = {Command.FRAME: Command.BACK, Command.WRITE: Command.INSTRUCTION, Command.LINE: Command.SOURCE}
 _BY_CHORD = {command.chord: command for command in Command}
 
 

@@ -48,6 +48,7 @@ class Transport:
             Command.LINE: session.step_line,
             Command.WRITE: session.step_write,
             Command.INSTRUCTION: session.controls.step_instruction,
+            Command.SOURCE: session.controls.step_source,
         }
         steps[command]()
         self._after_step()

@@ -148,6 +148,8 @@ class Window:
         presenter.is_stale = True
         if command is Command.INSTRUCTION and not controls.cpu_speed:
             self._say("Only a DOS binary has instructions to step: F6 steps a Python program by writes")
+        elif command is Command.SOURCE and not controls.has_lines:
+            self._say("Only a listing, or a binary with debug information, has lines to step")
         elif command in REPEATING:
             transport.paused, self._pause_at = True, None
             try:

@@ -12,7 +12,7 @@ from vga.x86.instructions.coprocessor import execute_x87
 from vga.x86.observers.sites import current_site
 
 _ENTRIES = (run, execute_rare, execute_x87, load_with_care, store_with_care, current_site)  # as `state` numbers them
-_NOT_COMPILED = ("__init__", "build", "cpu", "host", "opcode_map", "registers", "observers/bulk_writes")
+_NOT_COMPILED = ("__init__", "build", "cpu", "host", "opcode_map", "registers", "sweep", "observers/bulk_writes")
 
 
 @cache

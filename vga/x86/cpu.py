@@ -19,7 +19,7 @@ from vga.x86.opcode_map import packed_opcode_map
 from vga.x86.polling import SHORTEST_INTERVAL
 from vga.x86.registers import NamedRegisters
 
-_FILLER_WORD = parts.Instruction.filler_low.offset // 8  # type: ignore[attr-defined]
+_FILLER_WORD, _SITE_WORD = (getattr(parts.Instruction, name).offset // 8 for name in ("filler_low", "site"))
 
 
 class Site(NamedTuple):
@@ -31,6 +31,8 @@ class Site(NamedTuple):
     """Its bytes as they were then. Empty if it was rewritten more often than is kept."""
     caller: int
     """The site of the call or the interrupted instruction that led there; 0 for none."""
+    was_interrupted: bool
+    """As a caller: it made no call, but an IRQ came before it."""
 
 
 class Cpu(NamedRegisters):
@@ -102,7 +104,7 @@ class Cpu(NamedRegisters):
 
     def interrupt(self, vector: int) -> None:
         """Push FLAGS, CS and IP and go to the vector's handler, as INT does."""
-        self._host.lend(interrupts.interrupt, self._state, vector & 0xFF)
+        self._host.lend(interrupts.interrupt, self._state, vector & 0xFF, 0)
 
     # For a debugger. Its callbacks come inside `run`, between instructions, and may hold the session.
 
@@ -147,5 +149,11 @@ class Cpu(NamedRegisters):
     def site(self, number: int) -> Site:
         """What a number from `here`, or in a tag, stands for."""
         row = self._sites[number]
-        code = row[sites.CODE_LOW : sites.CODE_HIGH + 1].tobytes()[: row[sites.LENGTH]]
-        return Site(*divmod(int(row[sites.PLACE]), 0x10000), code, int(row[sites.CALLER]))
+        was_interrupted, length = divmod(int(row[sites.LENGTH]), parts.INTERRUPTED)
+        code = row[sites.CODE_LOW : sites.CODE_HIGH + 1].tobytes()[:length]
+        return Site(*divmod(int(row[sites.PLACE]), 0x10000), code, int(row[sites.CALLER]), bool(was_interrupted))
+
+    def renumber_sites(self) -> int:
+        """Give each site that is met from now on a new number. Returns the lowest of those."""
+        self._site_index[:] = self._cache[:, _SITE_WORD] = 0
+        return self._state.site_count

@@ -10,7 +10,7 @@ from vga.x86.memory import linear
 from vga.x86.observers.calls import stack_slot
 from vga.x86.polling import begin_probe, choose_store_path, continue_probe, schedule_probe
 from vga.x86.requests import ACKNOWLEDGE_INTERRUPT, CALL_DEBUGGER, RING_ALARMS, ask
-from vga.x86.state import BREAKPOINT_HASH_MASK, CS, RUNNING, STEPPED, CpuRecord, Instruction, lease_of
+from vga.x86.state import BREAKPOINT_HASH_MASK, CS, INTERRUPTED, RUNNING, STEPPED, CpuRecord, Instruction, lease_of
 
 FROM_KEYBOARD = 0x100  # added to the vector that answers ACKNOWLEDGE_INTERRUPT
 
@@ -80,4 +80,4 @@ def _attend(cpu: CpuRecord) -> bool:
 def _take_interrupt(cpu: CpuRecord, vector: int) -> None:
     _fetch(cpu)  # blame gives the interrupted instruction as the handler's caller
     end_bulk_write(cpu)
-    interrupt(cpu, vector)
+    interrupt(cpu, vector, INTERRUPTED)

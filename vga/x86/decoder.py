@@ -34,7 +34,7 @@ def fetch(cpu: CpuRecord) -> Instruction:
     is_known = low | instruction.filler_low == instruction.code_low
     is_known &= high | instruction.filler_high == instruction.code_high
     if not (is_known or cpu.repeating):  # a string instruction that overwrites itself still runs to its end
-        _decode(cpu, instruction, low, high)
+        decode(cpu, instruction, low, high)
     return instruction
 
 
@@ -62,7 +62,7 @@ def _take(instruction: Instruction, count: int) -> int:
 
 
 @compiled
-def _decode(cpu: CpuRecord, instruction: Instruction, low: int, high: int) -> None:
+def decode(cpu: CpuRecord, instruction: Instruction, low: int, high: int) -> None:
     instruction.code_low, instruction.code_high, instruction.length = low, high, 0
     instruction.immediate = instruction.second_immediate = instruction.modrm = instruction.site = 0
     instruction.scale = instruction.displacement = 0

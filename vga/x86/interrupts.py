@@ -11,12 +11,12 @@ INTERRUPT_TABLE = 1  # in `CpuRecord.table_bases`
 
 
 @compiled
-def interrupt(cpu: CpuRecord, vector: int) -> None:
-    """Push FLAGS, CS and IP, and go to a handler."""
+def interrupt(cpu: CpuRecord, vector: int, mark: int) -> None:
+    """Push FLAGS, CS and IP, and go to a handler. `mark` is for `note_call`."""
     push(cpu, read_flags(cpu), 16)
     push(cpu, cpu.segments[CS], 16)
     push(cpu, cpu.ip, 16)
-    note_call(cpu)
+    note_call(cpu, mark)
     cpu.control_flags &= ~(INTERRUPT | TRAP | ALIGNMENT_CHECK)
     cpu.single_step_due = cpu.repeating = 0
     handler = load(cpu, cpu.table_bases[INTERRUPT_TABLE] + 4 * vector, 32)
@@ -27,4 +27,4 @@ def interrupt(cpu: CpuRecord, vector: int) -> None:
 def fault(cpu: CpuRecord, vector: int) -> None:
     """An interrupt that returns to the instruction under way, and not to the next."""
     cpu.ip = cpu.place & 0xFFFF
-    interrupt(cpu, vector)
+    interrupt(cpu, vector, 0)

@@ -21,7 +21,8 @@ RUNNING, TRAPPED, PROTECTED_MODE, STEPPED, FAILED = range(5)  # why `run` return
 FIRST_SEGMENT_WORD, IP_WORD, VISIBLE_WORDS = 9, 15, 21
 CACHED_INSTRUCTIONS = 8192
 BREAKPOINT_HASH_MASK = 0xFFFFF
-MOST_CALLS = 48
+MOST_CALLS = 32768  # as many as a 16-bit stack holds
+INTERRUPTED = 0x100
 MOST_JOURNALED = 48
 MOST_BULK_PARTS = 2048
 
@@ -65,7 +66,7 @@ class Call(Record):
     place: int  # CS:IP of the instruction that called, or that was interrupted
     code_low: int
     code_high: int
-    length: int
+    length: int  # plus INTERRUPTED, if the instruction did not call
     site: int  # the call's blame site; 0 until a traced write needs it
 
 

@@ -1,11 +1,12 @@
-"""Holds a binary between two instructions: for a step, or at a breakpoint on an instruction."""
+"""Holds a binary between two instructions: for a step, or at a breakpoint on an instruction or a line."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from vga.debug.breakpoints.kinds import Breakpoint, Hit, OnInstruction
+from vga.debug.breakpoints.kinds import Breakpoint, Hit, Next, OnCode, OnInstruction, OnLine
 from vga.debug.cpu_state import CpuState, Execution
-from vga.debug.tracing.locations import Locator
+from vga.debug.symbols.loaded import is_named
+from vga.debug.tracing.x86_locator import X86Locator
 from vga.machine.memory.memory_map import MEMORY_MAP, ROM
 from vga.x86.cpu import Cpu
 
@@ -16,14 +17,15 @@ _STACK_REACH = range(-32, 512)
 class InstructionWatch:
     """A step passes over the ROM, so a call of the BIOS or DOS is one instruction, and their interrupts go unseen."""
 
-    def __init__(self, cpu: Cpu, locator: Locator, hold: Callable[[Hit], None]) -> None:
-        self._cpu, self._locator = cpu, locator
+    def __init__(self, cpu: Cpu, locator: X86Locator, hold: Callable[[Hit], None]) -> None:
+        self._cpu, self._locator, self.symbols = cpu, locator, locator.symbols
         self._hold: Callable[[Hit], None] | None = hold
         self._shell_segment = cpu.cs  # DOS's shell runs first, and loads the program
         self.code_segment: int | None = None  # CS at the program's first instruction, once that has come
-        self._wanted: list[OnInstruction] = []
-        self._by_address: dict[int, OnInstruction] = {}
-        self._is_stepping = self._is_holding = False
+        self._wanted: list[OnCode] = []
+        self._by_address: dict[int, OnCode | None] = {}  # None where only a step by line holds
+        self._until: Next | None = None
+        self._is_holding = False
         self._run_number = 0
 
     @property
@@ -34,35 +36,44 @@ class InstructionWatch:
     @property
     def execution(self) -> Execution:
         """Where the CPU is now."""
-        return Execution(self._locator.here(), self._cpu.place, self._is_holding, self.code_segment)
+        return Execution(self._locator.here(), self._cpu.place, self._is_holding, self.code_segment, self.symbols.era)
 
     def is_on_stack(self, address: int) -> bool:
         """Whether a linear address is near the top of the stack."""
         return address - (16 * self._cpu.ss + (self._cpu.sp or 0x10000)) in _STACK_REACH
 
-    def prepare(self, breakpoints: Iterable[Breakpoint], step: bool) -> None:
-        """Before each run: say where to hold. With `step`, that is also before the program's next instruction."""
-        self._wanted = [point for point in breakpoints if isinstance(point, OnInstruction)]
-        self._is_stepping = step
+    def prepare(self, breakpoints: Iterable[Breakpoint], until: Next | None) -> None:
+        """Before each run: say where to hold."""
+        wanted = [point for point in breakpoints if isinstance(point, OnCode)]
+        is_new = (wanted, until) != (self._wanted, self._until)
+        self._wanted, self._until, self.symbols.on_change = wanted, until, self._place_breakpoints
         self._run_number += 1
-        self._place_breakpoints()
+        if is_new:
+            self._place_breakpoints()
         self._ask_for_next_instruction()
 
     def unplug(self) -> None:
         """Never hold again: the session is closing."""
-        self._hold = None
+        self._hold = self.symbols.on_change = None
         self._cpu.break_at((), None)
         self._cpu.before_next_instruction(None)
 
     def _place_breakpoints(self) -> None:
-        placed = ((point.address(self.code_segment), point) for point in self._wanted)
-        by_address = {address: point for address, point in placed if address is not None}
+        by_address: dict[int, OnCode | None] = {}
+        lines = [point for point in self._wanted if isinstance(point, OnLine)]
+        for start, source, line in self.symbols.line_starts() if lines or self._until is Next.LINE else ():
+            met = next((point for point in lines if point.line == line and is_named(source, point.file)), None)
+            if met or self._until is Next.LINE:
+                by_address[start] = met
+        for point in self._wanted:
+            if isinstance(point, OnInstruction) and (address := point.address(self.code_segment)) is not None:
+                by_address[address] = point
         if by_address != self._by_address:
             self._by_address = by_address
             self._cpu.break_at(by_address, self._at_breakpoint)
 
     def _ask_for_next_instruction(self) -> None:
-        is_wanted = self._is_stepping or self.code_segment is None
+        is_wanted = self._until is Next.INSTRUCTION or self.code_segment is None
         self._cpu.before_next_instruction(partial(self._before_instruction, self._run_number) if is_wanted else None)
 
     @property
@@ -78,7 +89,7 @@ class InstructionWatch:
             return
         self._note_start()
         point = self._by_address.get(self._address)  # `_note_start` may just have placed a breakpoint here
-        if point or (self._is_stepping and MEMORY_MAP.kind_at(self._address) != ROM):
+        if point or (self._until is Next.INSTRUCTION and MEMORY_MAP.kind_at(self._address) != ROM):
             self._hold_for(point)
         else:
             self._ask_for_next_instruction()
@@ -89,8 +100,9 @@ class InstructionWatch:
             self.code_segment = self._cpu.cs
             self._place_breakpoints()
 
-    def _hold_for(self, point: OnInstruction | None) -> None:
+    def _hold_for(self, point: OnCode | None) -> None:
         if self._hold:
             self._is_holding = True
-            self._hold(Hit(self._locator.stack(self._locator.here()), point, "held before the instruction"))
+            thing = "line" if isinstance(point, OnLine) or (not point and self._until is Next.LINE) else "instruction"
+            self._hold(Hit(self._locator.stack(self._locator.here()), point, f"held before the {thing}"))
             self._is_holding = False

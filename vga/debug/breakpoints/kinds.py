@@ -1,6 +1,8 @@
 """What can hold the machine, and the report of its doing so."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
+from os import PathLike, fspath
 from typing import TypeAlias
 
 from vga.arithmetic import whole
@@ -91,7 +93,26 @@ class OnInstruction:
         return f"ip {self.offset:04X}h" if self.segment is None else f"ip {self.segment:04X}:{self.offset:04X}"
 
 
-Breakpoint: TypeAlias = AtFrame | OnPixel | OnMemory | OnBuffer | OnPort | OnDac | OnInstruction
+@dataclass(frozen=True)
+class OnLine:
+    """Holds a binary before it runs a line of its source."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"line {self.file}:{self.line}"
+
+
+class Next(Enum):
+    """What a step of a binary holds before."""
+
+    INSTRUCTION = auto()
+    LINE = auto()
+
+
+OnCode: TypeAlias = OnInstruction | OnLine
+Breakpoint: TypeAlias = AtFrame | OnPixel | OnMemory | OnBuffer | OnPort | OnDac | OnCode
 """What `Session.break_at` returns, and `Session.breakpoints` lists."""
 
 
@@ -100,7 +121,7 @@ class Hit(CallSite):
     """Why a session stopped before the end of its step, and at which line of the program."""
 
     breakpoint: Breakpoint | None
-    """The breakpoint that was met; None if it was only `step_write` or `step_instruction` that stopped here."""
+    """The breakpoint that was met; None if it was only a step, such as `step_write`, that stopped here."""
     access: str
     """What happened, in words, such as "wrote 3Fh to port 3C9h"."""
 
@@ -116,10 +137,15 @@ def breakpoint_on(
     port: int | None = None,
     dac: int | None = None,
     ip: int | tuple[int, int] | None = None,
+    line: tuple[str | PathLike[str], int] | None = None,
 ) -> Breakpoint:
     """The breakpoint for the one argument that is given. Raises ValueError if it is out of range."""
-    if sum(given is not None for given in (frame, pixel, address, port, dac, ip)) != 1:
-        raise ValueError("give one of frame, pixel, address, port, dac and ip")
+    if sum(given is not None for given in (frame, pixel, address, port, dac, ip, line)) != 1:
+        raise ValueError("give one of frame, pixel, address, port, dac, ip and line")
+    if line is not None:
+        if not (isinstance(line, tuple | list) and len(line) == 2):
+            raise TypeError(f'a line is a file and a number, as in line=("CUBE.C", 110), not {line!r}')
+        return OnLine(fspath(line[0]), _within("a line", line[1], 1 << 32))
     if frame is not None:
         return AtFrame(_within("a frame", frame, 1 << 40))
     if pixel is not None:

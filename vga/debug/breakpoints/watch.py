@@ -8,7 +8,7 @@ import numpy as np
 from vga.arrays import Bytes, Tags
 from vga.card.memory import PLANE_SIZE
 from vga.debug.breakpoints import kinds
-from vga.debug.breakpoints.kinds import AtFrame, Breakpoint, Hit, OnInstruction, OnMemory, OnPixel
+from vga.debug.breakpoints.kinds import AtFrame, Breakpoint, Hit, OnCode, OnMemory, OnPixel
 from vga.debug.breakpoints.pages import Pages
 from vga.debug.tracing.authors import Authors
 from vga.debug.tracing.video_tags import Cell, slots_at
@@ -52,8 +52,8 @@ class Watch:
 
     @property
     def holds_after_writes(self) -> bool:
-        """Whether there is a breakpoint other than on a frame or an instruction."""
-        return self.every_write or not all(isinstance(point, AtFrame | OnInstruction) for point in self.breakpoints)
+        """Whether there is a breakpoint other than on a frame or on code."""
+        return self.every_write or not all(isinstance(point, AtFrame | OnCode) for point in self.breakpoints)
 
     @property
     def watches_ports(self) -> bool:

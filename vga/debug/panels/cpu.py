@@ -1,14 +1,18 @@
 """A binary's registers, flags, calls and code, for the CPU panel."""
 
 import struct
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from vga.debug.breakpoints.kinds import Breakpoint, OnInstruction
+from vga.debug.breakpoints.kinds import Breakpoint, OnInstruction, OnLine
 from vga.debug.cpu_state import CpuState
 from vga.debug.disassembly import Listing
 from vga.debug.moment import Moment
-from vga.debug.tracing.x86_locator import CodeAddress
+from vga.debug.symbols.loaded import is_named
+from vga.debug.symbols.table import Global, SourceFile
+from vga.debug.symbols.values import in_short
+from vga.debug.tracing.x86_locator import CodeFrame, ListingLine, X86Locator
 from vga.machine.memory.memory_map import MEMORY_MAP
 
 _REGISTER_ROWS = (
@@ -16,6 +20,7 @@ _REGISTER_ROWS = (
     ("esi", "edi", "ebp", "esp"),
     ("cs", "ip", "ds", "es", "fs", "gs", "ss"),
 )
+_LONGEST_NUMBER = 10  # bytes
 _FLAG_BITS = {"OF": 11, "DF": 10, "IF": 9, "TF": 8, "SF": 7, "ZF": 6, "AF": 4, "PF": 2, "CF": 0}
 
 
@@ -53,11 +58,37 @@ class CpuReport:
         assert moment.cpu
         assert moment.execution
         self._moment, self.cpu, self.execution = moment, moment.cpu, moment.execution
-        stack = moment.picture.authors.locator.stack(self.execution.site)
-        self.places = [FarAddress(*call.address) for call in reversed(stack) if isinstance(call, CodeAddress)]
-        current = FarAddress(*self.execution.place)
-        if self.places[:1] != [current]:  # a site leaves out the ROM
-            self.places.insert(0, current)
+        locator = moment.picture.authors.locator
+        assert isinstance(locator, X86Locator)
+        self._symbols, self.frames = locator.symbols, locator.frames(self.execution.site)[::-1]
+        if [frame.at.address for frame in self.frames[:1]] != [self.execution.place]:  # a site leaves out the ROM
+            self.frames.insert(0, CodeFrame(*locator.named(*self.execution.place, site=self.execution.site), False))
+        self.places = [FarAddress(*frame.at.address) for frame in self.frames]
+
+    @property
+    def has_symbols(self) -> bool:
+        return any(image.table.spans for image in self._symbols.images(self.execution.era))
+
+    def line_for(self, level: int) -> ListingLine | None:
+        """The line at that level, or else the one that called it."""
+        for frame in self.frames[level:]:
+            if frame.was_interrupted and frame is not self.frames[level]:
+                break
+            if frame.line:
+                return frame.line
+        return None
+
+    def own_globals(self) -> list[tuple[str, Callable[[], str]]]:
+        """Each name, and what gives the start of its value. Numbers come before arrays and records."""
+        known = [each for each in self._symbols.globals(self.execution.era) if each[0].is_own and each[0].layout]
+        known.sort(
+            key=lambda each: (bool(each[0].layout and each[0].layout.size > _LONGEST_NUMBER), each[0].name.lower())
+        )
+        return [(symbol.name, partial(self._value, symbol, address)) for symbol, address in known]
+
+    def _value(self, symbol: Global, address: int) -> str:
+        assert symbol.layout
+        return in_short(symbol.layout, self._moment.peek_linear(address, symbol.layout.size))
 
     @property
     def own_level(self) -> int:
@@ -89,3 +120,12 @@ class CpuReport:
         points = (point for point in breakpoints if isinstance(point, OnInstruction))
         found = (point for point in points if point.address(self.execution.code_segment) == place.address)
         return next(found, OnInstruction(*place))
+
+    def breakpoint_on(self, source: SourceFile, line: int, breakpoints: list[Breakpoint]) -> OnLine | None:
+        """Likewise for a line. None if it has no code."""
+        points = (point for point in breakpoints if isinstance(point, OnLine))
+        found = (point for point in points if point.line == line and is_named(source.path, point.file))
+        return next(found, OnLine(source.path.name, line)) if self._has_code(source, line) else None
+
+    def _has_code(self, source: SourceFile, line: int) -> bool:
+        return any((source.path, line) in image.table.lines for image in self._symbols.images(self.execution.era))

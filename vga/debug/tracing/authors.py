@@ -59,6 +59,11 @@ class CallSite:
         """For a binary, the instruction's `(cs, ip)`; None for a line of Python, and for DOS's loader."""
         return getattr(self.source, "address", None)
 
+    @property
+    def instruction(self) -> str | None:
+        """For a binary, the disassembly of the instruction at `address`, whether or not it has a line."""
+        return getattr(self.source, "instruction", None)
+
 
 @dataclass(frozen=True)
 class Blame(CallSite):

@@ -17,6 +17,7 @@ import numpy as np
 from vga.debug.tracing.locations import Stack
 from vga.machine.memory.vector_table import VectorTable
 from vga.resources import PACKAGE
+from vga.terminal import relative_to_here
 
 _PACKAGE = f"{PACKAGE}{os.sep}"
 _NUMPY = f"{Path(np.__file__).parent}{os.sep}"
@@ -41,10 +42,7 @@ class SourceLine(NamedTuple):
         return f"{Path(self.file).name}:{self.line} in {self.function}"
 
     def __str__(self) -> str:
-        path = Path(self.file)
-        with contextlib.suppress(OSError, ValueError):  # the working folder may be elsewhere, or deleted
-            path = path.relative_to(Path.cwd())
-        return f"{path}:{self.line} in {self.function}"
+        return f"{relative_to_here(Path(self.file))}:{self.line} in {self.function}"
 
 
 LineTable = list[tuple[int, int]]  # (first instruction, line), in order

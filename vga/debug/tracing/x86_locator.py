@@ -1,11 +1,14 @@
-"""Places in a binary: instructions, at CS:IP."""
+"""Places in a binary: instructions at CS:IP and, where it has symbols, lines of its source."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from vga.arrays import Cells
 from vga.debug.disassembly import LONGEST_INSTRUCTION, disassemble
-from vga.debug.tracing.locations import Stack
+from vga.debug.symbols.loaded import Symbols
+from vga.debug.symbols.table import SourceFile, routine_before
+from vga.debug.tracing.locations import Location, Stack
+from vga.debug.tracing.python_locator import SourceLine
 from vga.machine.memory.memory_map import MEMORY_MAP, RAM
 
 if TYPE_CHECKING:
@@ -26,7 +29,9 @@ class CodeAddress:
     """The instruction's bytes when it was executed."""
     loaded_from: str | None = field(default=None, compare=False)
     """For a call that had DOS read a file into memory, the file's name."""
-    line = 0  # a binary has no lines
+    routine: str = field(default="", compare=False)
+    """The name of the routine that holds it, if that is known."""
+    line = 0
 
     @property
     def address(self) -> tuple[int, int]:
@@ -43,13 +48,69 @@ class CodeAddress:
         )
 
     @property
-    def brief(self) -> str:
-        return f"{self.cs:04X}:{self.ip:04X}"
+    def instruction(self) -> str:
+        return self.text
 
-    function = brief  # a binary has no names
+    @property
+    def brief(self) -> str:
+        return f"{self.cs:04X}:{self.ip:04X}" + f" in {self.routine}" * bool(self.routine)
+
+    @property
+    def function(self) -> str:
+        return self.routine or self.brief
+
+    @property
+    def call_target(self) -> int | None:
+        """The offset that it calls, if that is written in it."""
+        if self.code[:1] not in (b"\xe8", b"\x9a"):
+            return None
+        return int.from_bytes(self.code[1:3], "little") + (self.ip + 3) * (self.code[0] == 0xE8) & 0xFFFF
 
     def __str__(self) -> str:
         return self.brief
+
+
+@dataclass(frozen=True)
+class ListingLine:
+    """The `Location` of a line of a binary's source."""
+
+    file: str
+    line: int
+    function: str
+    source: SourceFile = field(compare=False, repr=False)
+    at: CodeAddress = field(compare=False, repr=False)
+    """The instruction. For the innermost line it is the one that made the access, which may be in a library."""
+
+    @property
+    def text(self) -> str:
+        return self.source.text(self.line).strip() if self.source.lines else self.instruction
+
+    @property
+    def address(self) -> tuple[int, int]:
+        return self.at.address
+
+    @property
+    def instruction(self) -> str:
+        return self.at.text
+
+    @property
+    def loaded_from(self) -> str | None:
+        return self.at.loaded_from
+
+    @property
+    def brief(self) -> str:
+        return SourceLine(self.file, self.line, self.function).brief
+
+    def __str__(self) -> str:
+        return str(SourceLine(self.file, self.line, self.function))
+
+
+class CodeFrame(NamedTuple):
+    """One level of the calls."""
+
+    at: CodeAddress
+    line: ListingLine | None
+    was_interrupted: bool
 
 
 @dataclass(frozen=True)
@@ -72,8 +133,11 @@ class X86Locator:
     While DOS's `memory` is loading a file, the site is one that stands for the CPU's site and that file together.
     """
 
-    def __init__(self, cpu: "Cpu", cells: Cells, file: str, memory: "DosMemory | None" = None) -> None:
+    def __init__(
+        self, cpu: "Cpu", cells: Cells, file: str, memory: "DosMemory | None" = None, symbols: Symbols | None = None
+    ) -> None:
         self._cpu, self._cells, self._file, self._memory = cpu, cells, file, memory
+        self.symbols = symbols or Symbols("", lambda path: None, cpu.renumber_sites)
         self._loads: list[tuple[int, str]] = []
         self._load_sites: dict[tuple[int, str], int] = {}
 
@@ -88,25 +152,55 @@ class X86Locator:
         return self._load_sites.get(load, site)
 
     def stack(self, site: int) -> Stack:
-        if site not in _LOAD_SITES:
-            return self._instructions(site)
-        site, name = self._loads[site - _LOAD_SITES.start]
-        *callers, call = self._instructions(site)
-        return (*callers, ProgramStart(self._file, name) if call.is_in_rom else replace(call, loaded_from=name))
+        """The lines, if the code under way has any: start-up code and libraries are left out. Or else instructions."""
+        site, name = self._loads[site - _LOAD_SITES.start] if site in _LOAD_SITES else (site, None)
+        frames = self.frames(site)
+        innermost = replace(frames[-1].at, loaded_from=name)
+        if name and innermost.is_in_rom:
+            return (*(frame.at for frame in frames[:-1]), ProgramStart(self._file, name))
+        # The line that an IRQ interrupted has no part in what the handler does.
+        handler = max((level for level, frame in enumerate(frames[:-1], 1) if frame.was_interrupted), default=0)
+        if any(frame.line for frame in frames[handler:]):
+            *callers, line = (frame.line for frame in frames if frame.line)
+            return (*callers, replace(line, at=innermost))
+        return (*(frame.line or frame.at for frame in frames[:-1]), innermost)
 
-    def _instructions(self, site: int) -> tuple[CodeAddress, ...]:
-        places = []
+    def frames(self, site: int) -> list[CodeFrame]:
+        """Every instruction of a site, outermost first. An IRQ in the ROM counts as one at the call that led there."""
+        sites = []
         while site:
-            cs, ip, code, site = self._cpu.site(site)
-            places.append(CodeAddress(self._file, cs, ip, code))
-        return tuple(reversed(places))
+            sites.append((site, found := self._cpu.site(site)))
+            site = found.caller
+        frames: list[CodeFrame] = []
+        for number, (cs, ip, code, _, was_interrupted) in reversed(sites):
+            if frames and was_interrupted and MEMORY_MAP.is_rom(cs, ip):
+                frames[-1] = frames[-1]._replace(was_interrupted=True)
+            else:
+                entry = frames[-1].at.call_target if frames and not frames[-1].was_interrupted else None
+                frames.append(CodeFrame(*self.named(cs, ip, code, number, entry), was_interrupted))
+        return frames
 
-    def handler_of(self, vector: int) -> CodeAddress | None:
+    def named(
+        self, cs: int, ip: int, code: bytes = b"", site: int | None = None, entry: int | None = None
+    ) -> tuple[CodeAddress, ListingLine | None]:
+        """An instruction, and its line. `entry` is where its routine was entered, which shows one that has no name."""
+        at, address = CodeAddress(self._file, cs, ip, code), MEMORY_MAP.linear(cs, ip)
+        if not (image := self.symbols.image_at(address, site)):
+            return at, None
+        if span := image.table.span_at(address - image.start):
+            source, at = image.table.sources[span.file], replace(at, routine=span.function)
+            return at, ListingLine(str(source.path), span.line, span.function, source, at)
+        routine = routine_before(image.table.routines, cs - image.start // 16, ip)
+        is_named = routine and not (entry is not None and routine.offset < entry <= ip)
+        return replace(at, routine=routine.name) if routine and is_named else at, None
+
+    def handler_of(self, vector: int) -> Location | None:
         cs, ip = divmod(int.from_bytes(self._cells[4 * vector : 4 * vector + 4], "little"), 0x10000)
         address = MEMORY_MAP.linear(cs, ip)
         if not address or MEMORY_MAP.kind_at(address) != RAM:
             return None
-        return CodeAddress(self._file, cs, ip, bytes(self._cells[address : address + LONGEST_INSTRUCTION]))
+        at, line = self.named(cs, ip, bytes(self._cells[address : address + LONGEST_INSTRUCTION]))
+        return line or at
 
     def let_go(self) -> None:
         pass

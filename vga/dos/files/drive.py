@@ -1,6 +1,7 @@
 """Drive C:, which is the program's folder with the program's changes laid over it."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path, PureWindowsPath
@@ -8,15 +9,15 @@ from typing import NamedTuple
 
 from vga.dos.files import names
 from vga.dos.files.errors import DosError, Error
-from vga.dos.files.host import HostFolder
 from vga.dos.files.keeping import Drafter, keep_files
+from vga.dos.files.shelf import Parts, Shelf, ShelfFile, dos_path
 from vga.dos.files.tree import ARCHIVE, DIRECTORY, READ_ONLY, SETTABLE, VOLUME_LABEL, File, Folder, Space, Stamp
 
 CAPACITY = 256 << 20
 """How many bytes a program may write before the disk is full."""
 
 DRIVE_C = 3  # where 0 is the current drive and 1 is A:
-_LONGEST_DIRECTORY = 63  # function 47h's buffer holds this and a zero
+LONGEST_DIRECTORY = 63  # function 47h's buffer holds this and a zero
 _MOST_MISSING = 100
 # Programs open these to learn whether a driver is loaded.
 _DRIVERS = {"EMMXXXX0", "EMMQXXX0", "$MMXXXX0", "XMSXXXX0", "QEMM386$", "386MAX$$", "MS$MOUSE", "SMARTAAR", "MSCD001"}
@@ -50,18 +51,18 @@ class ResolvedPath(NamedTuple):
 
 
 class Drive:
-    """`folder` as C:\\. It reads nothing outside that folder, and changes nothing on the host except by `keep`.
+    """`top` as C:\\. It reads nothing outside that folder, and changes nothing on the host except by `keep`.
 
     Paths are as a program gives them: in any case, and from the current directory. Failures raise `DosError`.
     """
 
-    def __init__(self, folder: str | os.PathLike[str], capacity: int = CAPACITY) -> None:
-        self.folder = Path(os.path.realpath(folder))
+    def __init__(self, top: Shelf, capacity: int = CAPACITY) -> None:
         self.space = Space(capacity)
-        self.current: tuple[str, ...] = ()
-        self._host = HostFolder("", (self.folder,))
-        self.root = Folder(self.space, self._host)
-        self._missing: dict[str, None] = {}
+        self.current: Parts = ()
+        self.spares: dict[str, Parts] = {}
+        """By name, files that are opened in place of one that the current directory lacks."""
+        self._top, self.root = top, Folder(self.space, top)
+        self._missing: dict[str, str] = {}  # as the program spelled them, by their paths from the root
         self._numbered: dict[int, Folder] = {}
         self._numbers = count(1)
 
@@ -75,12 +76,17 @@ class Drive:
         """The last 100 files that the program looked for in vain, and has not made or found since, oldest first."""
         return list(self._missing)
 
-    def keep(self, folder: str | os.PathLike[str], draft: Drafter) -> list[Path]:
-        """Write the files of `written` under `folder` by means of `draft`, and give their paths.
+    @property
+    def missing_as_spelled(self) -> list[str]:
+        return list(self._missing.values())
+
+    def keep(self, folder: str | os.PathLike[str], draft: Drafter, others: Mapping[Parts, bytes]) -> dict[str, Path]:
+        """Write `others` and the files of `written` under `folder` by means of `draft`, and say where each went.
 
         None goes through a link or replaces a file. An OSError names the failures, once the rest are kept.
         """
-        return keep_files(self.root.changed_files(), Path(folder), draft, self.folder)
+        files: dict[Parts, bytes | bytearray] = {**others, **dict(self.root.changed_files())}
+        return dict(zip(map("\\".join, files), keep_files(files, Path(folder), draft, self._top.path), strict=True))
 
     def read(self, path: str, limit: int = 16 << 20) -> bytes:
         """A file's contents, up to `limit` bytes."""
@@ -94,13 +100,13 @@ class Drive:
 
     def full_path(self, path: str) -> str:
         """A path as `C:\\FOLDER\\NAME.EXT`, in 8.3 names. Nothing along it need exist, and `*` turns into `?`s."""
-        return "C:\\" + "\\".join(self._walk(path)[1])
+        return dos_path(self._walk(path)[1])
 
-    def path_of(self, host_name: str) -> str:
-        """The full path of the root's entry that has this host name, even if others differ from it only in case."""
-        if (name := self._host.short_name(host_name)) is None:
-            raise DosError(Error.FILE_NOT_FOUND)
-        return f"C:\\{name}"
+    def original(self, path: str) -> ShelfFile | None:
+        """The user's own file at that path, if it is there and unchanged. Asking does not add to `missing`."""
+        with suppress(DosError):
+            return entry.host if isinstance(entry := self.locate(path).entry, File) and entry.data is None else None
+        return None
 
     def locate(self, path: str, wildcards: bool = False) -> ResolvedPath:
         """Follow a path, all of which must exist but for its last name."""
@@ -121,6 +127,8 @@ class Drive:
         """
         try:
             place = self.locate(path)
+            if place.name in self.spares and place.entry is None and place.parts[:-1] == self.current:
+                place = self.locate(dos_path(self.spares[place.name]))
             if not place.device and place.entry is None:
                 raise DosError(Error.FILE_NOT_FOUND)
         except DosError:
@@ -128,7 +136,9 @@ class Drive:
             raise
         if self._missing and isinstance(place.entry, File):
             found = place.name, names.upper(PureWindowsPath(path).name)  # the second may be the host's long name
-            self._missing = {each: None for each in self._missing if PureWindowsPath(each).name not in found}
+            self._missing = {
+                each: spelled for each, spelled in self._missing.items() if PureWindowsPath(each).name not in found
+            }
         return place
 
     def file_at(self, place: ResolvedPath, to_change: bool = False) -> File:
@@ -221,7 +231,7 @@ class Drive:
     def _locate_directory(self, path: str) -> ResolvedPath:
         folder, parts = self._walk(path)
         joined = "\\".join(parts)
-        if folder is None or "?" in joined or len(joined) > _LONGEST_DIRECTORY:
+        if folder is None or "?" in joined or len(joined) > LONGEST_DIRECTORY:
             raise DosError(Error.PATH_NOT_FOUND)
         return ResolvedPath(folder, parts)
 
@@ -251,12 +261,13 @@ class Drive:
                 words.append(word)
         return words
 
-    def _note_missing(self, path: str) -> None:
+    def _note_missing(self, spelled: str) -> None:
+        path = spelled
         with suppress(DosError):
             path = "\\".join(self._words(path))
         path = names.upper(path)
         if path and path.rpartition("\\")[2] not in _DRIVERS:
-            self._missing[path] = None
+            self._missing[path] = spelled
             if len(self._missing) > _MOST_MISSING:
                 del self._missing[next(iter(self._missing))]
 

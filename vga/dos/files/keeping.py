@@ -1,7 +1,7 @@
 """Writes a program's files to the host, when the user asks for them."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
 from itertools import count
 from pathlib import Path
@@ -16,13 +16,12 @@ _MOST_SHOWN = 10
 
 
 def keep_files(
-    files: Iterable[tuple[tuple[str, ...], bytearray]], folder: Path, draft: Drafter, own_folder: Path
+    contents: Mapping[tuple[str, ...], bytes | bytearray], folder: Path, draft: Drafter, own_folder: Path
 ) -> list[Path]:
     """Write the files under `folder`, and give their paths in order. Then raise one OSError that names any failures.
 
     Nothing tells an earlier run's file from a stranger's, so no file is replaced: where NAME is taken, NAME-2 is used.
     """
-    contents = dict(files)
     destination = _Destination(Path(os.path.realpath(folder)), own_folder, contents)
     kept, failures = [], []
     for parts, data in contents.items():
@@ -51,7 +50,7 @@ class _Destination:
         self._programs_names = {name for parts in all_parts for name in parts}
         self._listings: dict[Path, dict[str, str]] = {}
 
-    def path_for(self, parts: tuple[str, ...], data: bytearray) -> Path:
+    def path_for(self, parts: tuple[str, ...], data: bytes | bytearray) -> Path:
         """Where a file goes: to a path that is free, or that holds this data already. It goes through no link."""
         path = self._folder
         for name in parts[:-1]:
@@ -91,7 +90,7 @@ def _spelled_for_host(character: str) -> str:
     return character
 
 
-def _holds(file: Path, data: bytearray) -> bool:
+def _holds(file: Path, data: bytes | bytearray) -> bool:
     with suppress(OSError):  # it is locked, or is not ours to read
         return file.is_file() and file.stat().st_size == len(data) and file.read_bytes() == data
     return False

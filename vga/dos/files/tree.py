@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vga.dos.files.errors import DosError, Error
-from vga.dos.files.host import HostFile, HostFolder
+from vga.dos.files.shelf import Shelf, ShelfFile
 
 READ_ONLY, HIDDEN, SYSTEM, VOLUME_LABEL, DIRECTORY, ARCHIVE, DEVICE = (1 << bit for bit in range(7))
 SETTABLE = READ_ONLY | HIDDEN | SYSTEM | ARCHIVE
@@ -45,12 +45,12 @@ class Space:
 class File:
     """A file's contents, attributes and stamp. `data` is None while the contents are still the host's."""
 
-    def __init__(self, space: Space, host: HostFile | None = None) -> None:
+    def __init__(self, space: Space, host: ShelfFile | None = None) -> None:
         self.attributes = ARCHIVE
         self.stamp = HOST_STAMP
         self.data: bytearray | None = None
         self._space = space
-        self._host = host
+        self.host = host
         self._clusters = 0
         self._users = 1  # its directory entry, and each opening
 
@@ -59,14 +59,14 @@ class File:
         """In bytes."""
         if self.data is not None:
             return len(self.data)
-        return self._host.size if self._host else 0
+        return self.host.size if self.host else 0
 
     def read(self, position: int, count: int) -> bytes:
         """Up to `count` bytes."""
         if self.data is not None:
             return bytes(self.data[position : position + count])
         position = min(position, self.size)
-        return self._host.read(position, min(count, self.size - position)) if self._host else b""
+        return self.host.read(position, min(count, self.size - position)) if self.host else b""
 
     def write(self, position: int, data: bytes) -> int:
         """Store as much as the disk has room for, and say how much that was. A gap before it fills with zeros."""
@@ -102,7 +102,7 @@ class File:
         self._users -= 1
         if not self._users:
             self._space.take(-self._clusters)
-            self.data, self._host, self._clusters = None, None, 0
+            self.data, self.host, self._clusters = None, None, 0
 
     @property
     def _room(self) -> int:
@@ -114,7 +114,7 @@ class Folder:
 
     size = 0
 
-    def __init__(self, space: Space, host: HostFolder | None = None) -> None:
+    def __init__(self, space: Space, host: Shelf | None = None) -> None:
         self.attributes = DIRECTORY
         self.stamp = HOST_STAMP
         self.host = host
@@ -122,23 +122,32 @@ class Folder:
         self._space = space
         self._known: dict[str, File | Folder] = {}
         self._removed: set[str] = set()  # names under which the host's entry no longer shows
+        self._unlisted: set[str] = set()
         self._slots: list[str | None] | None = None
 
     def get(self, name: str) -> "File | Folder | None":
         """What has this 8.3 name."""
         if name not in self._known and name not in self._removed and self.host and (found := self.host.find(name)):
-            entry = File(self._space, found) if isinstance(found, HostFile) else Folder(self._space, found)
-            if found.name.startswith("."):
-                entry.attributes |= HIDDEN
-            self._known[name] = entry
+            self._take(name, found)
         return self._known.get(name)
+
+    def mount(self, name: str, found: ShelfFile | Shelf) -> None:
+        """Before the run: show this under a name, in place of any entry of the host's. Wildcards do not find it."""
+        self._take(name, found)
+        self._unlisted.add(name)
+
+    def _take(self, name: str, found: ShelfFile | Shelf) -> None:
+        entry = File(self._space, found) if isinstance(found, ShelfFile) else Folder(self._space, found)
+        if found.name.startswith("."):
+            entry.attributes |= HIDDEN
+        self._known[name] = entry
 
     @property
     def slots(self) -> list[str | None]:
         """The names in the order of a search: sorted at first, and then each stays put so that none is skipped."""
         if self._slots is None:
             from_host = self.host.listing.keys() - self._removed if self.host else set()
-            self._slots = [*sorted(from_host | self._known.keys())]
+            self._slots = [*sorted(from_host | self._known.keys() - self._unlisted)]
         return self._slots
 
     def add(self, name: str, entry: "File | Folder") -> None:
@@ -165,6 +174,7 @@ class Folder:
                 yield (name,), entry.data
 
     def _forget(self, name: str) -> "File | Folder":
+        self._unlisted.discard(name)
         if self.host and self.host.find(name):
             self._removed.add(name)
         return self._known.pop(name)

@@ -4,8 +4,8 @@ The behaviour is that of Microsoft's published MS-DOS 4.0, except where a commen
 CHOICE came later, so they follow what DOS 6's manual is remembered to say.
 """
 
-from vga.dos.shell.environment import VARIABLES
+from vga.dos.shell.environment import first_variables
 from vga.dos.shell.interpreter import Shell
 from vga.dos.shell.launcher import shell_program
 
-__all__ = ["VARIABLES", "Shell", "shell_program"]
+__all__ = ["Shell", "first_variables", "shell_program"]

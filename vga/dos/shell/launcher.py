@@ -12,6 +12,7 @@ from vga.dos.errors import ARENA_DESTROYED, BAD_FORMAT, INSUFFICIENT_MEMORY, Fat
 from vga.dos.executable import LONGEST_READ, Executable, Unloadable, WindowsProgram, read_executable
 from vga.dos.files import DosError, parse_name
 from vga.dos.kernel import Kernel
+from vga.dos.kinds import PROGRAM_SUFFIXES
 from vga.dos.processes import PSP_PARAGRAPHS, SHELL_PATH
 from vga.dos.rom import SEGMENT
 from vga.dos.shell.environment import ENVIRONMENT_SIZE, Environment
@@ -23,7 +24,6 @@ LONGEST_TAIL = 126
 # Offsets in the shell's own segment. Its stack lies below the environment that it passes on.
 _PATH, _TAIL, _FCBS, _PARAMETERS, _VARIABLES = 0x110, 0x190, 0x210, 0x230, 0x600
 _SECOND_64_KIB = 0x1000  # a segment
-_EXTENSIONS = (".COM", ".EXE", ".BAT")
 _PROBLEMS = {INSUFFICIENT_MEMORY: "there is too little memory", ARENA_DESTROYED: "DOS's memory blocks were overwritten"}
 _COMPLAINTS = {INSUFFICIENT_MEMORY: "Program too big to fit in memory", BAD_FORMAT: "Error in EXE file"}  # EXEC_ERR's
 
@@ -45,7 +45,9 @@ class Launcher:
         """The program or batch file that a command means, in the current folder or along the PATH."""
         if PureWindowsPath(name.upper()).name in ("COMMAND", "COMMAND.COM"):
             return SHELL_PATH
-        names = [name] if name.upper().endswith(_EXTENSIONS) else [name + extension for extension in _EXTENSIONS]
+        names = (
+            [name] if name.upper().endswith(PROGRAM_SUFFIXES) else [name + extension for extension in PROGRAM_SUFFIXES]
+        )
         folders = [] if re.search(r"[\\:]", name) else self._environment.variables.get("PATH", "").split(";")
         paths = [*names, *(str(PureWindowsPath(folder, name)) for folder in folders for name in names)]
         return next(filter(self._kernel.drive.is_file, paths), None)

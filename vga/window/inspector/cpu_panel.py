@@ -9,18 +9,20 @@ from vga.debug.panels.cpu import CpuReport, FarAddress, register_rows
 from vga.window import painter as theme
 from vga.window.commands import Command
 from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Panel, PanelPainter
+from vga.window.inspector.source_view import SourceView
 from vga.window.monitor import OnShow
 from vga.window.painter import CELL, LINE, shortened
 
 _ADDRESS, _BYTES, _TEXT = (MARGIN + columns * CELL for columns in (3, 14, 29))
 _BYTES_COLUMNS = 14
 _CALL_ROWS, _STACK_WORDS, _WHEEL_LINES = 5, 12, 3
-_STEP_LABEL = "Instruction Shift+F6"
+_CODE_ROWS, _GAP = 3, 8  # beside the source
+_STEPS = ("Instruction Shift+F6", Command.INSTRUCTION), ("Source line Shift+F7", Command.SOURCE)
 
 
 class CpuPanel(Panel):
     name = "CPU"
-    breakpoint_hint = "Right-click an instruction to break before it runs."
+    breakpoint_hint = "Right-click a line or an instruction to break before it runs."
 
     def __init__(self, breakpoints: list[Breakpoint], can_step: bool = True) -> None:
         self._breakpoints, self._can_step = breakpoints, can_step
@@ -28,12 +30,16 @@ class CpuPanel(Panel):
         self._earlier: CpuState | None = None  # the registers before those, to show what has changed
         self._level: int | None = None  # the call that was chosen
         self._cursor: FarAddress | None = None  # the line that the listing was moved to
+        self._source = SourceView(breakpoints)
 
     def move(self, across: int, down: int, view: OnShow) -> None:
-        """Up and down go by instructions, and left and right by calls."""
+        """Up and down go by lines, or with none by instructions; and left and right by calls."""
         report = self._report(view)
         if across:
             self._choose(min(max(self._chosen_level(report) + across, 0), len(report.places) - 1))
+            return
+        if report.has_symbols:
+            self._source.scroll(down)
             return
         centre = self._centre(report)
         listing = report.listing(centre)
@@ -48,11 +54,30 @@ class CpuPanel(Panel):
         y = self._draw_registers(canvas, report)
         canvas.text(MARGIN, y + 4, report.summary, theme.ACCENT)
         if self._can_step:
-            x = canvas.width - MARGIN - CELL * len(_STEP_LABEL) - 16
-            canvas.button(x, y, _STEP_LABEL, lambda: Command.INSTRUCTION)
-        calls_top = canvas.bottom - (_CALL_ROWS + 1) * LINE - 4
-        self._draw_code(canvas, report, y + BUTTON_HEIGHT + 6, calls_top - 4)
-        self._draw_calls(canvas, report, calls_top)
+            label, command = _STEPS[report.has_symbols]
+            canvas.button(canvas.width - MARGIN - CELL * len(label) - 16, y, label, lambda: command)
+        call_rows = _CALL_ROWS - 2 * report.has_symbols
+        y, calls_top = y + BUTTON_HEIGHT + 6, canvas.bottom - (call_rows + 1) * LINE - 4
+        if report.has_symbols:
+            self._draw_with_source(canvas, report, y, calls_top - 4)
+        else:
+            self._draw_code(canvas, report, y, calls_top - 4)
+        self._draw_calls(canvas, report, calls_top, call_rows)
+
+    def _draw_with_source(self, canvas: PanelPainter, report: CpuReport, y: float, bottom: float) -> None:
+        rows = max(4, int((bottom - y - 2 * _GAP) // LINE) - _CODE_ROWS)
+        global_rows = min(rows * 2 // 5, (len(report.own_globals()) + 3) // 2) if report.own_globals() else 0
+        code_top = y + (rows - global_rows) * LINE + _GAP
+        globals_top = code_top + _CODE_ROWS * LINE + _GAP
+        self._draw_code(canvas, report, code_top, code_top + _CODE_ROWS * LINE)
+        line = report.line_for(self._chosen_level(report))
+        point = self._source.draw_source(canvas, report, line, y, rows - global_rows)
+        if line and not canvas.pointer_in((0, code_top, canvas.width, _CODE_ROWS * LINE)):
+            self.breakpoint = point
+        for top in (code_top, globals_top)[: 1 + bool(global_rows)]:
+            canvas.fill((MARGIN, top - _GAP // 2 - 1, canvas.width - 2 * MARGIN, 1), theme.EDGE)
+        if global_rows:
+            self._source.draw_globals(canvas, report, globals_top, global_rows)
 
     def _report(self, view: OnShow) -> CpuReport:
         """Once the machine has moved, the user's choice of call and line is dropped."""
@@ -63,7 +88,7 @@ class CpuPanel(Panel):
         return report
 
     def _choose(self, level: int | None) -> None:
-        self._level, self._cursor = level, None
+        self._level, self._cursor, self._source.moved_lines = level, None, 0
 
     def _chosen_level(self, report: CpuReport) -> int:
         if self._level is not None:
@@ -115,15 +140,15 @@ class CpuPanel(Panel):
         canvas.text(_BYTES, y, shortened(line.code.hex().upper(), _BYTES_COLUMNS), theme.FAINT)
         canvas.text(_TEXT, y, line.text, theme.CODE if is_chosen else theme.TEXT)
 
-    def _draw_calls(self, canvas: PanelPainter, report: CpuReport, y: float) -> None:
+    def _draw_calls(self, canvas: PanelPainter, report: CpuReport, y: float, rows: int) -> None:
         canvas.fill((MARGIN, y, canvas.width - 2 * MARGIN, 1), theme.EDGE)
         chosen, y = self._chosen_level(report), y + 6
-        first = max(0, chosen - _CALL_ROWS + 1)
-        left_out = len(report.places) - first - _CALL_ROWS
+        first = max(0, chosen - rows + 1)
+        left_out = len(report.places) - first - rows
         x = canvas.text(MARGIN, y, "Call stack, innermost first", theme.ACCENT)
         if left_out > 0:
             canvas.text(x + CELL, y, f"({left_out} more: Ctrl+Right)", theme.FAINT)
-        for level, place in enumerate(report.places[first : first + _CALL_ROWS], first):
+        for level, place in enumerate(report.places[first : first + rows], first):
             y += LINE
             box = (MARGIN - 4, y - 1, canvas.width - 2 * MARGIN + 8, LINE)
             if level == chosen or canvas.pointer_in(box):
@@ -133,6 +158,8 @@ class CpuPanel(Panel):
             canvas.text(_ADDRESS, y, str(place), theme.ACCENT if level == chosen else theme.FAINT)
             if place.is_in_rom:
                 canvas.text(_BYTES, y, "in the BIOS or DOS", theme.FAINT)
+            elif (frame := report.frames[level]).line or frame.at.routine:
+                canvas.text(_BYTES, y, frame.line.brief if frame.line else f"in {frame.at.routine}")
             elif can_disassemble():
                 canvas.text(_BYTES, y, report.listing(place).at(place.ip).text)
             canvas.targets.append((box, partial(self._choose, level)))

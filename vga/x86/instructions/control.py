@@ -43,7 +43,7 @@ def call(cpu: CpuRecord, instruction: Instruction) -> None:
     """Near CALL."""
     destination = near_destination(cpu, instruction)
     push(cpu, cpu.ip, instruction.bits)
-    note_call(cpu)
+    note_call(cpu, 0)
     cpu.ip = destination
 
 
@@ -64,7 +64,7 @@ def jump_far(cpu: CpuRecord, instruction: Instruction) -> None:
     if instruction.variant:
         push(cpu, cpu.segments[CS], instruction.bits)
         push(cpu, cpu.ip, instruction.bits)
-        note_call(cpu)
+        note_call(cpu, 0)
     cpu.segments[CS], cpu.ip = segment, offset & 0xFFFF
 
 
@@ -91,7 +91,7 @@ def software_interrupt(cpu: CpuRecord, instruction: Instruction) -> None:
         instruction.immediate if kind == INT else BREAKPOINT if kind == INT3 else DEBUG if kind == INT1 else OVERFLOW
     )
     if kind == INT or vector != OVERFLOW or cpu.overflow:
-        interrupt(cpu, vector)
+        interrupt(cpu, vector, 0)
 
 
 @compiled

@@ -7,6 +7,8 @@ next used at or above that place, and a RET that only serves as a jump drops not
 from vga.native.dialect import compiled, inlined, record_at
 from vga.x86.state import CALL_SIZE, MOST_CALLS, SP, SS, Call, CpuRecord, Instruction
 
+_MOST_SKIPPED = 48  # calls that one return can end
+
 
 @inlined
 def call_at(cpu: CpuRecord, level: int) -> Call:
@@ -29,25 +31,24 @@ def depth_above(cpu: CpuRecord, slot: int) -> int:
 
 
 @compiled
-def note_call(cpu: CpuRecord) -> None:
-    """The instruction under way has just pushed a return address."""
+def note_call(cpu: CpuRecord, mark: int) -> None:
+    """A return address has just been pushed. `mark` is 0, or INTERRUPTED."""
     slot = stack_slot(cpu)
     cpu.depth = depth = depth_above(cpu, slot)
-    if depth == MOST_CALLS:
-        if call_at(cpu, depth - 1).slot >> 16 == slot >> 16:  # deep recursion: the outer calls are kept
-            return
-        depth = 0  # these were left behind on other stacks
+    if depth == MOST_CALLS:  # most were left behind on other stacks
+        depth = 0
     call, instruction = call_at(cpu, depth), record_at(Instruction, cpu.instruction)
     call.slot, call.place, call.site = slot, cpu.place, 0
-    call.code_low, call.code_high, call.length = instruction.code_low, instruction.code_high, instruction.length
+    call.code_low, call.code_high = instruction.code_low, instruction.code_high
+    call.length = instruction.length + mark
     cpu.depth = depth + 1
 
 
 @inlined
 def note_return(cpu: CpuRecord) -> None:
     """A return address is about to be popped."""
-    slot, level = stack_slot(cpu), cpu.depth - 1
-    while level >= 0 and call_at(cpu, level).slot != slot:
-        level -= 1
-    if level >= 0:
-        cpu.depth = level
+    slot = stack_slot(cpu)
+    for level in range(cpu.depth - 1, max(cpu.depth - _MOST_SKIPPED, 0) - 1, -1):
+        if call_at(cpu, level).slot == slot:
+            cpu.depth = level
+            break

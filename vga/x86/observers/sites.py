@@ -6,7 +6,7 @@ They are numbered in compiled code, since a loop that rewrites itself makes new 
 from vga.native.dialect import address_of, compiled, inlined, record_at
 from vga.native.entries import call_entry
 from vga.x86.observers.calls import call_at, depth_above, stack_slot
-from vga.x86.state import SITE, CpuRecord, Instruction, is_in_rom, lease_of
+from vga.x86.state import INTERRUPTED, SITE, Call, CpuRecord, Instruction, is_in_rom, lease_of
 
 PLACE, CALLER, CODE_LOW, CODE_HIGH, LENGTH, VERSIONS = range(6)  # a row of `CpuRecord.sites`
 SITE_FIELDS = 6
@@ -14,7 +14,7 @@ MOST_SITES, INDEX_SIZE = 1 << 18, 1 << 19
 NOWHERE = 1  # the site that serves once there is room for no other
 MOST_VERSIONS = 4096  # of one instruction's bytes; later ones share a site of length 0
 _MOST_WITH_VERSIONS = MOST_SITES // 2  # past this, only an instruction's first version is kept
-_MOST_WITH_CALLERS = MOST_SITES * 3 // 4  # recursion can make any number; past this, a new site has no callers
+_MOST_WITH_CALLERS = MOST_SITES * 3 // 4  # past this, a new site has no callers
 
 
 @inlined
@@ -42,15 +42,27 @@ def current_site(state: int) -> int:
 
 @compiled
 def _number_calls(cpu: CpuRecord, depth: int) -> int:
-    """Returns the innermost call's site. A call from ROM takes its own caller's."""
-    site = 0
-    for level in range(depth):
-        call = call_at(cpu, level)
-        if not call.site:
-            in_rom = is_in_rom(cpu, call.place)
-            call.site = site if in_rom else _number(cpu, call.place, site, call.code_low, call.code_high, call.length)
-        site = call.site
+    """Returns the innermost call's site. A call from ROM takes its own caller's, and a recursive one its first."""
+    first = depth
+    while first and not call_at(cpu, first - 1).site:
+        first -= 1
+    site = call_at(cpu, first - 1).site if first else 0
+    for level in range(first, depth):
+        call, earlier = call_at(cpu, level), site
+        while earlier and not _is_site_of(cpu, earlier, call):
+            earlier = cpu.sites[SITE_FIELDS * earlier + CALLER]
+        if earlier:
+            site = earlier
+        elif call.length & INTERRUPTED or not is_in_rom(cpu, call.place):
+            site = _number(cpu, call.place, site, call.code_low, call.code_high, call.length)
+        call.site = site
     return site
+
+
+@inlined
+def _is_site_of(cpu: CpuRecord, site: int, call: Call) -> bool:
+    row = SITE_FIELDS * site
+    return cpu.sites[row + PLACE] == call.place and cpu.sites[row + LENGTH] == call.length
 
 
 @compiled
@@ -60,7 +72,7 @@ def _number(cpu: CpuRecord, place: int, caller: int, low: int, high: int, length
         site, caller = cpu.site_index[_find(cpu, place, 0, low, high, length)], 0
     if site:
         return site
-    any_version = _find_or_add(cpu, place, caller, 0, 0, 0)
+    any_version = _find_or_add(cpu, place, caller, 0, 0, length & INTERRUPTED)
     versions = SITE_FIELDS * any_version + VERSIONS
     if cpu.sites[versions] >= (MOST_VERSIONS if cpu.site_count < _MOST_WITH_VERSIONS else 1):
         return any_version

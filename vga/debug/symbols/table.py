@@ -1,0 +1,100 @@
+"""What is known of one program's file. Addresses count from the start of its image."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from vga.debug.symbols.values import Layout
+
+
+class Unusable(Exception):
+    """Debug information is damaged, or is another build's. The message says why, and follows its name."""
+
+
+class LineSpan(NamedTuple):
+    """Code that one line made. `file` is as the compiler spelled it."""
+
+    start: int
+    stop: int
+    file: str
+    line: int
+    function: str
+
+
+class CodeName(NamedTuple):
+    """Where a routine begins."""
+
+    segment: int
+    offset: int
+    name: str
+
+
+class Global(NamedTuple):
+    name: str
+    module: str
+    address: int
+    layout: Layout | None  # None if its type is not known
+    is_own: bool = True  # and not a library's
+    is_absolute: bool = False  # its address is the machine's, as after Pascal's `absolute`
+
+
+class SourceFile(NamedTuple):
+    """`lines` is empty if the file is not at hand."""
+
+    path: Path
+    lines: list[str]
+
+    def text(self, line: int) -> str:
+        return self.lines[line - 1] if 0 < line <= len(self.lines) else ""
+
+
+@dataclass
+class SymbolTable:
+    """`spans` and `routines` are in order of address."""
+
+    spans: list[LineSpan] = field(default_factory=list)
+    routines: list[CodeName] = field(default_factory=list)
+    globals: list[Global] = field(default_factory=list)
+    sources: dict[str, SourceFile] = field(default_factory=dict)  # by `LineSpan.file`
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [span.start for span in self.spans]
+
+    @cached_property
+    def lines(self) -> set[tuple[Path, int]]:
+        """Those that have code."""
+        return {(self.sources[span.file].path, span.line) for span in self.spans}
+
+    def span_at(self, address: int) -> LineSpan | None:
+        at = bisect_right(self._starts, address) - 1
+        return self.spans[at] if at >= 0 and address < self.spans[at].stop else None
+
+
+def routine_before(routines: list[CodeName], segment: int, offset: int) -> CodeName | None:
+    """The last that begins at or before an offset, in that very segment."""
+    at = bisect_right(routines, (segment, offset + 1)) - 1
+    return routines[at] if at >= 0 and routines[at].segment == segment else None
+
+
+def without_overlaps(spans: Iterable[LineSpan]) -> list[LineSpan]:
+    """In order, each cut where the next begins. Of lines that begin together, only the last made any code."""
+    ordered = sorted(spans, key=lambda span: span.start)
+    limits = [span.start for span in ordered[1:]] + [span.stop for span in ordered[-1:]]
+    cut = (span._replace(stop=min(span.stop, limit)) for span, limit in zip(ordered, limits, strict=True))
+    return [span for span in cut if span.start < span.stop]
+
+
+def plain_name(name: str) -> str:
+    """As the source spells it: C's `_hline`, and C++'s `@Shape@draw$qv` or `hline(int,int)`."""
+    if name.startswith("@") and len(name) > 1:
+        path, _, rest = name[1:].partition("$")
+        *classes, member = path.split("@")
+        if not member and rest:  # a constructor, a destructor or an operator
+            owner, kind = "".join(classes[-1:]), rest.partition("$")[0]
+            member = {"bctr": owner, "bdtr": f"~{owner}"}.get(kind, f"operator {kind[1:]}")
+        return "::".join((*classes, member))
+    return name.partition("(")[0].removeprefix("_")
