@@ -1,4 +1,15 @@
+import os
+
 import pytest
+
+# They would change the PATH of every test's program. xdist's workers inherit them under the other name.
+_TOOLS = os.environ.setdefault("VGA_TOOLS_FOR_TESTS", os.environ.pop("VGA_TOOLS", ""))
+
+
+@pytest.fixture
+def users_tools():
+    """The folders in VGA_TOOLS."""
+    return [folder for folder in _TOOLS.split(os.pathsep) if folder]
 
 
 @pytest.fixture

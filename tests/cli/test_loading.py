@@ -30,8 +30,8 @@ def outcome(monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("game.cpp", b'#include <dos.h>\nchar *p = "\\d";\nvoid main() { }\n'),
-        ("game.zip", b"PK\3\4\0\0"),
+        ("game.h", b'#include <dos.h>\nchar *p = "\\d";\nvoid main() { }\n'),
+        ("game.arj", b"PK\3\4\0\0"),
         ("game.py", b"\x89PNG\r\n\x1a\n\0\0"),
         ("game.raw", b"\xff\xfe\x80"),
         ("game.json", b'{"sound": true}'),

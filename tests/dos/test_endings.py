@@ -53,7 +53,7 @@ def test_a_file_that_is_found_at_the_second_try_is_not_blamed(tmp_path, told, pa
     (tmp_path / "CARD.BGI").touch()
     calls, names = opening(*paths)
     code, lines = told(calls, leave(1), names)
-    assert (code, re.findall(r"could not find (.*)\. It", lines[-1])) == (1, blamed)
+    assert (code, re.findall(r"could not find (.*)\. (?:It|--tools)", lines[-1])) == (1, blamed)
 
 
 def test_nor_is_a_program_that_is_found_under_its_other_extension(tmp_path, told):

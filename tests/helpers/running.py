@@ -31,6 +31,10 @@ def python(*arguments, typed="", **environment):
     )
 
 
+def vga_command(*arguments, **environment):
+    return python("-m", "vga", *arguments, **environment)
+
+
 def write_program(folder, body, name="mine.py", before=""):
     text = before + "def main(pc):\n" + textwrap.indent(textwrap.dedent(body).strip(), "    ") + "\n"
     (folder / name).write_text(text, encoding="utf-8")

@@ -3,9 +3,11 @@
 import pytest
 from painting import Painting
 
+import vga
+from debug_files import write_draw
 from dos_programs import call, started
 from vga.debug import disassembly
-from vga.debug.breakpoints.kinds import OnInstruction, OnMemory
+from vga.debug.breakpoints.kinds import OnInstruction, OnLine, OnMemory
 from vga.debug.panels.memory import memory_view, view_names
 from vga.window import painter as theme
 from vga.window.inspector.cpu_panel import CpuPanel
@@ -92,3 +94,19 @@ def test_the_memory_panel_shows_a_segment_with_its_blame(tmp_path):
     assert (view.pixels[1, 3], place.breakpoint) == (9, OnMemory(range(0x50143, 0x50144)))
     assert place.blame.source.text == "mov byte ptr es:[0x143], 9"
     assert memory_view(moment, moment.picture, "FS").place(3, 1).breakpoint is None
+
+
+def test_with_lines_it_shows_the_source_and_the_globals(tmp_path):
+    session = vga.start(vga.binary(write_draw(tmp_path)))
+    session.break_at(line=("draw.c", 6))
+    session.step(10)
+    panel = CpuPanel(session.breakpoints)
+    lines = [" ".join(line.split()) for line in Painting(panel, session).lines]
+    assert {"draw.c:6 in hline", "■ 6 fill();", "angle -6 corners [{x: 1, y: 2}, {x: 3, y: 4}]"} <= set(lines)
+    assert any(line.endswith("draw.c:13 in main") for line in lines)
+    offered = []
+    for move in ((0, 0), (0, 1), (0, 1), (1, 0)):
+        panel.move(*move, OnShow.of(session))
+        Painting(panel, session)
+        offered.append(panel.breakpoint)
+    assert offered == [OnLine("draw.c", 6), OnLine("draw.c", 7), None, OnLine("draw.c", 13)]

@@ -123,9 +123,7 @@ def _run(main: Main, name: str, options: Namespace, inputs: Inputs) -> str | int
     if options.pdb and not options.breakpoints and options.headless:
         raise UsageError("--pdb opens the debugger at a breakpoint: add --break")
     if not isinstance(main, Binary) and any(isinstance(point, OnCode) for point in options.breakpoints):
-        raise UsageError(
-            "--break ip= and line= are for a DOS binary. In a Python program, put breakpoint() on the line."
-        )
+        raise UsageError("--break ip= and line= are for a DOS binary: a Python program has no CPU. Use breakpoint().")
     log = _load_log(options)
     if log and isinstance(main, Binary):
         main = binaries.at_logged_speed(main, log, options)

@@ -43,6 +43,7 @@ class Disk:
             assert isinstance(folder, Folder)
             folder.mount(parts[-1], entry)
         drive.current, drive.spares = self.folder, dict(self.spares)
+        drive.insists_on_spares = self.program in self.mounts  # a build's library loads only its own drivers
         return drive
 
     def wider_root(self, missing: Sequence[str]) -> Path | None:

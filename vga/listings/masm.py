@@ -27,7 +27,10 @@ def build_masm(shop: Workshop) -> dict[str, bytes]:
     shop.run(assembler, f"/Zd {shop.arguments} {shop.listing};", f"{stem}.OBJ")
     options = "/m /l" if linker[-1] == "TLINK.EXE" else "/MAP /LINENUMBERS"
     files = shop.run(linker, f"{options} {stem}.OBJ,{stem}.EXE,{stem}.MAP;", f"{stem}.EXE")
-    program, map_name = take_apart(files[f"{stem}.EXE"]), f"{stem}.MAP"
+    program, maps = (
+        take_apart(files[f"{stem}.EXE"]),
+        {name: data for name, data in files.items() if name == f"{stem}.MAP"},
+    )
     if program.entry == (0, PSP_SIZE) and program.stack == (0, 0) and not program.relocations:  # EXE2BIN's rule
-        return {f"{stem}.COM": program.image[PSP_SIZE:], map_name: files[map_name]}
-    return {f"{stem}.EXE": files[f"{stem}.EXE"], map_name: files[map_name]}
+        return {f"{stem}.COM": program.image[PSP_SIZE:], **maps}
+    return {f"{stem}.EXE": files[f"{stem}.EXE"], **maps}

@@ -5,6 +5,7 @@ import struct
 import pytest
 
 from vga.dos.files import Drive, FileServices
+from vga.dos.files.host import HostFolder
 from vga.dos.files.tree import Stamp
 
 PSP, DATA = 0x1000, 0x2000
@@ -71,7 +72,7 @@ class Dos:
     """Makes calls as a program would. Paths and buffers are in the segment 2000h, and the PSP is at 1000h."""
 
     def __init__(self, folder, **options):
-        self.drive, self.memory, self.console = Drive(folder, **options), Memory(), Console()
+        self.drive, self.memory, self.console = Drive(HostFolder.at(folder), **options), Memory(), Console()
         self.services = FileServices(self.drive, self.memory, self.console, lambda: Stamp.of(1994, 3, 17, 13, 45, 31))
         self.services.start_process(PSP, None)
 

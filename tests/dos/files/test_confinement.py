@@ -8,6 +8,7 @@ import tracemalloc
 import pytest
 
 from vga.dos.files import DosError, Drive
+from vga.dos.files.host import HostFolder
 from vga.inputs import Inputs
 
 CLUSTER = 8192
@@ -38,7 +39,7 @@ def test_links_are_followed_only_within_the_folder_and_not_in_circles(dos, folde
 @posix_only
 def test_the_folder_itself_may_be_named_by_a_link(folder):
     (folder.parent / "link").symlink_to(folder)
-    assert Drive(folder.parent / "link").read("DATA.BIN", 4) == b"0123"
+    assert Drive(HostFolder.at(folder.parent / "link")).read("DATA.BIN", 4) == b"0123"
 
 
 @posix_only

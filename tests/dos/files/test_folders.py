@@ -5,7 +5,10 @@ import random
 
 import pytest
 
+from vga.dos.disk import follow
+from vga.dos.files.host import HostFolder
 from vga.dos.files.names import is_short, shorten
+from vga.dos.files.shelf import dos_path
 
 PSP = 0x1000
 
@@ -64,7 +67,7 @@ def test_names_that_differ_only_in_case_are_all_within_reach(dos, folder):
             pytest.skip("this file system ignores case")
         (folder / name).write_bytes(name.encode())
     assert dos.load("data.bin") == b"DATA.BIN"
-    assert dos.drive.read(dos.drive.path_of("data.bin")) == b"0123456789"
+    assert dos.drive.read(dos_path(follow(HostFolder.at(folder), folder / "data.bin")[0])) == b"0123456789"
     assert dos.load("Long Name.a") == b"Long Name.a"
     assert dos.call(0x3D00, "LONG NAME.A").error == 2
 

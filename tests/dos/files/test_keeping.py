@@ -12,6 +12,10 @@ from vga.formats.writing import Draft
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
 
 
+def keep(dos, folder, draft):
+    return list(dos.drive.keep(folder, draft, {}).values())
+
+
 @pytest.fixture
 def out(tmp_path):
     (tmp_path / "out").mkdir()
@@ -25,7 +29,7 @@ def test_what_was_written_and_not_deleted_is_kept(dos, out):
     dos.ok(0x5600, "TEMP", "SCORE")
     dos.ok(0x4100, "GONE")
     dos.load("DATA.BIN")
-    kept = dos.drive.keep(out / "new", Draft)
+    kept = keep(dos, out / "new", Draft)
     assert kept == [out / "new" / "LEVELS" / "TWO.MAP", out / "new" / "SCORE"]
     assert {path: path.read_bytes() for path in out.rglob("*") if path.is_file()} == {
         kept[0]: b"two",
@@ -44,14 +48,14 @@ def test_a_file_that_cannot_be_written_leaves_nothing_and_does_not_cost_the_othe
     dos.save("A", b"a")
     dos.save("B", b"b")
     with pytest.raises(OSError, match=r"^A was not kept: No space left on device\nkept .*B$"):
-        dos.drive.keep(out, failing)
+        keep(dos, out, failing)
     assert list(out.iterdir()) == [out / "B"]
 
 
 def test_a_strangers_file_stays_and_keeping_twice_makes_one_copy(dos, out):
     (out / "NOTES.TXT").write_bytes(b"old")
     dos.save("NOTES.TXT", b"new")
-    assert [dos.drive.keep(out, Draft) for _ in range(2)] == [[out / "NOTES-2.TXT"]] * 2
+    assert [keep(dos, out, Draft) for _ in range(2)] == [[out / "NOTES-2.TXT"]] * 2
     assert {path.name: path.read_bytes() for path in out.iterdir()} == {"NOTES.TXT": b"old", "NOTES-2.TXT": b"new"}
 
 
@@ -59,7 +63,7 @@ def test_a_numbered_name_is_not_another_of_the_programs_files(dos, out):
     (out / "A").write_bytes(b"old")
     dos.save("A", b"a")
     dos.save("A-2", b"another")
-    assert dos.drive.keep(out, Draft) == [out / "A-3", out / "A-2"]
+    assert keep(dos, out, Draft) == [out / "A-3", out / "A-2"]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +81,7 @@ def test_a_file_of_the_programs_folder_is_neither_replaced_nor_hidden(dos, folde
     (folder / "long name.txt").write_bytes(b"long")
     dos.save(path, b"new")
     before = host_state()
-    dos.drive.keep(folder / destination, Draft)
+    keep(dos, folder / destination, Draft)
     assert host_state() == before | {folder / kept: b"new"}
 
 
@@ -95,7 +99,7 @@ def test_nothing_is_written_through_a_link(dos, out, host_state, link, target, p
     (out / link).symlink_to(target)
     dos.save(path, b"new")
     before = host_state()
-    assert dos.drive.keep(out, Draft) == [out / kept]
+    assert keep(dos, out, Draft) == [out / kept]
     assert host_state().items() >= (before | {out / kept: b"new"}).items()
 
 
@@ -106,11 +110,11 @@ def test_a_pipe_a_folder_or_a_file_in_the_way_is_passed_by(dos, out):
     (out / "LEVELS").touch()
     for path in ("A", "B", "LEVELS\\C"):
         dos.save(path, b"")
-    assert dos.drive.keep(out, Draft) == [out / "A-2", out / "B-2", out / "LEVELS-2" / "C"]
+    assert keep(dos, out, Draft) == [out / "A-2", out / "B-2", out / "LEVELS-2" / "C"]
 
 
 def test_a_character_that_the_host_lacks_is_spelled_by_its_code(dos, out, monkeypatch):
     dos.save("SÜVE.DAT", b"x")
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsencode", lambda name: os.fspath(name).encode("ascii"))
-        assert dos.drive.keep(out, Draft) == [out / "S%9AVE.DAT"]
+        assert keep(dos, out, Draft) == [out / "S%9AVE.DAT"]

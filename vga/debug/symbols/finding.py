@@ -18,6 +18,7 @@ from vga.dos.files.shelf import ShelfFile
 from vga.x86.sweep import is_whole_instructions
 
 LONGEST_FILE = 16 << 20
+_COPYING_SECONDS = 60  # a clone or a copy writes its files in any order
 _C_COMMENT = r"//.*|/\*(?:(?!\*/).)*(?:\*/)?"
 _COMMENTS = {".C": _C_COMMENT, ".CPP": _C_COMMENT, ".ASM": r";.*", ".PAS": r"\{[^}]*\}?|\(\*(?:(?!\*\)).)*(?:\*\))?"}
 _PROCEDURE = re.compile(r"(?i)\s*([\w@$?]+)\s+(proc|endp)\b")
@@ -29,6 +30,7 @@ class SymbolFinder:
 
     def __init__(self, drive: Drive, path: str, is_fresh: bool = False) -> None:
         self._drive, self._path, self._is_fresh = drive, PureWindowsPath(path), is_fresh
+        self._built_at = 0.0
         self.remarks: list[str] = []
         self.files: list[Path] = []  # all that was read
 
@@ -50,7 +52,7 @@ class SymbolFinder:
     def _candidates(self) -> Iterator[tuple[str, Callable[[], SymbolTable | None]]]:
         if not (file := self._drive.original(str(self._path))):
             return
-        data = file.start(LONGEST_FILE)
+        data, self._built_at = file.start(LONGEST_FILE), file.changed_at
         start, end = image_bounds(data)
         program = replace(take_apart(data), image=data[start:end])
         if data.startswith(turbo_debugger.SIGNATURE, end):
@@ -81,7 +83,7 @@ class SymbolFinder:
             lines = file.start(LONGEST_FILE).removeprefix(b"\xef\xbb\xbf").splitlines()
         except DosError:
             return None
-        return SourceFile(file.path, [line.decode("cp437") for line in lines])
+        return SourceFile(file.path, [line.decode("cp437") for line in lines], file.changed_at)
 
     def _checked(self, table: SymbolTable | None, program: Executable) -> SymbolTable | None:
         """Check the lines against the code, and give them their sources. Those of a source that has changed go."""
@@ -91,8 +93,8 @@ class SymbolFinder:
             raise Unusable("does not fit the code: it is damaged, or of another build")
         for name in dict.fromkeys(span.file for span in table.spans):
             source = self._source_named(name)
-            if source and not self._is_fresh and not _fits_text([s for s in table.spans if s.file == name], source):
-                self.remarks.append(f"{source.path.name} has changed since it was built, so its lines are not named.")
+            if source and not self._is_fresh and self._has_changed(source, [s for s in table.spans if s.file == name]):
+                self.remarks.append(f"{source.path.name} has changed since the build, so its lines are not named.")
             else:
                 table.sources[name] = source or SourceFile(Path(PureWindowsPath(name).name), [])
         table.spans = [span for span in table.spans if span.file in table.sources]
@@ -100,6 +102,9 @@ class SymbolFinder:
             if source.path.suffix.upper() == ".ASM":
                 table.spans = _in_procedures(table.spans, name, source)
         return table
+
+    def _has_changed(self, source: SourceFile, spans: list[LineSpan]) -> bool:
+        return 0 < self._built_at < source.changed_at - _COPYING_SECONDS or not _fits_text(spans, source)
 
 
 def _in_procedures(spans: list[LineSpan], name: str, source: SourceFile) -> list[LineSpan]:
@@ -120,10 +125,17 @@ def _fits_code(spans: list[LineSpan], image: bytes) -> bool:
 
 
 def _fits_text(spans: list[LineSpan], source: SourceFile) -> bool:
-    """Lines that were added or taken out leave code on a blank line or a comment, or a routine with no end."""
+    """Lines that were added or taken out leave code on a blank line or a comment, or a routine with no head or end."""
     suffix = source.path.suffix.upper()
     no_code, end = re.compile(rf"\s*(?:{_COMMENTS.get(suffix, '')})?\s*"), _ROUTINE_END.get(suffix, "")
     if any(no_code.fullmatch(source.text(span.line)) for span in spans):
         return False
-    last_lines = (max(span.line for span in routine) for _, routine in groupby(spans, lambda span: span.function))
-    return all(end in source.text(line).lower() for line in last_lines)
+    for function, group in groupby(spans, lambda span: span.function):
+        lines = [span.line for span in group]
+        first, last = source.text(min(lines)).lower(), source.text(max(lines)).lower()
+        is_head = (
+            suffix not in (".C", ".CPP") or function.rpartition(":")[2].lower() in first or set(first) & set("(){")
+        )
+        if end not in last or not is_head:
+            return False
+    return True

@@ -33,10 +33,10 @@ class _Statement:
     pattern: bytes = b""  # of its bytes, as a regular expression
     size: int = 0
     is_reserved: bool = True
-    origin: "_Origin" = field(default_factory=lambda: _Origin("", 0))
+    origin: "_FileLine" = field(default_factory=lambda: _FileLine("", 0))
 
 
-class _Origin(NamedTuple):
+class _FileLine(NamedTuple):
     file: str
     line: int
 
@@ -59,7 +59,7 @@ def read_nasm_listing(
     if not sources:
         sources = {listing.path.name: listing}
         for each in statements:
-            each.origin = _Origin(listing.path.name, each.row)
+            each.origin = _FileLine(listing.path.name, each.row)
     table, targets = SymbolTable(sources=sources), {name for each in statements for name in _JUMP.findall(each.text)}
     for section in _by_section(statements):
         if (base := _place_of(section, program)) is not None:
@@ -99,7 +99,7 @@ def _find_origins(
         if file := files[-1] if len(files) > each.depth else None:
             if not (source := sources.get(file) or source_of(file)):
                 return {}
-            sources[file], each.origin = source, _Origin(file, each.line)
+            sources[file], each.origin = source, _FileLine(file, each.line)
             if each.size and not _bare(each.text).startswith(_bare(source.text(each.line)) or "\n"):
                 return {}
         elif latest:
@@ -161,7 +161,7 @@ def _add_section(table: SymbolTable, section: list[_Statement], base: int, targe
         unused_label = None if each.size else name or unused_label
 
 
-def _layout(letter: str, operands: str, size: int) -> values.Layout | None:
+def _layout(letter: str, operands: str, size: int) -> values.DataType | None:
     """Assembly has no types. Numbers are unsigned, unless the line starts one off below zero or with a point."""
     unit = _SIZES[letter]
     is_floating = unit >= 4 and re.search(r"(?<![\w.])\d+\.", operands)

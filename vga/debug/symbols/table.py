@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from vga.debug.symbols.values import Layout
+from vga.debug.symbols.values import DataType
 
 
 class Unusable(Exception):
@@ -36,7 +36,7 @@ class Global(NamedTuple):
     name: str
     module: str
     address: int
-    layout: Layout | None  # None if its type is not known
+    layout: DataType | None  # None if its type is not known
     is_own: bool = True  # and not a library's
     is_absolute: bool = False  # its address is the machine's, as after Pascal's `absolute`
 
@@ -46,6 +46,7 @@ class SourceFile(NamedTuple):
 
     path: Path
     lines: list[str]
+    changed_at: float = 0.0
 
     def text(self, line: int) -> str:
         return self.lines[line - 1] if 0 < line <= len(self.lines) else ""

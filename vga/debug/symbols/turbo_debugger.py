@@ -37,9 +37,7 @@ class _Symbol(NamedTuple):
     flags: int
 
 
-class _Block(NamedTuple):
-    """A scope."""
-
+class _TurboScope(NamedTuple):
     first_symbol: int
     symbols: int
     parent: int
@@ -64,7 +62,7 @@ class _CodePart(NamedTuple):
 def read_turbo_debugger(data: bytes) -> SymbolTable:
     """`data` runs from the signature to the file's end. Raises Unusable."""
     try:
-        return _Tables(data).read()
+        return _TurboTables(data).read()
     except (struct.error, IndexError):
         raise Unusable("is damaged") from None
 
@@ -75,7 +73,7 @@ def _rows(table: Sequence[_Row], first: int, count: int = 1) -> Sequence[_Row]:
     return table[first - 1 : first - 1 + count] if count else ()
 
 
-class _Tables:
+class _TurboTables:
     def __init__(self, data: bytes) -> None:
         _, minor, major, pool_size, *counts, extension = _HEADER.unpack_from(data)
         if major not in (2, 3):
@@ -89,7 +87,7 @@ class _Tables:
         self._symbols = list(map(_Symbol._make, self._take("4HB", symbols)))
         self._modules = self._take("HBx2H8x", modules)  # name, language, first symbol, count
         self._files, self._lines = self._take("H4x", files), self._take("2H", lines)
-        self._scopes = list(map(_Block._make, self._take("6H", scopes)))
+        self._scopes = list(map(_TurboScope._make, self._take("6H", scopes)))
         self._parts = list(map(_CodePart._make, self._take("8H", parts)))
         self._correlations = self._take("4H", correlations)  # part, file, first line, count
         types, members = self._take("8s", types), self._take("B2H", members)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from vga.debug.symbols import values
-from vga.debug.symbols.values import Layout
+from vga.debug.symbols.values import DataType
 
 _TYPE = struct.Struct("<BHHBH")  # kind, name, size, a byte by kind, and the element's type or the first member
 _STRING, _ARRAY, _PASCAL_ARRAY, _STRUCT, _UNION, _ROUTINE, _SET, _CLASS = 0x03, 0x1A, 0x1C, 0x1E, 0x1F, 0x23, 0x25, 0x2E
@@ -17,7 +17,7 @@ _METHOD, _LABEL = 0x2D, 0x24
 _LAST, _SPECIAL, _WIDTH = 0x80, 0x40, 0x3F
 _NO_TABLE = 0xFFFF  # in place of the offset of a class's pointer to its virtual methods
 _DEEPEST = 32
-_Fields: TypeAlias = list[tuple[str, int, Layout]]
+_Fields: TypeAlias = list[tuple[str, int, DataType]]
 
 
 class _UnknownType(Exception):
@@ -37,18 +37,18 @@ class TypeTables:
     ) -> None:
         self._names, self._members, self._classes, self._parents = names, members, classes, parents
         self._types = [bytes(8), *(row for (row,) in types)]
-        self._known: dict[int, Layout] = {}
+        self._known: dict[int, DataType] = {}
 
     def is_routine(self, number: int) -> bool:
         return self._types[number][0] in (_ROUTINE, _METHOD, _LABEL)
 
-    def layout(self, number: int) -> Layout | None:
+    def layout(self, number: int) -> DataType | None:
         try:
             return self._layout(number, 0)
         except (_UnknownType, IndexError, StopIteration):
             return None
 
-    def _layout(self, number: int, depth: int) -> Layout:
+    def _layout(self, number: int, depth: int) -> DataType:
         if number not in self._known:
             size = _TYPE.unpack(self._types[number])[2]
             layout = self._build(number, depth + 1) if size and depth < _DEEPEST else None
@@ -57,7 +57,7 @@ class TypeTables:
             self._known[number] = layout
         return self._known[number]
 
-    def _build(self, number: int, depth: int) -> Layout | None:
+    def _build(self, number: int, depth: int) -> DataType | None:
         kind, _, size, extra, inner = _TYPE.unpack(self._types[number])
         if kind in (*_SIGNED, *_UNSIGNED, _ROUTINE):  # a routine that has a size is Pascal's pointer to one
             return values.integer(size, kind in _SIGNED) if size <= 8 else None

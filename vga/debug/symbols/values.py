@@ -9,26 +9,26 @@ from typing import Any, NamedTuple
 _SHOWN_ITEMS = 28
 
 
-class Layout(NamedTuple):
+class DataType(NamedTuple):
     """A type. `read` takes just `size` bytes."""
 
     size: int
     read: Callable[[bytes, int | None], Any]  # the number, unless None, limits the items of each array
 
 
-def integer(size: int, is_signed: bool = False) -> Layout:
-    return Layout(size, lambda data, _: int.from_bytes(data, "little", signed=is_signed))
+def integer(size: int, is_signed: bool = False) -> DataType:
+    return DataType(size, lambda data, _: int.from_bytes(data, "little", signed=is_signed))
 
 
-def boolean(size: int) -> Layout:
-    return Layout(size, lambda data, _: any(data))
+def boolean(size: int) -> DataType:
+    return DataType(size, lambda data, _: any(data))
 
 
-def floating(size: int) -> Layout | None:
+def floating(size: int) -> DataType | None:
     """IEEE's single, double and extended, or Turbo Pascal's six-byte Real."""
     if size in (4, 8):
-        return Layout(size, lambda data, _: struct.unpack("<f" if size == 4 else "<d", data)[0])
-    return {6: Layout(6, _real48), 10: Layout(10, _extended)}.get(size)
+        return DataType(size, lambda data, _: struct.unpack("<f" if size == 4 else "<d", data)[0])
+    return {6: DataType(6, _real48), 10: DataType(10, _extended)}.get(size)
 
 
 def _real48(data: bytes, _: object) -> float:
@@ -47,46 +47,46 @@ def _extended(data: bytes, _: object) -> float:
         return sign * math.inf
 
 
-def pascal_string(size: int) -> Layout:
-    return Layout(size, lambda data, _: data[1 : 1 + data[0]].decode("cp437"))
+def pascal_string(size: int) -> DataType:
+    return DataType(size, lambda data, _: data[1 : 1 + data[0]].decode("cp437"))
 
 
-def pascal_set(size: int, lowest: int) -> Layout:
+def pascal_set(size: int, lowest: int) -> DataType:
     """As the list of its members. Only the bytes from that of the lowest on are stored."""
-    return Layout(
+    return DataType(
         size, lambda data, _: [lowest // 8 * 8 + at for at in range(8 * size) if data[at >> 3] >> (at & 7) & 1]
     )
 
 
-def array(element: Layout, count: int) -> Layout:
+def array(element: DataType, count: int) -> DataType:
     step = element.size
 
     def read(data: bytes, most: int | None) -> list[Any]:
         return [element.read(data[at : at + step], most) for at in range(0, len(data), step)[:most]]
 
-    return Layout(step * count, read)
+    return DataType(step * count, read)
 
 
-def bit_field(first: int, width: int, is_signed: bool) -> Layout:
+def bit_field(first: int, width: int, is_signed: bool) -> DataType:
     """`first` counts from bit 0 of the field's first byte."""
     sign = is_signed << width - 1
 
     def read(data: bytes, _: object) -> int:
         return (int.from_bytes(data, "little") >> first & (1 << width) - 1 ^ sign) - sign
 
-    return Layout((first + width + 7) // 8, read)
+    return DataType((first + width + 7) // 8, read)
 
 
-def record(size: int, fields: Sequence[tuple[str, int, Layout]]) -> Layout:
+def record(size: int, fields: Sequence[tuple[str, int, DataType]]) -> DataType:
     """Each field is its name, offset and type."""
 
     def read(data: bytes, most: int | None) -> dict[str, Any]:
         return {name: part.read(data[at : at + part.size], most) for name, at, part in fields}
 
-    return Layout(size, read)
+    return DataType(size, read)
 
 
-def in_short(layout: Layout, data: bytes) -> str:
+def in_short(layout: DataType, data: bytes) -> str:
     """The start of a value, for one line of the window. It ends within the first array that is cut short."""
     return "".join(islice(_pieces(layout.read(data, _SHOWN_ITEMS)), 2 * _SHOWN_ITEMS))
 

@@ -19,6 +19,7 @@ CAPACITY = 256 << 20
 DRIVE_C = 3  # where 0 is the current drive and 1 is A:
 LONGEST_DIRECTORY = 63  # function 47h's buffer holds this and a zero
 _MOST_MISSING = 100
+_SIGNATURE_BYTES = 4  # they tell a BGI driver's version
 # Programs open these to learn whether a driver is loaded.
 _DRIVERS = {"EMMXXXX0", "EMMQXXX0", "$MMXXXX0", "XMSXXXX0", "QEMM386$", "386MAX$$", "MS$MOUSE", "SMARTAAR", "MSCD001"}
 
@@ -61,6 +62,7 @@ class Drive:
         self.current: Parts = ()
         self.spares: dict[str, Parts] = {}
         """By name, files that are opened in place of one that the current directory lacks."""
+        self.insists_on_spares = False  # they also stand in for files of another version
         self._top, self.root = top, Folder(self.space, top)
         self._missing: dict[str, str] = {}  # as the program spelled them, by their paths from the root
         self._numbered: dict[int, Folder] = {}
@@ -127,8 +129,8 @@ class Drive:
         """
         try:
             place = self.locate(path)
-            if place.name in self.spares and place.entry is None and place.parts[:-1] == self.current:
-                place = self.locate(dos_path(self.spares[place.name]))
+            if place.name in self.spares:
+                place = self._spare_if_needed(place)
             if not place.device and place.entry is None:
                 raise DosError(Error.FILE_NOT_FOUND)
         except DosError:
@@ -140,6 +142,12 @@ class Drive:
                 each: spelled for each, spelled in self._missing.items() if PureWindowsPath(each).name not in found
             }
         return place
+
+    def _spare_if_needed(self, place: ResolvedPath) -> ResolvedPath:
+        spare = self.locate(dos_path(self.spares[place.name]))
+        if self.insists_on_spares and isinstance(place.entry, File) and isinstance(spare.entry, File):
+            return place if place.entry.read(0, _SIGNATURE_BYTES) == spare.entry.read(0, _SIGNATURE_BYTES) else spare
+        return spare if place.entry is None and place.parts[:-1] == self.current else place
 
     def file_at(self, place: ResolvedPath, to_change: bool = False) -> File:
         """The file at a place, which must not be read-only if it is to change."""

@@ -23,7 +23,7 @@ class HostFile(ShelfFile):
 
     def __init__(self, name: str, path: Path, status: os.stat_result) -> None:
         super().__init__(name, path, min(status.st_size, LARGEST_FILE))
-        self._identity = identity(status)
+        self._identity, self.changed_at = identity(status), status.st_mtime
 
     def read(self, position: int, count: int) -> bytes:
         """Bytes that lie within `size`. Access is denied if the file is unreadable, or was replaced or cut short."""

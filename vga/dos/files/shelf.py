@@ -16,6 +16,8 @@ Parts: TypeAlias = tuple[str, ...]
 class ShelfFile(ABC):
     """`name` is the host's. `path` is where the user would look for it, which may lead into a zip."""
 
+    changed_at = 0.0  # in the host's seconds, if it is on the host's disk
+
     def __init__(self, name: str, path: Path, size: int) -> None:
         self.name, self.path, self.size = name, path, size
 

@@ -57,7 +57,7 @@ class SourceView:
         return chosen
 
     def draw_globals(self, canvas: PanelPainter, report: CpuReport, y: float, rows: int) -> None:
-        known, width = report.own_globals(), (canvas.width - 2 * MARGIN) // _GLOBAL_COLUMNS
+        known, width = report.own_globals(), int(canvas.width - 2 * MARGIN) // _GLOBAL_COLUMNS
         self._is_over_globals = bool(canvas.pointer_in((0, y, canvas.width, rows * LINE)))
         room, last_row = (rows - 1) * _GLOBAL_COLUMNS, -(-len(known) // _GLOBAL_COLUMNS) - (rows - 1)
         self._moved_globals = max(0, min(self._moved_globals, last_row))
