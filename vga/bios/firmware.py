@@ -35,7 +35,7 @@ class Firmware:
         self._bus, self._pic = machine.bus, machine.pic
         keyboard, self.mouse, time_of_day = KeyboardBios(machine), MouseDriver(machine), TimeOfDay(machine)
         video, system = VideoBios(machine, self.mouse.follow_mode_set), SystemBios(machine)
-        self.dos_clock = DosClock(machine)
+        self.dos_clock, self.system = DosClock(machine), system
         # A function that may wait returns its steps. Any other does its work at once, and returns None.
         self.services: dict[int, Callable[[CpuRegisters, Es], Steps[None] | None]] = {
             call.VIDEO: video.call,

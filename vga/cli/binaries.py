@@ -9,10 +9,11 @@ from typing import Any
 from vga import codepage
 from vga.cli.options import UsageError
 from vga.dos.kinds import PROGRAM_SUFFIXES
-from vga.formats.input_log import InputLog, mips_text
+from vga.formats.input_log import InputLog
 from vga.formats.writing import Draft
 from vga.inputs import note_read
-from vga.session.binary import DEFAULT_MIPS, Binary, binary
+from vga.machine.speed import DEFAULT_SPEED, Speed
+from vga.session.binary import Binary, binary
 from vga.session.controls import Controls
 from vga.terminal import tell
 
@@ -24,7 +25,8 @@ _MOST_NAMES_SHOWN, _LONGEST_LINE = 5, 4096
 def add_options(parser: argparse.ArgumentParser, program: Binary | None = None) -> None:
     """Those of a run of `program` or, with none, of a comparison."""
     add = parser.add_argument_group("DOS").add_argument
-    mips = f"{mips_text(program.mips)}, or a replay's" if program else DEFAULT_MIPS
+    speed = program.speed if program else DEFAULT_SPEED
+    mips = f"{speed}{' in protected mode' * (speed == DEFAULT_SPEED)}" + ", or a replay's" * bool(program)
     add("--args", metavar="TEXT", help="the rest of the program's command line")
     add("--mips", metavar="N", type=float, help=f"the CPU's speed (default {mips})")
     add("--root", metavar="DIR", help="the folder that is C:\\, in place of the program's own")
@@ -104,12 +106,12 @@ class Printer:
 
 def at_logged_speed(program: Binary, log: InputLog, options: argparse.Namespace) -> Binary:
     """The program as `--replay` runs it."""
-    if log.mips is None:
+    if log.speed is None:
         return program
-    if options.mips not in (None, log.mips):
-        logged, asked = mips_text(log.mips), mips_text(options.mips)
-        raise UsageError(f"{options.replay} was logged at {logged} MIPS, so it cannot be replayed at {asked}")
-    return program.at_speed(log.mips)
+    if options.mips not in (None, log.speed.mips):
+        asked = Speed.of(options.mips)
+        raise UsageError(f"{options.replay} was logged at {log.speed} MIPS, so it cannot be replayed at {asked}")
+    return program.at_speed(log.speed)
 
 
 def conclude(controls: Controls, name: str, keep: Path | None, has_failed: bool) -> bool:

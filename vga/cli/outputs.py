@@ -151,7 +151,7 @@ class Outputs:
             self._closing.callback(self._film.close)
         elif flag == "--save-input":
             cpu = self._controls.cpu_speed
-            self._log = InputLogWriter(draft.file, self._session.bus, cpu.mips if cpu else None)
+            self._log = InputLogWriter(draft.file, self._session.bus, cpu.speed if cpu else None)
             self._controls.report_input_to(self._log_event)
 
     def _publish(self, flag: str) -> None:

@@ -23,6 +23,7 @@ from vga.compare.unrun import LineWatch
 from vga.compare.verdict import Verdict
 from vga.dos.errors import BinaryError
 from vga.inputs import Inputs
+from vga.machine.speed import Speed
 from vga.session.binary import Binary
 from vga.session.program import Main, Program, as_program
 from vga.session.runner import Runner
@@ -140,16 +141,17 @@ def _unless_a_matter_of_speed(
     comparison: Comparison, original: Binary, readings: Readings, course: Course, show: Callable[[], None]
 ) -> Comparison:
     """No port can be held to a picture that the original itself does not show on another CPU."""
-    other = original.at_speed(limits.FAST_MIPS if original.mips < limits.FAST_MIPS / 2 else limits.USUAL_MIPS)
+    mips = limits.FAST_MIPS if original.speed.mips < limits.FAST_MIPS / 2 else limits.USUAL_MIPS
+    other = original.at_speed(Speed(mips, mips * original.speed.protected_mips / original.speed.mips))
     with closing(Retelling(other, readings, trace=False)) as retelling:
         try:
             if retelling.follow(course, show):
                 return comparison
         except BinaryError as error:  # such as Turbo Pascal's runtime error 200, which says nothing about the port
-            remark = f"original: At {other.mips:g} MIPS it fails, so it may show other pictures there: {error}"
+            remark = f"original: At {mips:g} MIPS it fails, so it may show other pictures there: {error}"
             return replace(comparison, _remarks=(*comparison._remarks, remark))
     reason = (
-        f"the original's own pictures are not the same at {original.mips:g} and at {other.mips:g} MIPS, as when a "
+        f"the original's own pictures are not the same at {original.speed.mips:g} and at {mips:g} MIPS, as when a "
         "timer's handler races the drawing or the picture shows the frame rate. Compare only those before the "
         "difference, or try a speed at which it keeps up with its timer"
     )

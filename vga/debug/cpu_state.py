@@ -1,19 +1,23 @@
 """A binary's registers, as a session shows them."""
 
 from dataclasses import dataclass, fields
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from vga.bios.call import RegisterPart
+
+if TYPE_CHECKING:
+    from vga.x86.addressing import Addresses, CodePlace
 
 
 class Execution(NamedTuple):
     """Where a binary is, beyond what its registers say."""
 
     site: int  # the program's instruction with its callers, as the locator numbers them
-    place: tuple[int, int]  # CS:IP of the current instruction, which may be in ROM
+    place: "CodePlace"  # of the current instruction, which may be in ROM
     is_about_to_run: bool  # or else it is under way, or just done
     code_segment: int | None  # the one that the program started in
     era: int  # of the programs in memory, as `Symbols` numbers them
+    addresses: "Addresses"
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,6 +39,7 @@ class CpuState:
     gs: int
     ss: int
     ip: int
+    """All of EIP."""
     flags: int
     """The word that `pushf` would push: carry is bit 0, zero bit 6, and the interrupt flag bit 9."""
 

@@ -20,12 +20,13 @@ from vga.debug.tracing.authors import Authors, Blame, frame_of
 from vga.debug.tracing.video_tags import byte_tags, layout_of, slots_at
 from vga.debug.vram import VRAM_SIZE, Vram
 from vga.formats.raster import Still
-from vga.machine.memory.address_space import peek
-from vga.machine.memory.memory_map import A000
+from vga.machine.memory.address_space import peek, peek_physical
+from vga.machine.memory.memory_map import A000, A20_OFF
 
 if TYPE_CHECKING:
     from vga.debug.cpu_state import CpuState, Execution
     from vga.debug.tracing.tracer import FrameTrace, Tracer
+    from vga.x86.addressing import Extent
 
 _BLANK_CHARACTERS = (0x00, 0x20, 0xFF)
 
@@ -95,14 +96,28 @@ class Moment:
     tracer: "Tracer | None" = None  # in the present only
     cpu: "CpuState | None" = None  # of a binary
     execution: "Execution | None" = None  # of a binary
+    address_mask: int = A20_OFF
 
     def peek(self, segment: int, offset: int, count: int) -> bytes:
         """What the CPU would read there, without loading the latches."""
-        return peek(self.units, self.cells, segment, offset, count)
+        return peek(self.units, self.cells, segment, offset, count, self.address_mask)
 
-    def peek_linear(self, address: int, count: int) -> bytes:
-        steps = range(address, address + count, 0x8000)
-        return b"".join(self.peek(at >> 4, at & 15, min(0x8000, address + count - at)) for at in steps)
+    def peek_physical(self, address: int, count: int) -> bytes:
+        return peek_physical(self.units, self.cells, address, count, self.address_mask)
+
+    def extent_of(self, selector: int) -> "Extent | None":
+        """The segment that a selector names in protected mode, if any."""
+        return self.execution.addresses.extent(self._peek_ungated, selector) if self.execution else None
+
+    def peek_linear(self, address: int, count: int, is_protected: bool) -> bytes:
+        """Through a binary's page tables, if they are in use for that kind of code."""
+        assert self.execution
+        read = self._peek_ungated if is_protected else self.peek_physical
+        return self.execution.addresses.read(read, address, count, is_protected)
+
+    def _peek_ungated(self, address: int, count: int) -> bytes:
+        """An extender may shut the A20 gate while it visits real mode."""
+        return peek_physical(self.units, self.cells, address, count)
 
     @property
     def mode(self) -> int:
@@ -151,7 +166,7 @@ class Moment:
         return self.picture.authors.blame(self.tracer.buffer_tag(number, offset)) if self.tracer else None
 
     def ram_blame(self, address: int) -> Blame | None:
-        """Who wrote a byte of conventional memory. History does not keep that."""
+        """Who wrote a byte of RAM. History does not keep that."""
         return self.picture.authors.blame(self.tracer.ram_tag(address)) if self.tracer else None
 
     @cached_property

@@ -21,15 +21,28 @@ from vga.dos.post_mortem import DISK_VECTOR, EMS_VECTOR
 from vga.dos.processes import RESIDENT, SHELL_PATH, Ended
 from vga.dos.routines import Routines, Transfer
 from vga.dos.shell import Shell, first_variables, shell_program
+from vga.dos.xms import Xms
 from vga.machine.chips.silent import connect_probed_ports
 from vga.machine.machine import Machine
+from vga.machine.speed import Speed
 from vga.terminal import printable
 from vga.x86.build import is_compiled
-from vga.x86.cpu import Cpu
-from vga.x86.interrupts import DIVIDE_ERROR, INVALID_OPCODE
+from vga.x86.cpu import Cpu, Shutdown
+from vga.x86.faults import DIVIDE_ERROR, INVALID_OPCODE
 
 _RESTART_VECTORS = (0x18, 0x19)
 _CODE_SHOWN = 6  # bytes, of an instruction that faulted
+_FAULTS = {
+    0: "a divide error",
+    5: "an index out of bounds",
+    6: "an invalid opcode",
+    7: "an FPU that is switched off",
+    10: "an invalid TSS",
+    11: "a segment or gate that is not present",
+    12: "a stack fault",
+    13: "a general protection fault",
+    14: "a page fault",
+}
 _HEADER_BYTES = 28  # of an .EXE
 _OPEN, _EXECUTE, _EXTENDED_OPEN = 0x3D, 0x4B, 0x6C  # functions of INT 21h
 
@@ -37,11 +50,12 @@ _OPEN, _EXECUTE, _EXTENDED_OPEN = 0x3D, 0x4B, 0x6C  # functions of INT 21h
 class Computer:
     """Raises BinaryError at once for a file that cannot be loaded."""
 
-    def __init__(self, machine: Machine, firmware: Firmware, disk: Disk, args: str, mips: float) -> None:
+    def __init__(self, machine: Machine, firmware: Firmware, disk: Disk, args: str, speed: Speed) -> None:
         self._boots = check_disk(disk)  # before the CPU, which may take long to compile
         self._machine, self._name, self._path = machine, disk.file.name, dos_path(disk.program)
-        self.cpu = cpu = Cpu(machine, mips)
-        self.mips, self.is_compiled = mips, is_compiled()
+        self.cpu = cpu = Cpu(machine, speed.mips)
+        self.is_compiled = is_compiled()
+        self.set_speed(speed)
         self.products: dict[Parts, bytes] = {}  # what was built for this run, which `--keep` saves
         self._exit_code = 0
         traps = self._traps(firmware)
@@ -55,8 +69,20 @@ class Computer:
         self._post_mortem = kernel.post_mortem
         connect_probed_ports(machine.ports, partial(self._post_mortem.note_absent, "a sound card"))
         kernel.processes.shell = shell_program(self._rom.shell)
+        self._xms = Xms(machine, cpu, kernel.memory)
         if not self._boots:
+            firmware.system.extended_kib = 0  # the XMS driver has taken it
             kernel.processes.start_shell(first_variables(disk.search_path))
+
+    def set_speed(self, speed: Speed) -> None:
+        """Its first speed is the CPU's already, and it has not been in protected mode."""
+        self.speed = speed
+        self.cpu.set_protected_mips(speed.protected_mips)
+
+    @property
+    def mips(self) -> float:
+        """Its speed now."""
+        return self.speed[self.cpu.has_been_protected]
 
     def run(self) -> None:
         """Run until the program ends, and raise SystemExit with its exit code."""
@@ -79,15 +105,20 @@ class Computer:
     def closing_remarks(self) -> list[str]:
         """Lines for the user, at the end of a run with no error."""
         ending = [f"It ended with exit code {self._exit_code}.", *self.last_words()]
-        return ending * bool(self._exit_code) + self._post_mortem.troubles()
+        return ending * bool(self._exit_code) + self._troubles()
 
     def last_words(self) -> list[str]:
         return self._post_mortem.last_words()
 
+    def _troubles(self) -> list[str]:
+        if self.cpu.has_been_protected:
+            self._post_mortem.note_protected_mode()
+        return self._post_mortem.troubles()
+
     def _run_traps(self) -> None:
         __tracebackhide__ = True
         cpu, handlers, routines = self.cpu, self._handlers, self._routines
-        while (trap := cpu.run()) is not None:
+        while isinstance(trap := cpu.run(), int):
             if trap not in handlers:
                 raise Fatal(f"jumped into the ROM's data, at {cpu.cs:04X}:{cpu.ip:04X}")
             self._note_request(trap)
@@ -96,7 +127,8 @@ class Computer:
                     routines.run(routine)
             except Transfer:
                 pass
-        raise Fatal(f"tried to enter protected mode, at {cpu.cs:04X}:{cpu.ip:04X}; only real-mode programs run")
+        assert trap
+        raise Fatal(_triple_fault(trap))
 
     def _note_request(self, trap: int) -> None:
         cpu = self.cpu
@@ -123,6 +155,7 @@ class Computer:
             **dict.fromkeys((DISK_VECTOR, EMS_VECTOR), lambda: None),  # trapped only so that the request is noted
             rom.RESUME: lambda: self._routines.resume(),
             rom.SHELL: self._run_shell,
+            rom.XMS: lambda: self._xms.call(),
         }
 
     def _call_bios(self, vector: int) -> Steps[None]:
@@ -145,8 +178,16 @@ class Computer:
         kernel = self._kernel
         path = kernel.processes.paths.get(kernel.files.psp, SHELL_PATH)
         name = self._name if path in (SHELL_PATH, self._path) else PureWindowsPath(path).name
-        lines = [printable(f"{name} {cause}."), *self.last_words(), *self._post_mortem.troubles()]
+        lines = [printable(f"{name} {cause}."), *self.last_words(), *self._troubles()]
         return BinaryError("\n".join(lines))
+
+
+def _triple_fault(shutdown: Shutdown) -> str:
+    first, *others = (_FAULTS.get(vector, f"exception {vector}") for vector in shutdown.vectors)
+    return (
+        f"met {first} at {shutdown.place}, and has no handler for it that works.\n"
+        f"The way to one led to {' and then '.join(others)}. That is a triple fault, which resets a PC"
+    )
 
 
 def _restart() -> None:

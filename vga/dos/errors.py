@@ -4,7 +4,7 @@
 class BinaryError(RuntimeError):
     """A DOS program cannot be built or loaded, or cannot go on. The message names the cause.
 
-    The causes are an error in a listing, a damaged file, a Windows or protected-mode program, a fault with no handler,
+    The causes are an error in a listing, a damaged file, a Windows program, a fault with no handler,
     a jump into the ROM, and a batch command that is not supported.
     """
 

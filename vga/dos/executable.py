@@ -13,8 +13,7 @@ _SIGNATURES = (b"MZ", b"ZM")
 _PAGE = 512
 _NEW_HEADER_POINTER = 0x3C
 _LARGEST_STUB = 4096  # a guess: a larger DOS part of an NE file is a program in its own right
-_PROTECTED_MODE = "is a protected-mode program, for a DOS extender; only real-mode programs run"
-_WINDOWS = "is a Windows or OS/2 program; only real-mode DOS programs run"
+_WINDOWS = "is a Windows or OS/2 program; only DOS programs run"
 _OTHER_FILES = {
     b"PK\x03\x04": "a ZIP archive",
     b"\x7fELF": "a Linux program",
@@ -104,9 +103,6 @@ def _refuse_other_systems(data: bytes) -> None:
     new_header = int.from_bytes(data[_NEW_HEADER_POINTER : _NEW_HEADER_POINTER + 4], "little")
     signature = data[new_header : new_header + 4]
     has_pointer = relocation_table >= _NEW_HEADER_POINTER + 4
-    if signature == b"PE\0\0":
-        raise WindowsProgram(_WINDOWS) if is_stub else Unloadable(_PROTECTED_MODE)
-    if (has_pointer and signature in (b"LE\0\0", b"LX\0\0")) or b"go32stub" in data[:_LARGEST_STUB]:
-        raise Unloadable(_PROTECTED_MODE)
-    if has_pointer and signature.startswith(b"NE") and is_stub:
-        raise Unloadable(_PROTECTED_MODE) if b"RTM.EXE" in data[:_LARGEST_STUB].upper() else WindowsProgram(_WINDOWS)
+    is_new = signature == b"PE\0\0" or (has_pointer and signature.startswith(b"NE"))
+    if is_new and is_stub and b"RTM.EXE" not in data[:_LARGEST_STUB].upper():  # that is Borland's extender
+        raise WindowsProgram(_WINDOWS)

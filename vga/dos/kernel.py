@@ -16,6 +16,7 @@ from vga.dos.files.tree import Stamp
 from vga.dos.memory import DosMemory
 from vga.dos.post_mortem import PostMortem
 from vga.dos.processes import BY_CTRL_C, RESIDENT, Processes
+from vga.dos.rom import SEGMENT as ROM_SEGMENT
 from vga.dos.rom import RomCode
 from vga.dos.routines import CTRL_C_VECTOR, Transfer, registers_of
 from vga.dos.standard_io import StandardIo
@@ -84,10 +85,14 @@ class Kernel:
                 self.processes.end(0, BY_CTRL_C)
 
     def multiplex(self) -> None:
-        """INT 2Fh. Unchanged registers say that XMS, DPMI, Windows, SHARE and the rest are absent."""
+        """INT 2Fh. Unchanged registers say that DPMI, Windows, SHARE and the rest are absent."""
         cpu = self._cpu
         cpu.interrupts_enabled = True
-        if cpu.ax in (0x4A01, 0x4A02):  # there is no room in the high memory area
+        if cpu.ax == 0x4300:
+            cpu.al = 0x80
+        elif cpu.ax == 0x4310:
+            cpu.es, cpu.bx = ROM_SEGMENT, self._rom.xms
+        elif cpu.ax in (0x4A01, 0x4A02):  # there is no room in the high memory area
             cpu.bx, cpu.es, cpu.di = 0, 0xFFFF, 0xFFFF
         elif cpu.ax == 0x1203:
             cpu.ds = tables.SEGMENT

@@ -38,8 +38,8 @@ class DosMemory:
 
     def word(self, segment: int, offset: int) -> int:
         """Read with no time spent, for DOS's own structures, which are never in video memory."""
-        cells, linear = self._space.cells, self._space.map.linear
-        return cells[linear(segment, offset)] | cells[linear(segment, offset + 1)] << 8
+        cells, mask, address = self._space.cells, self._space.address_mask, 16 * segment + offset
+        return cells[address & mask] | cells[address + 1 & mask] << 8
 
     def set_word(self, segment: int, offset: int, value: int) -> None:
         self.write(segment, offset, (value & 0xFFFF).to_bytes(2, "little"))

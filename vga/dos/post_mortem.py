@@ -6,13 +6,13 @@ from vga.dos.console import Console
 from vga.dos.disk import Disk
 from vga.dos.files import Drive, names
 from vga.dos.files.drive import CAPACITY
-from vga.dos.kinds import DRIVER_SUFFIXES
+from vga.dos.kinds import DRIVER_SUFFIXES, EXTENDERS
 from vga.terminal import printable
 
 DISK_VECTOR, EMS_VECTOR = 0x13, 0x67
 _MOST_NAMES, _MOST_LINES = 5, 3
-_DRIVERS = {"EMMXXXX0": "EMS", "EMMQXXX0": "EMS", "XMSXXXX0": "XMS"}  # devices, which a program opens by name
-_MULTIPLEX = {0x4300: "XMS", 0x4310: "XMS", 0x1687: "DPMI"}  # by AX, in INT 2Fh
+_DRIVERS = {"EMMXXXX0": "EMS", "EMMQXXX0": "EMS"}  # devices, which a program opens by name
+_ASKS_FOR_DPMI = 0x1687  # AX, in INT 2Fh
 _PREFIXES = bytes.fromhex("26 2E 36 3E 64 65 66 67 F0 F2 F3")
 # By the byte after 0Fh, from the opcode map of Intel's manual.
 _LATER_OPCODES = {
@@ -40,6 +40,7 @@ class PostMortem:
         self._absent: dict[str, None] = {}  # hardware and drivers, in order
         self._missing_commands: dict[str, None] = {}  # in order
         self._found_elsewhere: set[str] = set()
+        self._has_extender = False
 
     def note_absent(self, absent_thing: str) -> None:
         self._absent[absent_thing] = None
@@ -50,10 +51,14 @@ class PostMortem:
             self.note_absent("VESA")
         elif vector == DISK_VECTOR and ax >> 8 in (0x02, 0x03, 0x42, 0x43):
             self.note_absent("disk sectors")
-        elif vector == 0x2F and ax in _MULTIPLEX:
-            self.note_absent(_MULTIPLEX[ax])
+        elif vector == 0x2F and ax == _ASKS_FOR_DPMI:
+            self.note_absent("DPMI")
         elif vector == EMS_VECTOR or (vector == 0x21 and ax == 0x3500 | EMS_VECTOR):  # the driver's name lies by it
             self.note_absent("EMS")
+
+    def note_protected_mode(self) -> None:
+        """An extender that got so far has done without the DPMI, the EMS and the other extenders that it looked for."""
+        self._has_extender = True
 
     def note_opening(self, path: str, to_run: bool) -> None:
         """Before a file is opened or run. A program that is found makes up for a miss under any extension."""
@@ -93,9 +98,14 @@ class PostMortem:
     def _unmet_requests(self) -> list[str]:
         """One line, or none if the program got all that it asked for."""
         clauses = []
-        if self._absent:
-            clauses.append(f"asked for {_listed(list(self._absent))}, which this PC does not have")
-        if missing := self._missing():
+        missing = [path for path in self._missing() if not (self._has_extender and _is_for_extender(path))]
+        if extenders := list(dict.fromkeys(PureWindowsPath(path).name for path in missing if _is_extender(path))):
+            return [
+                f"It needs its DOS extender, {' or '.join(extenders)}: put that beside it, or in a folder of --tools."
+            ]
+        if absent := [each for each in self._absent if not (self._has_extender and each in ("DPMI", "EMS"))]:
+            clauses.append(f"asked for {_listed(absent)}, which this PC does not have")
+        if missing:
             files = ", ".join(map(printable, missing[-_MOST_NAMES:])) + " and others" * (len(missing) > _MOST_NAMES)
             clauses.append(f"could not find {files}. {self._remedy(missing)}")
         return [f"It {', and '.join(clauses)}."] if clauses else []
@@ -109,6 +119,15 @@ class PostMortem:
 
     def _missing(self) -> list[str]:
         return [path for path in (*self._missing_commands, *self._drive.missing) if path not in self._found_elsewhere]
+
+
+def _is_extender(path: str) -> bool:
+    return PureWindowsPath(path).name in EXTENDERS
+
+
+def _is_for_extender(path: str) -> bool:
+    """An extender, or a file of settings that one can do without."""
+    return _is_extender(path) or path.endswith((".ETX", ".VMC", "GO32.ENV", "DOS16M.RTL"))
 
 
 def _later_fpu_instruction(opcode: int, modrm: int) -> str | None:

@@ -14,7 +14,7 @@ from vga.machine.memory.vector_table import IRET
 from vga.x86.instructions.system import PAY
 
 SEGMENT = 0xF000
-RESUME, SHELL, RESTART = range(0x100, 0x103)  # traps. Those below 100h are the vectors' own.
+RESUME, SHELL, RESTART, XMS = range(0x100, 0x104)  # traps. Those below 100h are the vectors' own.
 
 # Offsets in the ROM, where Python leaves the data for the quick answers.
 _MOUSE_IS_KNOWN, _CONSOLE_IS_IDLE, _MOUSE, _TIME = 0x1000, 0x1001, 0x1002, 0x1008
@@ -103,6 +103,7 @@ class RomCode:
         self.admit = self._add("FB 90")  # sti, nop: lets interrupts in, and runs on into `resume`
         self.resume = self._add(_trap(RESUME) + _RETURN)
         self.shell = self._add(_trap(SHELL))
+        self.xms = self._add("EB03 909090" + _trap(XMS) + "CB")  # the jump is for a program to put its hook over
         self.far_return = self._add("CB")
         self._rom[_RESET_ENTRY : _RESET_ENTRY + 4] = bytes.fromhex(_trap(RESTART))
         stubs = {vector: _QUICK_ANSWERS.get(vector, "") + _trap(vector) + _RETURN for vector in trapped}

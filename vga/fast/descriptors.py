@@ -9,7 +9,7 @@ from vga.fast.runtime.layout import MOST_DESCRIPTORS, Descriptor
 from vga.machine.machine import Machine
 from vga.machine.memory.block import Block
 from vga.machine.memory.far_segment import FarSegment
-from vga.machine.memory.memory_map import RAM
+from vga.machine.memory.memory_map import EXTENDED, RAM
 from vga.machine.memory.segment import SEGMENT_SIZE
 from vga.native.dialect import pointer_to
 from vga.native.lease import Lease
@@ -59,7 +59,7 @@ class Descriptors:
         elif isinstance(thing, FarSegment):
             space, descriptor.start = machine.space, 16 * thing.paragraph
             region, _, room = space.place(descriptor.start)
-            descriptor.pages, descriptor.address_mask = pointer_to(space.pages), space.map.address_mask
+            descriptor.pages, descriptor.address_mask = pointer_to(space.pages), EXTENDED.start - 1
             descriptor.is_all_ram = region is space.ram and room >= SEGMENT_SIZE
             if is_ram := space.map.kind_at(descriptor.start) == RAM:
                 # Compiled stores set no flags, so history is told now. It looks at every retrace, and every retrace

@@ -10,11 +10,12 @@ from vga.formats.reading import MAX_BYTES, FilePath, FormatError
 from vga.machine.bus import BYTES_PER_SECOND, LEAST_MIPS, MOST_MIPS
 from vga.machine.input import MOST_MICKEYS, Event, MouseState, Press, Release, Strike, Timed
 from vga.machine.keyboard.keys import key_named
+from vga.machine.speed import Speed
 from vga.ticks import TICKS_PER_SECOND
 
 LOG_SIGNATURE = ["vga-sandbox", "input"]
 SCRIPT_SIGNATURE = ["vga-sandbox", "compare-input"]  # of a comparison's saved input
-_VERSION = 3  # version 2 is the same without the `mips` line, and version 1 also lacks `motion` lines
+_VERSION = 4  # version 3 has no "then" in its `mips` line, 2 has no such line, and 1 also lacks `motion` lines
 _SECONDS_AFTER_NO_END, _FRAMES_PER_SECOND = 5, 70.086
 
 
@@ -24,7 +25,7 @@ class InputLog(NamedTuple):
     bus: str
     events: list[Timed]
     last_frame: int | None  # None if the run was killed before it could say
-    mips: float | None = None  # None for a Python program, and before version 3
+    speed: Speed | None = None  # None for a Python program, and before version 3
 
     @property
     def frames_to_play(self) -> int:
@@ -42,11 +43,11 @@ class InputLog(NamedTuple):
 class InputLogWriter:
     """Writes each line at once, so that the log is whole wherever the run is killed."""
 
-    def __init__(self, file: BinaryIO, bus: str, mips: float | None = None) -> None:
+    def __init__(self, file: BinaryIO, bus: str, speed: Speed | None = None) -> None:
         self._file = file
         self._write(f"{' '.join(LOG_SIGNATURE)} {_VERSION}\nbus {bus}")
-        if mips is not None:
-            self._write(f"mips {mips_text(mips)}")
+        if speed:
+            self._write(f"mips {speed}")
 
     def add(self, timed: Timed) -> None:
         match timed.event:
@@ -66,11 +67,6 @@ class InputLogWriter:
     def _write(self, line: str) -> None:
         self._file.write(f"{line}\n".encode())
         self._file.flush()
-
-
-def mips_text(mips: float) -> str:
-    """A speed in as few digits as give it back exactly."""
-    return repr(float(mips)).removesuffix(".0")
 
 
 def worded_lines(path: FilePath, kind: str) -> list[tuple[int, list[str]]]:
@@ -112,8 +108,10 @@ def load_input_log(path: FilePath) -> InputLog:
                     raise ValueError("expected 'bus pci' or 'bus isa'")
                 case ["mips", *_] if mips is not None or events:
                     raise ValueError("there may be one 'mips' line, right after the 'bus' line")
+                case ["mips", first, "then", second]:
+                    mips = Speed(_speed(first), _speed(second))
                 case ["mips", *speed]:
-                    mips = _speed(" ".join(speed))
+                    mips = Speed.of(_speed(" ".join(speed)))
                 case ["end", frame]:
                     last_frame = _number(frame, 1 << 40)
                 case [tick, *rest]:

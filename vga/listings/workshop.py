@@ -16,6 +16,7 @@ from vga.dos.files.shelf import Parts, Shelf, ShelfFile, StoredFile, dos_path, s
 from vga.dos.kinds import LISTING_SUFFIXES
 from vga.listings.tools import Tools
 from vga.machine.bus import MOST_MIPS
+from vga.machine.speed import Speed
 from vga.port.pc import PC
 from vga.terminal import printable, relative_to_here
 
@@ -120,7 +121,7 @@ class Workshop:
         disk = replace(self.disk, top=_TextShelf(self.disk.top, self.opened), mounts={**sources, **self._made})
         disk = replace(self.tools.added_to(disk, program), file=self.tools.files[program], program=program)
         pc, printed = PC(), bytearray()
-        computer = Computer(pc._machine, pc._firmware, disk, command, MOST_MIPS)
+        computer = Computer(pc._machine, pc._firmware, disk, command, Speed.of(MOST_MIPS))
         computer.console.on_shown, frames = printed.append, count()
 
         def on_frame() -> None:

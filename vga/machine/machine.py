@@ -4,6 +4,7 @@ from weakref import WeakValueDictionary, ref
 
 from vga.machine.bus import Bus
 from vga.machine.chips.pic import Pic
+from vga.machine.chips.port_a import connect_port_a
 from vga.machine.chips.rtc import RealTimeClock
 from vga.machine.chips.silent import connect_silent_ports
 from vga.machine.chips.timer import Timer
@@ -34,10 +35,11 @@ class Machine:
         self.interrupts = Interrupts(self.bus, self.pic, self.space.cells)
         self.timer = Timer(self.clock, self.ports, self.pic)
         self.rtc = RealTimeClock(self.clock, self.ports, self.pic)
-        self.keyboard = Keyboard(self.clock, self.ports, self.pic)
+        self.keyboard = Keyboard(self.clock, self.ports, self.pic, self.space)
         self.interrupts.on_keyboard_served = self.keyboard.controller.follow_prefix
         self.input = Input(self.clock, self.keyboard)
         connect_silent_ports(self.ports)
+        connect_port_a(self.ports, self.space)
         self.a000 = A000Segment(self.space, self.bus, self.card.units.memory)
         self.b800 = FarSegment(self.space, self.bus, 0xB800, 0x8000)
         self.buffers: WeakValueDictionary[int, Ram] = WeakValueDictionary()  # by order of allocation

@@ -3,7 +3,7 @@
 import copy
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
 from os import PathLike
@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Self
 
 from vga.dos.kinds import enclosing_zip
 from vga.machine.bus import LEAST_MIPS, MOST_MIPS
+from vga.machine.speed import Speed
 from vga.port.pc import PC
 from vga.session.program import Process, Program
 
 if TYPE_CHECKING:
     from vga.session.prepared import Prepared
 
-DEFAULT_MIPS = 20
 _LONGEST_ARGS = 125  # characters; the PSP also needs room for a space before them and a return after
 
 
@@ -28,16 +28,18 @@ class Binary(Program):
 
     path: Path
     args: str
-    mips: float
+    mips: float | None
     root: Path | None
     tools: tuple[Path, ...]
     build_args: str
+    speed: Speed = field(init=False)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.mips, Real):
+        if not isinstance(self.mips, Real | None):
             raise TypeError(f"mips is a number, not {type(self.mips).__name__}")
-        if not LEAST_MIPS <= self.mips <= MOST_MIPS:
+        if self.mips is not None and not LEAST_MIPS <= self.mips <= MOST_MIPS:
             raise ValueError(f"mips is from {LEAST_MIPS} to {MOST_MIPS}, not {self.mips}")
+        self.speed = Speed.of(self.mips)
         for name, text in (("args", self.args), ("build_args", self.build_args)):
             if not isinstance(text, str):
                 raise TypeError(f'{name} is one string, as in {name}="-g PIC.LBM", not {type(text).__name__}')
@@ -55,14 +57,14 @@ class Binary(Program):
 
         return prepare(self.path, self.root, self.tools, self.build_args)
 
-    def at_speed(self, mips: float) -> Self:
+    def at_speed(self, speed: Speed) -> Self:
         """The same build on another CPU."""
         other = copy.copy(self)
-        other.mips = mips
+        other.speed = speed
         return other
 
     def load(self, pc: PC) -> Process:
-        return self.prepared.load(pc, self.args, self.mips)
+        return self.prepared.load(pc, self.args, self.speed)
 
 
 def binary(
@@ -76,18 +78,18 @@ def binary(
 ) -> Program:
     """A DOS .COM, .EXE or .BAT, a listing, a zip or a boot sector as a program, which goes wherever a `main` goes.
 
-    `args` is the rest of its command line, and `mips` the millions of instructions in an emulated second. `root` is
-    C:\\, in place of its own folder. `tools` is a folder of DOS tools or several, in place of VGA_TOOLS; `build_args`
-    go to the compiler. What it writes stays in `session.files`. Raises FileNotFoundError if there is no such file. A
-    session raises `BinaryError` if the program cannot be built, be loaded or go on.
+    `args` is the rest of its command line. `mips` is the millions of instructions in an emulated second; None is 20,
+    and 50 once it has entered protected mode. `root` is C:\\, in place of its own folder. `tools` is a folder of DOS
+    tools or several, in place of VGA_TOOLS; `build_args` go to the compiler. What it writes stays in `session.files`.
+    Raises FileNotFoundError if there is no such file. A session raises `BinaryError` if the program cannot be built,
+    be loaded or go on.
     """
     if not (os.path.isfile(path) or enclosing_zip(Path(path))):  # noqa: PTH113  # it never raises
         raise FileNotFoundError(f"there is no file {path}")
     if tools is None:
         tools = filter(None, os.environ.get("VGA_TOOLS", "").split(os.pathsep))
     folders = tuple(map(_absolute, [tools] if isinstance(tools, str | PathLike) else tools))
-    speed = DEFAULT_MIPS if mips is None else mips
-    return Binary(Path(path).resolve(), args, speed, None if root is None else _absolute(root), folders, build_args)
+    return Binary(Path(path).resolve(), args, mips, None if root is None else _absolute(root), folders, build_args)
 
 
 def _absolute(folder: str | PathLike[str]) -> Path:

@@ -10,6 +10,7 @@ from vga.debug.moment import TracedPicture
 from vga.formats.input_log import InputLog
 from vga.formats.writing import Draft
 from vga.machine.input import Timed
+from vga.machine.speed import Speed
 from vga.session.runner import Runner
 
 if TYPE_CHECKING:
@@ -19,8 +20,9 @@ if TYPE_CHECKING:
 class CpuSpeed(NamedTuple):
     """What a binary asks of the host."""
 
-    mips: float
+    mips: float  # now
     is_compiled: bool
+    speed: Speed
 
 
 class Controls:
@@ -134,7 +136,7 @@ class Controls:
     def cpu_speed(self) -> CpuSpeed | None:
         """None for a Python program."""
         computer = self._runner.computer
-        return CpuSpeed(computer.mips, computer.is_compiled) if computer else None
+        return CpuSpeed(computer.mips, computer.is_compiled, computer.speed) if computer else None
 
     def written_files(self) -> list[str]:
         """The paths of the files that a binary wrote."""

@@ -15,6 +15,7 @@ from vga.dos.files import Drive
 from vga.dos.files.shelf import dos_path
 from vga.dos.kinds import LISTING_SUFFIXES, enclosing_zip
 from vga.listings.tools import Tools
+from vga.machine.speed import Speed
 from vga.port.pc import PC
 from vga.session.program import Process
 
@@ -34,8 +35,8 @@ class Prepared:
         file = self.disk.program_file
         return file.start(file.size).decode("cp437")
 
-    def load(self, pc: PC, args: str, mips: float) -> Process:
-        computer, notices = Computer(pc._machine, pc._firmware, self.disk, args, mips), list(self.doubts)
+    def load(self, pc: PC, args: str, speed: Speed) -> Process:
+        computer, notices = Computer(pc._machine, pc._firmware, self.disk, args, speed), list(self.doubts)
         table_of = cache(partial(self._table_of, computer.drive, notices.extend))
         symbols = Symbols(dos_path(self.disk.program), table_of, computer.cpu.renumber_sites)
         computer.processes.on_load = symbols.note_load

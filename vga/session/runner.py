@@ -13,11 +13,12 @@ from vga.debug.breakpoints.watch import Watch
 from vga.debug.checks.checks import Checks
 from vga.debug.moment import Moment, TracedPicture
 from vga.debug.tracing.authors import Authors
-from vga.formats.input_log import InputLog, load_input_log, mips_text
+from vga.formats.input_log import InputLog, load_input_log
 from vga.inputs import Inputs
 from vga.machine.clock import Alarm
 from vga.machine.input import Event, Release, Timed
 from vga.machine.keyboard.keys import Key
+from vga.machine.speed import DEFAULT_SPEED
 from vga.port.pc import PC
 from vga.session.fiber import Fiber
 from vga.session.last_screen import LastScreen, ScreenKeeper, is_blank
@@ -56,7 +57,9 @@ class Runner:
             from vga.debug.tracing.x86_locator import X86Locator
 
             assert isinstance(process.locator, X86Locator)
-            self.watch.instructions = InstructionWatch(self.computer.cpu, process.locator, self._hold_after_access)
+            self.watch.instructions = InstructionWatch(
+                self.computer.cpu, machine.space.cells, process.locator, self._hold_after_access
+            )
         self.instructions = self.watch.instructions
         self.tracer: Tracer | None = None
         self.history: History | None = None
@@ -125,9 +128,14 @@ class Runner:
         self.inputs.add(path)
         if log.bus != bus:
             raise ValueError(f"{path} was logged on the {log.bus} bus: start the session with bus={log.bus!r}")
-        if log.mips and self.computer and log.mips != float(self.computer.mips):
-            speed = mips_text(log.mips)
-            raise ValueError(f"{path} was logged at {speed} MIPS: start the session with vga.binary(..., mips={speed})")
+        if log.speed and (computer := self.computer) and log.speed != computer.speed:
+            is_free = computer.speed == DEFAULT_SPEED and not computer.cpu.has_been_protected
+            if not (is_free and log.speed.mips == computer.speed.mips):
+                mips = log.speed if log.speed.mips == log.speed.protected_mips else None
+                raise ValueError(
+                    f"{path} was logged at {log.speed} MIPS: start the session with vga.binary(..., mips={mips})"
+                )
+            computer.set_speed(log.speed)
         if log.events and log.events[0].tick < self.machine.clock.now:
             raise ValueError(f"{path} has input from before frame {max(self.frame, 0)}: replay it right after start()")
         self.play(log)
@@ -171,6 +179,7 @@ class Runner:
             self.tracer,
             self.instructions.cpu_state if self.instructions else None,
             self.instructions.execution if self.instructions else None,
+            machine.space.address_mask,
         )
 
     @property

@@ -198,9 +198,10 @@ class Session:
         ip: int | tuple[int, int] | None = None,
         line: tuple[str | PathLike[str], int] | None = None,
     ) -> Breakpoint:
-        """Hold at a frame, or right after each write to a pixel, linear addresses, a port or a DAC entry.
+        """Hold at a frame, or right after each write to a pixel, physical addresses, a port or a DAC entry.
 
-        `ip` holds a binary before an instruction: (segment, offset), or an offset in the segment that it started in.
+        `ip` holds a binary before an instruction: (segment or selector, offset), or an offset in the segment that it
+        started in or in any 32-bit code.
         `line` holds it before a line of its source, as ("CUBE.C", 110).
 
         Give exactly one. Raises ValueError if it is out of range, a frame that has passed or a line with no code.
@@ -326,7 +327,7 @@ class Session:
         moment = self.moment
         self.runner.require_binary("session.variable", "the program's own module")
         assert self.runner.instructions and moment.execution  # noqa: PT018
-        return self.runner.instructions.symbols.variable(name, moment.execution.era, moment.peek_linear)
+        return self.runner.instructions.symbols.variable(name, moment.execution.era, moment.peek_physical)
 
     @property
     def files(self) -> dict[str, bytes]:
@@ -353,6 +354,13 @@ class Session:
         """The `count` bytes that the CPU would read at segment:offset, with no time spent and no latches loaded."""
         segment, offset = whole(segment, "a segment"), whole(offset, "an offset") & 0xFFFF
         return MemoryBytes(self.moment.peek(segment, offset, whole(count, "a count")))
+
+    def peek_selector(self, selector: int, offset: int, count: int) -> bytes:
+        """As `peek`, for a binary in protected mode. Raises ValueError if the selector names no segment."""
+        moment = self.moment
+        if not (extent := moment.extent_of(whole(selector, "a selector") & 0xFFFF)):
+            raise ValueError(f"{selector:04X}h is no selector of a segment; for real mode, use peek")
+        return MemoryBytes(moment.peek_linear(extent.base + whole(offset, "an offset"), whole(count, "a count"), True))
 
     @property
     def planes(self) -> Bytes:

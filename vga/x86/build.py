@@ -7,12 +7,30 @@ from vga.native import compiler
 from vga.native.entries import compiled_entries, plain_entries
 from vga.x86.bus import load_with_care, store_with_care
 from vga.x86.cycle import run
-from vga.x86.execution import execute_rare
+from vga.x86.execution import execute_rare, execute_system
+from vga.x86.fetching import fetch_with_care
 from vga.x86.instructions.coprocessor import execute_x87
+from vga.x86.interrupts import take_interrupt
 from vga.x86.observers.sites import current_site
+from vga.x86.protection.paging import translate
+from vga.x86.protection.segments import load_segment
+from vga.x86.protection.tasks import switch_task
 
-_ENTRIES = (run, execute_rare, execute_x87, load_with_care, store_with_care, current_site)  # as `state` numbers them
-_NOT_COMPILED = ("__init__", "build", "cpu", "host", "opcode_map", "registers", "sweep", "observers/bulk_writes")
+_ENTRIES = (  # as `state` numbers them
+    *(run, execute_rare, execute_x87, execute_system, fetch_with_care, translate, load_with_care, store_with_care),
+    *(current_site, take_interrupt, load_segment, switch_task),
+)
+_NOT_COMPILED = (
+    "__init__",
+    "addressing",
+    "build",
+    "cpu",
+    "host",
+    "opcode_map",
+    "registers",
+    "sweep",
+    "observers/bulk_writes",
+)
 
 
 @cache

@@ -5,28 +5,27 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vga.arrays import untouched_bytes
 from vga.machine.bus import LEAST_MIPS, MOST_MIPS
 from vga.machine.machine import Machine
 from vga.native.dialect import address_of, pointer_to
 from vga.native.entries import entry_as_function
 from vga.ticks import MICROSECOND
-from vga.x86 import build, fpu, interrupts, memory
+from vga.x86 import build, families, fpu, interrupts, memory
 from vga.x86 import state as parts
+from vga.x86.addressing import Addresses, CodePlace
 from vga.x86.host import Host
-from vga.x86.instructions.system import EXTENSION_TYPE
 from vga.x86.observers import sites
 from vga.x86.opcode_map import packed_opcode_map
 from vga.x86.polling import SHORTEST_INTERVAL
+from vga.x86.protection.descriptors import set_real_segment
 from vga.x86.registers import NamedRegisters
-
-_FILLER_WORD, _SITE_WORD = (getattr(parts.Instruction, name).offset // 8 for name in ("filler_low", "site"))
 
 
 class Site(NamedTuple):
     """An instruction that was executed, and how the program came to it."""
 
-    cs: int
-    ip: int
+    place: CodePlace
     code: bytes
     """Its bytes as they were then. Empty if it was rewritten more often than is kept."""
     caller: int
@@ -35,8 +34,15 @@ class Site(NamedTuple):
     """As a caller: it made no call, but an IRQ came before it."""
 
 
+class Shutdown(NamedTuple):
+    """A triple fault: where it began, and the faults in turn."""
+
+    place: CodePlace
+    vectors: bytes
+
+
 class Cpu(NamedRegisters):
-    """A 486 in real mode, on a machine's memory, ports and clock. It takes the machine's interrupts from now on.
+    """A 486, on a machine's memory, ports and clock. It takes the machine's interrupts from now on.
 
     An instruction or a string element takes 1/`mips` µs, to the nearest tick. With `compiled` false it runs as plain
     Python, to the same result.
@@ -49,37 +55,57 @@ class Cpu(NamedRegisters):
         super().__init__(state)
         self._host = Host(machine, state)
         self._allocate_tables()
-        self._breakpoints: frozenset[int] = frozenset()
         self._on_breakpoint: Callable[[], None] | None = None
         self._on_next_instruction: Callable[[], None] | None = None
+        self._breakpoints: list[int] = []
         for number, entry in enumerate(build.entries(compiled)):
             state.entries[number] = entry
         self._run, self._site = (entry_as_function(state.entries[number], 1) for number in (parts.RUN, parts.SITE))
+        self._interrupt = entry_as_function(state.entries[parts.TAKE_INTERRUPT], 3)
         self._address = address_of(state)
-        state.keyboard_slot = state.steps_left = -1
-        state.system_registers[0], state.table_limits[0], state.table_limits[1] = EXTENSION_TYPE, 0xFFFF, 0x3FF
-        self.eflags = 0
-        fpu.reset(state.fpu)
+        self._reset()
         machine.interrupts.has_cpu = True
 
     def _allocate_tables(self) -> None:
         state = self._state
-        self._cache = np.zeros((parts.CACHED_INSTRUCTIONS, parts.INSTRUCTION_SIZE // 8), np.int64)
-        self._cache[:, _FILLER_WORD] = -1  # over a code of 0, which no bytes match
+        self._caches = np.frombuffer(untouched_bytes(2 * parts.CACHED_INSTRUCTIONS * parts.INSTRUCTION_SIZE), np.uint8)
         self._calls = np.zeros(parts.MOST_CALLS * parts.CALL_SIZE // 8, np.int64)
         self._sites = np.zeros((sites.MOST_SITES, sites.SITE_FIELDS), np.int64)
         self._site_index = np.zeros(sites.INDEX_SIZE, np.int32)
         self._is_breakpoint = np.zeros(parts.BREAKPOINT_HASH_MASK + 1, np.uint8)
-        state.cache = state.instruction = self._cache.ctypes.data
+        state.caches, state.instruction = self._caches.ctypes.data, address_of(state.nothing)
         state.calls, state.site_count = self._calls.ctypes.data, sites.NOWHERE + 1
         state.sites, state.site_index = pointer_to(self._sites), pointer_to(self._site_index)
         state.breakpoints, state.opcode_map = pointer_to(self._is_breakpoint), pointer_to(packed_opcode_map())
 
-    def run(self) -> int | None:
-        """Execute up to a trap, and return the number after its 0F FF. None if CS:IP would enter protected mode."""
+    def _reset(self) -> None:
+        state = self._state
+        state.keyboard_slot = state.steps_left = -1
+        state.protected_ticks, state.nothing.family = state.instruction_ticks, families.NO_OPERATION
+        state.system_registers[0], state.task_bits = parts.EXTENSION_TYPE, 32
+        state.table_limits[parts.GDT], state.table_limits[parts.IDT] = 0xFFFF, 0x3FF
+        for segment in range(6):
+            set_real_segment(state, segment, 0)
+        for segment in (parts.SYSTEM, parts.LINEAR):
+            state.ends[segment] = state.ends[segment + parts.WRITE] = state.ends[parts.DS]
+        self.eflags = 0
+        fpu.reset(state.fpu)
+
+    def set_protected_mips(self, mips: float) -> None:
+        """Have it change to this speed, for good, when it first enters protected mode."""
+        self._state.protected_ticks = round(MICROSECOND / mips)
+
+    @property
+    def has_been_protected(self) -> bool:
+        return bool(self._state.has_been_protected)
+
+    def run(self) -> int | Shutdown | None:
+        """Execute up to a trap, and return the number after its 0F FF. None if it has only done its steps."""
         __tracebackhide__ = True
-        reason = self._host.lend(self._run, self._address)
-        return self._state.trap_number if reason == parts.TRAPPED else None
+        state, reason = self._state, self._host.lend(self._run, self._address)
+        if reason == parts.SHUT_DOWN:
+            return Shutdown(CodePlace.of(state.fault_place), state.fault_chain.to_bytes(8).lstrip(b"\0")[1:])
+        return state.trap_number if reason == parts.TRAPPED else None
 
     def step(self, instructions: int = 1) -> bool:
         """`run`, for at most so many instructions; True if it did them all. A repeated one counts once."""
@@ -92,29 +118,33 @@ class Cpu(NamedRegisters):
 
     def repeat_instruction(self) -> None:
         """From inside an IN: run it again, after any interrupt that is waiting."""
-        self.ip = self.place[1]
+        self.ip = self.place.ip
 
     def push(self, word: int) -> None:
         """As the instruction does, but in no time."""
-        self._host.lend(memory.push, self._state, word & 0xFFFF, 16)
+        self._host.lend(memory.push_apart, self._state, word & 0xFFFF, 16)
 
     def pop(self) -> int:
         """As the instruction does, but in no time."""
-        return self._host.lend(memory.pop, self._state, 16)
+        return self._host.lend(memory.pop_apart, self._state, 16)
 
     def interrupt(self, vector: int) -> None:
-        """Push FLAGS, CS and IP and go to the vector's handler, as INT does."""
-        self._host.lend(interrupts.interrupt, self._state, vector & 0xFF, 0)
+        """Push FLAGS, CS and IP and go to the vector's handler, as INT does in real mode."""
+        self._host.lend(self._interrupt, self._address, vector & 0xFF, interrupts.FIRMWARE)
 
     # For a debugger. Its callbacks come inside `run`, between instructions, and may hold the session.
 
     @property
-    def place(self) -> tuple[int, int]:
-        """CS:IP of the instruction under way or last done; in a debugger's callback, of the one about to run.
+    def place(self) -> CodePlace:
+        """Of the instruction under way or last done; in a debugger's callback, of the one about to run.
 
         `ip` itself has already moved on while an instruction makes its accesses.
         """
-        return divmod(self._state.place, 0x10000)
+        return CodePlace.of(self._state.place)
+
+    @property
+    def addresses(self) -> Addresses:
+        return Addresses.of(self._state)
 
     def before_next_instruction(self, callback: Callable[[], None] | None) -> None:
         """Be called back once, before the next instruction begins. None takes that back."""
@@ -122,10 +152,13 @@ class Cpu(NamedRegisters):
         self._connect_debugger()
 
     def break_at(self, addresses: Iterable[int], callback: Callable[[], None] | None) -> None:
-        """Be called back before each instruction at any of these linear addresses, in place of those given earlier."""
-        self._is_breakpoint[[address & parts.BREAKPOINT_HASH_MASK for address in self._breakpoints]] = 0
-        self._breakpoints = frozenset(address & self._state.address_mask for address in addresses)
-        self._is_breakpoint[[address & parts.BREAKPOINT_HASH_MASK for address in self._breakpoints]] = 1
+        """Be called back before each instruction at any of these, in place of those given earlier.
+
+        Each is a linear address in real mode, and an offset in protected mode. Only its low 20 bits count.
+        """
+        self._is_breakpoint[self._breakpoints] = 0
+        self._breakpoints = [address & parts.BREAKPOINT_HASH_MASK for address in addresses]
+        self._is_breakpoint[self._breakpoints] = 1
         self._on_breakpoint, self._state.has_breakpoints = callback, bool(self._breakpoints)
         self._connect_debugger()
 
@@ -136,7 +169,8 @@ class Cpu(NamedRegisters):
 
     def _call_debugger(self) -> None:
         """What a callback asks for applies from the next instruction on."""
-        is_at_breakpoint = (16 * self.cs + self.ip) & self._state.address_mask in self._breakpoints
+        address = self.ip + (0 if self.place.is_protected else self._state.bases[parts.CS])
+        is_at_breakpoint = self._is_breakpoint[address & parts.BREAKPOINT_HASH_MASK]
         callbacks = self._on_breakpoint if is_at_breakpoint else None, self._on_next_instruction
         self.before_next_instruction(None)
         for callback in filter(None, callbacks):
@@ -151,9 +185,10 @@ class Cpu(NamedRegisters):
         row = self._sites[number]
         was_interrupted, length = divmod(int(row[sites.LENGTH]), parts.INTERRUPTED)
         code = row[sites.CODE_LOW : sites.CODE_HIGH + 1].tobytes()[:length]
-        return Site(*divmod(int(row[sites.PLACE]), 0x10000), code, int(row[sites.CALLER]), bool(was_interrupted))
+        return Site(CodePlace.of(int(row[sites.PLACE])), code, int(row[sites.CALLER]), bool(was_interrupted))
 
     def renumber_sites(self) -> int:
         """Give each site that is met from now on a new number. Returns the lowest of those."""
-        self._site_index[:] = self._cache[:, _SITE_WORD] = 0
+        self._site_index[:] = 0
+        self._state.site_era += 1
         return self._state.site_count

@@ -1,11 +1,9 @@
-"""Fetches the bytes at CS:IP, and decodes them unless the cache already has them."""
+"""Decodes an instruction from its bytes."""
 
-from vga.machine.memory.memory_map import IN_CELLS
-from vga.native.dialect import address_of, bytes_at, compiled, inlined, int64s_at, record_at
-from vga.x86 import state
+from vga.native.dialect import address_of, bytes_at, compiled, inlined
+from vga.x86 import families, state
 from vga.x86.families import INVALID
-from vga.x86.requests import PEEK_CODE, ask
-from vga.x86.state import AX, BP, BX, CS, CX, DI, DS, DX, SI, SP, SS, CpuRecord, Instruction, mask, signed
+from vga.x86.state import AX, BP, BX, CX, DI, DS, DX, SI, SP, SS, CpuRecord, Instruction, mask, signed
 
 # The packed form of `opcode_map`, which explains the letters
 PLACES, SIZES = " EMRGZACDOXI1", "vbws"
@@ -18,37 +16,10 @@ LONGEST_INSTRUCTION = 15
 _BASES_16 = (BX, BX, BP, BP, SI, DI, BP, BX)  # by ModR/M's r/m field
 _INDEXES_16 = (SI, DI, SI, DI, state.NO_REGISTER, state.NO_REGISTER, state.NO_REGISTER, state.NO_REGISTER)
 _NO_OVERRIDE = -1
-
-
-@inlined
-def fetch(cpu: CpuRecord) -> Instruction:
-    """Make the instruction at CS:IP the one under way."""
-    cs, ip = cpu.segments[CS], cpu.ip
-    address = (cs << 4) + ip
-    instruction = record_at(Instruction, cpu.cache + (address & state.CACHED_INSTRUCTIONS - 1) * state.INSTRUCTION_SIZE)
-    cpu.instruction, cpu.place = address_of(instruction), cs << 16 | ip
-    code = int64s_at(cpu.cells_address + address)
-    if ip > 0xFFF0 or (address > cpu.first_row_stop - 16 and not state.page_flags(cpu, address, 16) & IN_CELLS):
-        code = int64s_at(_gather_code(cpu))
-    low, high = code[0], code[1]
-    is_known = low | instruction.filler_low == instruction.code_low
-    is_known &= high | instruction.filler_high == instruction.code_high
-    if not (is_known or cpu.repeating):  # a string instruction that overwrites itself still runs to its end
-        decode(cpu, instruction, low, high)
-    return instruction
-
-
-@compiled
-def _gather_code(cpu: CpuRecord) -> int:
-    """The host's address of 16 bytes of code that may be in the card, or may wrap."""
-    base, ip = cpu.segments[CS] << 4, cpu.ip
-    for step in range(16):
-        address = base + (ip + step & 0xFFFF) & cpu.address_mask
-        if not state.page_flags(cpu, address, 1) & IN_CELLS:
-            ask(cpu, PEEK_CODE, 0, 0, 0, 0)
-            break
-        cpu.fetched[step] = cpu.cells[address]
-    return cpu.fetched_address
+_LOCKABLE = sum(
+    1 << getattr(families, name)
+    for name in ("ARITHMETIC", "INCREMENT", "EXCHANGE", "NEGATE", "EXCHANGE_ADD", "COMPARE_EXCHANGE", "BIT_TEST")
+)
 
 
 @inlined
@@ -62,12 +33,13 @@ def _take(instruction: Instruction, count: int) -> int:
 
 
 @compiled
-def decode(cpu: CpuRecord, instruction: Instruction, low: int, high: int) -> None:
-    instruction.code_low, instruction.code_high, instruction.length = low, high, 0
+def decode(cpu: CpuRecord, instruction: Instruction, low: int, high: int, code_bits: int) -> None:
+    """`low` and `high` are 16 bytes of code. While it is decoded, the instruction's key holds them as they are."""
+    instruction.key_low, instruction.key_high, instruction.length = low, high, 0
     instruction.immediate = instruction.second_immediate = instruction.modrm = instruction.site = 0
     instruction.scale = instruction.displacement = 0
     instruction.base = instruction.index = state.NO_REGISTER
-    opcode, override = _decode_prefixes(instruction)
+    opcode, override, is_locked = _decode_prefixes(instruction, code_bits)
     instruction.opcode = opcode = TWO_BYTES + _take(instruction, 1) if opcode == 0x0F else opcode
     row = cpu.opcode_map[8 * opcode]
     if row & HAS_MODRM:
@@ -79,20 +51,31 @@ def decode(cpu: CpuRecord, instruction: Instruction, low: int, high: int) -> Non
     _decode_operands(instruction, row >> 16 & 0xFFFFFF)
     on_stack = instruction.base == SP or instruction.base == BP
     instruction.segment = override if override != _NO_OVERRIDE else SS if on_stack else DS
+    if is_locked and code_bits == 32 and not _may_be_locked(instruction):  # older code has LOCK where the 286 let it
+        instruction.family = INVALID
     length = instruction.length
     if length > LONGEST_INSTRUCTION:
-        instruction.family = INVALID
+        instruction.family = families.TOO_LONG
         instruction.length = length = LONGEST_INSTRUCTION + 1
     instruction.filler_low = -1 << 8 * length if length < 8 else 0
     instruction.filler_high = -1 << 8 * max(length - 8, 0) if length < 16 else 0
-    instruction.code_low, instruction.code_high = low | instruction.filler_low, high | instruction.filler_high
+    instruction.key_low, instruction.key_high = ~(low | instruction.filler_low), ~(high | instruction.filler_high)
 
 
 @inlined
-def _decode_prefixes(instruction: Instruction) -> tuple[int, int]:
-    """Returns the first byte that is no prefix, and the segment override."""
-    instruction.bits = instruction.address_bits = 16
-    instruction.repeat, override = 0, _NO_OVERRIDE
+def _may_be_locked(instruction: Instruction) -> bool:
+    family, variant = instruction.family, instruction.variant
+    only_reads = (family == families.ARITHMETIC and variant > families.XOR) or (
+        family == families.BIT_TEST and not variant
+    )
+    return instruction.target == state.MEMORY and _LOCKABLE >> family & 1 != 0 and not only_reads
+
+
+@inlined
+def _decode_prefixes(instruction: Instruction, code_bits: int) -> tuple[int, int, bool]:
+    """Returns the first byte that is no prefix, the segment override, and whether there is a LOCK."""
+    instruction.bits = instruction.address_bits = code_bits
+    instruction.repeat, override, is_locked = 0, _NO_OVERRIDE, False
     while True:
         byte = _take(instruction, 1)
         if byte & 0xE7 == 0x26:
@@ -100,16 +83,18 @@ def _decode_prefixes(instruction: Instruction) -> tuple[int, int]:
         elif byte & 0xFE == 0x64:
             override = byte & 7
         elif byte == 0x66:
-            instruction.bits = 32
+            instruction.bits = 48 - code_bits
         elif byte == 0x67:
-            instruction.address_bits = 32
+            instruction.address_bits = 48 - code_bits
         elif byte & 0xFE == 0xF2:
             instruction.repeat = byte
-        elif byte != 0xF0:  # LOCK
+        elif byte == 0xF0:
+            is_locked = True
+        else:
             break
         if instruction.length > LONGEST_INSTRUCTION:
             break
-    return byte, override
+    return byte, override, is_locked
 
 
 @inlined

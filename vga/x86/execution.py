@@ -3,14 +3,25 @@
 from vga.native.dialect import address_of, inlined, record_at
 from vga.native.entries import call_entry
 from vga.x86 import families as f
-from vga.x86 import requests
-from vga.x86.instructions import arithmetic, bcd, bits, control, moves, ports, shifts, stack, strings, system
-from vga.x86.instructions.coprocessor import NO_FAULT
+from vga.x86.faults import GENERAL_PROTECTION, INVALID_OPCODE, fault
+from vga.x86.instructions import (
+    arithmetic,
+    bcd,
+    bits,
+    control,
+    coprocessor,
+    far_control,
+    moves,
+    ports,
+    shifts,
+    stack,
+    strings,
+    system,
+)
 from vga.x86.instructions.multiplication import divide, multiply, multiply_low
-from vga.x86.interrupts import INVALID_OPCODE, fault
 from vga.x86.memory import pop, push
 from vga.x86.operands import get_register, read_target, set_register, write_target
-from vga.x86.state import AX, EXECUTE_RARE, EXECUTE_X87, CpuRecord, Instruction
+from vga.x86.state import AX, EXECUTE_RARE, EXECUTE_SYSTEM, EXECUTE_X87, REAL, CpuRecord, Instruction
 
 
 @inlined
@@ -30,7 +41,7 @@ def execute(cpu: CpuRecord, instruction: Instruction) -> None:
     elif family == f.LOOP:
         control.loop(cpu, instruction)
     elif family == f.JUMP:
-        cpu.ip = control.near_destination(cpu, instruction)
+        control.jump(cpu, instruction)
     elif family == f.CALL:
         control.call(cpu, instruction)
     elif family == f.RETURN:
@@ -50,15 +61,15 @@ def execute(cpu: CpuRecord, instruction: Instruction) -> None:
     elif family == f.STRING:
         strings.string(cpu, instruction)
     elif family == f.X87:
-        vector = call_entry(cpu.entries[EXECUTE_X87], address_of(cpu))
-        if vector != NO_FAULT:
-            fault(cpu, vector)
+        call_entry(cpu.entries[EXECUTE_X87], address_of(cpu))
     elif family != f.NO_OPERATION:
-        call_entry(cpu.entries[EXECUTE_RARE], address_of(cpu))
+        call_entry(cpu.entries[EXECUTE_SYSTEM if family >= f.JUMP_FAR else EXECUTE_RARE], address_of(cpu))
+    elif instruction.variant:
+        coprocessor.wait(cpu)
 
 
 def execute_rare(state: int) -> int:
-    """The other families."""
+    """The rarer families."""
     cpu = record_at(CpuRecord, state)
     instruction = record_at(Instruction, cpu.instruction)
     family, size = instruction.family, instruction.bits
@@ -69,9 +80,7 @@ def execute_rare(state: int) -> int:
     elif family == f.PUSH_SEGMENT:
         push(cpu, cpu.segments[instruction.variant], size)
     elif family == f.POP_SEGMENT:
-        moves.set_segment(cpu, instruction.variant, pop(cpu, size))
-    elif family == f.HALT:
-        requests.ask(cpu, requests.HALT, 0, 0, 0, 0)
+        stack.pop_segment(cpu, instruction)
     elif family == f.PORT_STRING:
         ports.port_string(cpu, instruction)
     elif family == f.NEGATE:
@@ -122,22 +131,38 @@ def execute_rare(state: int) -> int:
         stack.move_flags(cpu, instruction)
     elif family == f.CHANGE_FLAG:
         stack.change_flag(cpu, instruction)
-    elif family == f.JUMP_FAR:
-        control.jump_far(cpu, instruction)
-    elif family == f.RETURN_FAR:
-        control.return_far(cpu, instruction)
-    elif family == f.INTERRUPT:
-        control.software_interrupt(cpu, instruction)
     elif family == f.BOUND:
         control.bound(cpu, instruction)
+    else:
+        fault(cpu, INVALID_OPCODE, 0)
+    return 0
+
+
+def execute_system(state: int) -> int:
+    """The families that have to do with protection."""
+    cpu = record_at(CpuRecord, state)
+    instruction = record_at(Instruction, cpu.instruction)
+    family = instruction.family
+    if family == f.JUMP_FAR:
+        far_control.jump_far(cpu, instruction)
+    elif family == f.RETURN_FAR:
+        far_control.return_far(cpu, instruction)
+    elif family == f.INTERRUPT:
+        far_control.software_interrupt(cpu, instruction)
+    elif family == f.HALT:
+        system.halt(cpu)
     elif family == f.MOVE_SYSTEM:
         system.move_system(cpu, instruction)
     elif family == f.DESCRIPTOR_TABLE:
         system.descriptor_table(cpu, instruction)
     elif family == f.STATUS_WORD:
         system.status_word(cpu, instruction)
+    elif family == f.CACHE:
+        system.flush_cache(cpu, instruction)
+    elif family == f.SELECTOR:
+        system.on_selector(cpu, instruction)
     elif family == f.TRAP:
         system.trap(cpu, instruction)
     else:
-        fault(cpu, INVALID_OPCODE)
+        fault(cpu, INVALID_OPCODE if cpu.mode == REAL else GENERAL_PROTECTION, 0)  # real mode's vector 13 is IRQ 5
     return 0

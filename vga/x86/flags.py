@@ -8,8 +8,8 @@ from vga.native.dialect import compiled, inlined
 from vga.x86.state import CpuRecord, signed
 
 CARRY, PARITY, ADJUST, ZERO, SIGN, TRAP, INTERRUPT, DIRECTION, OVERFLOW = (1 << n for n in (0, 2, 4, *range(6, 12)))
-ALIGNMENT_CHECK = 1 << 18
-_CONTROL_FLAGS = TRAP | INTERRUPT | DIRECTION | 0x7000 | ALIGNMENT_CHECK  # with IOPL and NT, but not the Pentium's ID
+IO_PRIVILEGE, NESTED_TASK, VIRTUAL_MODE, ALIGNMENT_CHECK = 3 << 12, 1 << 14, 1 << 17, 1 << 18
+_CONTROL_FLAGS = TRAP | INTERRUPT | DIRECTION | IO_PRIVILEGE | NESTED_TASK | ALIGNMENT_CHECK  # not the Pentium's ID
 _PARITY_INVERTER = 40
 
 
@@ -53,12 +53,24 @@ def read_flags(cpu: CpuRecord) -> int:
 
 @compiled
 def write_flags(cpu: CpuRecord, value: int, bits: int) -> None:
-    """Set the low 8, 16 or 32 bits."""
+    """Set the low 8, 16 or 32 bits, but for VIRTUAL_MODE."""
     value = read_flags(cpu) >> bits << bits | value & (1 << bits) - 1
     cpu.carry, cpu.adjust, cpu.overflow = value & 1, value >> 4 & 1, value >> 11 & 1
     set_each(cpu, value >> 7 & 1, value >> 6 & 1, value >> 2 & 1)
-    cpu.control_flags = value & _CONTROL_FLAGS
+    cpu.control_flags = value & _CONTROL_FLAGS | cpu.control_flags & VIRTUAL_MODE
     cpu.attention = 1
+
+
+@inlined
+def has_io_privilege(cpu: CpuRecord) -> bool:
+    return cpu.privilege <= cpu.control_flags >> 12 & 3
+
+
+@compiled
+def load_flags(cpu: CpuRecord, value: int, bits: int) -> None:
+    """As POPF and IRET do: flags that the program has no right to change stay, with no fault."""
+    kept = (IO_PRIVILEGE if cpu.privilege else 0) | (0 if has_io_privilege(cpu) else INTERRUPT)
+    write_flags(cpu, value & ~kept | cpu.control_flags & kept, bits)
 
 
 @inlined

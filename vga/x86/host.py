@@ -8,8 +8,8 @@ import numpy as np
 from vga.arrays import Tags, untouched_bytes
 from vga.machine.chips.pic import KEYBOARD_IRQ
 from vga.machine.machine import Machine
-from vga.machine.memory.address_space import peek
-from vga.machine.memory.memory_map import RAM
+from vga.machine.memory.address_space import peek_physical
+from vga.machine.memory.memory_map import PAGE_BITS, RAM
 from vga.machine.pauses import Pause, pause_at
 from vga.native.dialect import address_of, pointer_to
 from vga.native.lease import Lease
@@ -18,8 +18,8 @@ from vga.x86.cycle import FROM_KEYBOARD
 from vga.x86.flags import INTERRUPT
 from vga.x86.memory import NOT_COPIED
 from vga.x86.observers.bulk_writes import BulkWrites
-from vga.x86.polling import choose_store_path
-from vga.x86.state import CS, RUNNING, CpuRecord
+from vga.x86.protection.paging import QUICK_BITS, choose_quick_bits, close_window
+from vga.x86.state import MOST_ROWS, MOST_TRANSLATIONS, RUNNING, CpuRecord
 
 
 def _c_address(function: object) -> int:
@@ -40,8 +40,12 @@ class Host:
         state.ram_watched = pointer_to(self._is_watched)
         self._request = memoryview(state.request).cast("B").cast("q")  # type: ignore[arg-type]
         state.lease, state.cells = address_of(self._lease.state), pointer_to(machine.space.cells)
-        state.pages, state.address_mask = pointer_to(machine.space.pages), machine.space.map.address_mask
-        state.first_row_stop = machine.space.map.rows[0].stop
+        self._translations = np.frombuffer(untouched_bytes(4 << 32 - PAGE_BITS), np.uint32)
+        self._translated_pages = np.zeros(MOST_TRANSLATIONS, np.int32)
+        state.translations, state.translated_pages = pointer_to(self._translations), pointer_to(self._translated_pages)
+        state.pages = pointer_to(machine.space.pages)
+        for number, row in enumerate(machine.space.map.rows[:MOST_ROWS]):
+            state.row_stops[number] = row.stop
         state.cells_address = _c_address(state.cells)
         state.fetched_address = _c_address(state.fetched)
         state.call_function = _c_address(ctypes.pythonapi.PyObject_CallNoArgs)
@@ -79,7 +83,17 @@ class Host:
             self._generation = bus.generation[0]
             if bus.tracer:
                 self._take_ledger(*bus.tracer.memory_ledger(self._ram))
-            choose_store_path(state)
+            self._review_translations()
+            choose_quick_bits(state)
+
+    def _review_translations(self) -> None:
+        """Pages have to be marked as changed anew. That must not flush any translation, as a program could tell."""
+        state, mask = self._state, self._machine.space.address_mask
+        pages = self._translated_pages[: state.translated_count]
+        self._translations[pages] &= ~np.uint32(QUICK_BITS) if mask == state.address_mask else 0
+        if mask != state.address_mask:
+            state.address_mask, state.translated_count = mask, 0
+            close_window(state)
 
     def _take_ledger(self, tags: Tags, as_tagged: memoryview, watched: list[range]) -> None:
         if tags is not self._ram_tags:
@@ -157,11 +171,10 @@ class Host:
     def _tell_read(self, address: int, size: int, *_: int) -> None:
         self._bus.clock.note_poll(pause_at(address, size))
 
-    def _peek_code(self, *_: int) -> None:
+    def _peek_code(self, address: int, size: int, position: int, _: int) -> None:
         """Code in the card's memory is fetched with no time spent and no latch loaded."""
-        machine, state = self._machine, self._state
-        code = peek(machine.card.units, machine.space.cells, state.segments[CS], state.ip, 16)
-        ctypes.memmove(state.fetched_address, code, 16)
+        code = peek_physical(self._machine.card.units, self._machine.space.cells, address, size)
+        ctypes.memmove(self._state.fetched_address + position, code, size)
 
     def _call_debugger(self, *_: int) -> None:
         if self.call_debugger:

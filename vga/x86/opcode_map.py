@@ -134,12 +134,17 @@ def _control() -> Iterator[_Row]:
 def _system() -> Iterator[_Row]:
     for opcode in range(0xD8, 0xE0):
         yield opcode, None, f.X87, 0, "Ev"
-    for opcode in (0x9B, TWO_BYTES + 0x08, TWO_BYTES + 0x09):  # WAIT, INVD, WBINVD
-        yield opcode, None, f.NO_OPERATION, 0, ""
-    yield TWO_BYTES + 0x01, 7, f.NO_OPERATION, 0, "Mv"  # INVLPG
+    yield 0x9B, None, f.NO_OPERATION, 1, ""  # WAIT
+    for opcode in (0x08, 0x09):  # INVD, WBINVD
+        yield TWO_BYTES + opcode, None, f.CACHE, 0, ""
+    yield TWO_BYTES + 0x01, 7, f.CACHE, 1, "Mv"  # INVLPG
+    for operation in range(f.SLDT, f.VERW + 1):
+        yield TWO_BYTES, operation, f.SELECTOR, operation, "Ev" if operation < f.LLDT else "Ew"
+    yield from ((TWO_BYTES + 2, None, f.SELECTOR, f.LAR, "Gv Ew"), (TWO_BYTES + 3, None, f.SELECTOR, f.LSL, "Gv Ew"))
+    yield 0x63, None, f.SELECTOR, f.ARPL, "Ew Gw"
     for operation in range(4):  # SGDT, SIDT, LGDT, LIDT
         yield TWO_BYTES + 0x01, operation, f.DESCRIPTOR_TABLE, operation, "Mv"
-    yield TWO_BYTES + 0x01, 4, f.STATUS_WORD, f.SMSW, "Ew"
+    yield TWO_BYTES + 0x01, 4, f.STATUS_WORD, f.SMSW, "Ev"
     yield TWO_BYTES + 0x01, 6, f.STATUS_WORD, f.LMSW, "Ew"
     yield TWO_BYTES + 0x06, None, f.STATUS_WORD, f.CLTS, ""
     for first, opcode in ((0, 0x20), (8, 0x21), (16, 0x24)):  # MOV from and to CRn, DRn and TRn

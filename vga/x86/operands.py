@@ -1,8 +1,8 @@
 """An instruction's operands: registers, memory and immediates."""
 
 from vga.native.dialect import inlined
-from vga.x86.memory import linear, load, store
-from vga.x86.state import HIGH_BYTE, IMMEDIATE, MEMORY, CpuRecord, Instruction, mask
+from vga.x86.memory import load_for, store
+from vga.x86.state import HIGH_BYTE, IMMEDIATE, MEMORY, READ, WRITE, CpuRecord, Instruction, mask
 
 
 @inlined
@@ -24,25 +24,23 @@ def effective_address(cpu: CpuRecord, instruction: Instruction) -> int:
 
 
 @inlined
-def operand_address(cpu: CpuRecord, instruction: Instruction) -> int:
-    """The memory operand's linear address."""
-    return linear(cpu, instruction.segment, effective_address(cpu, instruction))
+def second_offset(cpu: CpuRecord, instruction: Instruction) -> int:
+    """That of the second part of a memory operand that is a pair. It wraps by itself."""
+    return effective_address(cpu, instruction) + (instruction.bits >> 3) & mask(instruction.address_bits)
 
 
 @inlined
-def second_address(cpu: CpuRecord, instruction: Instruction) -> int:
-    """The linear address of the second part of a memory operand that is a pair. Its offset wraps by itself."""
-    offset = effective_address(cpu, instruction) + (instruction.bits >> 3) & mask(instruction.address_bits)
-    return linear(cpu, instruction.segment, offset)
-
-
-@inlined
-def read(cpu: CpuRecord, instruction: Instruction, operand: int, bits: int) -> int:
+def read_for(cpu: CpuRecord, instruction: Instruction, operand: int, bits: int, intent: int) -> int:
     if operand < MEMORY:
         return get_register(cpu, operand, bits)
     if operand == IMMEDIATE:
         return instruction.immediate & mask(bits)
-    return load(cpu, operand_address(cpu, instruction), bits)
+    return load_for(cpu, instruction.segment, effective_address(cpu, instruction), bits, intent)
+
+
+@inlined
+def read(cpu: CpuRecord, instruction: Instruction, operand: int, bits: int) -> int:
+    return read_for(cpu, instruction, operand, bits, READ)
 
 
 @inlined
@@ -50,7 +48,13 @@ def write(cpu: CpuRecord, instruction: Instruction, operand: int, value: int, bi
     if operand < MEMORY:
         set_register(cpu, operand, value, bits)
     else:
-        store(cpu, operand_address(cpu, instruction), value, bits)
+        store(cpu, instruction.segment, effective_address(cpu, instruction), value, bits)
+
+
+@inlined
+def read_to_change(cpu: CpuRecord, instruction: Instruction) -> int:
+    """The target, which will be written."""
+    return read_for(cpu, instruction, instruction.target, instruction.bits, WRITE)
 
 
 @inlined

@@ -9,7 +9,6 @@ or a flag that a handler sets, and a probe's timing changes nothing that a progr
 A comparison is told of each such loop that does not read 3DAh, and so has the CPU probe more often.
 """
 
-from vga.machine.memory.memory_map import CHANGED, RAM
 from vga.native.dialect import address_of, compiled, inlined, int64s_at
 from vga.x86.families import AND, ARITHMETIC, INPUT, JUMP, JUMP_IF, MOVE, NO_OPERATION, TEST
 from vga.x86.requests import TELL_SPIN, ask
@@ -34,11 +33,6 @@ _DISPLAY_ENABLE = 0x01  # of 3DAh; it changes twice a scan line, which leaves no
 @inlined
 def schedule_probe(cpu: CpuRecord) -> None:
     cpu.look_at = max(0, lease_of(cpu).left - cpu.probe_interval * cpu.instruction_ticks)
-
-
-@inlined
-def choose_store_path(cpu: CpuRecord) -> None:
-    cpu.plain_store_flags = -1 if cpu.probe_left or lease_of(cpu).tracing else RAM | CHANGED
 
 
 @compiled

@@ -3,6 +3,7 @@
 import ctypes
 
 from vga.x86 import flags
+from vga.x86.protection.descriptors import set_real_segment
 from vga.x86.state import AX, BP, BX, CS, CX, DI, DS, DX, ES, FIRST_SEGMENT_WORD, FS, GS, IP_WORD, SI, SP, SS, CpuRecord
 
 
@@ -20,6 +21,18 @@ class _RegisterBits:
         words[self._word] = words[self._word] & ~(mask << shift) | (int(value) & mask) << shift
 
 
+class _SegmentRegister(_RegisterBits):
+    """Python sets one only as real mode does."""
+
+    def __init__(self, segment: int) -> None:
+        super().__init__(FIRST_SEGMENT_WORD + segment, 16)
+        self._segment = segment
+
+    def __set__(self, registers: "NamedRegisters", value: int) -> None:
+        if (paragraph := int(value) & 0xFFFF) != registers._words[self._word]:
+            set_real_segment(registers._state, self._segment, paragraph)
+
+
 class NamedRegisters:
     """Each register and the commonest flags, as attributes that can be read and set."""
 
@@ -29,10 +42,10 @@ class NamedRegisters:
     edx, dx, dl, dh = _RegisterBits(DX, 32), _RegisterBits(DX, 16), _RegisterBits(DX, 8), _RegisterBits(DX, 8, 8)
     esi, si, edi, di = _RegisterBits(SI, 32), _RegisterBits(SI, 16), _RegisterBits(DI, 32), _RegisterBits(DI, 16)
     ebp, bp, esp, sp = _RegisterBits(BP, 32), _RegisterBits(BP, 16), _RegisterBits(SP, 32), _RegisterBits(SP, 16)
-    cs, ds = _RegisterBits(FIRST_SEGMENT_WORD + CS, 16), _RegisterBits(FIRST_SEGMENT_WORD + DS, 16)
-    es, ss = _RegisterBits(FIRST_SEGMENT_WORD + ES, 16), _RegisterBits(FIRST_SEGMENT_WORD + SS, 16)
-    fs, gs = _RegisterBits(FIRST_SEGMENT_WORD + FS, 16), _RegisterBits(FIRST_SEGMENT_WORD + GS, 16)
-    ip = _RegisterBits(IP_WORD, 16)
+    cs, ds = _SegmentRegister(CS), _SegmentRegister(DS)
+    es, ss = _SegmentRegister(ES), _SegmentRegister(SS)
+    fs, gs = _SegmentRegister(FS), _SegmentRegister(GS)
+    ip = _RegisterBits(IP_WORD, 32)
 
     def __init__(self, state: CpuRecord) -> None:
         self._state = state

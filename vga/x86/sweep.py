@@ -16,7 +16,8 @@ def is_whole_instructions(code: bytes, start: int, stop: int) -> bool:
     """False if running on from `start` would step over `stop`. What follows a jump may be data, and is not read."""
     cpu, instruction = CpuRecord(opcode_map=pointer_to(packed_opcode_map())), Instruction()
     while start < stop:
-        decode(cpu, instruction, *struct.unpack("<2q", code[start : start + 16].ljust(16, b"\0")))
+        low, high = struct.unpack("<2q", code[start : start + 16].ljust(16, b"\0"))
+        decode(cpu, instruction, low, high, 16)
         start += instruction.length
         family = instruction.family
         if family in _NEVER_GO_ON or (family == families.JUMP_FAR and not instruction.variant):

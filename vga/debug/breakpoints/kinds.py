@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from os import PathLike, fspath
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from vga.arithmetic import whole
 from vga.debug.tracing.authors import CallSite
-from vga.machine.memory.memory_map import MEMORY_MAP, ROM
+from vga.machine.memory.memory_map import EXTENDED, MEMORY_MAP, ROM
+
+if TYPE_CHECKING:
+    from vga.x86.addressing import CodePlace
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,9 @@ class OnPixel:
 
 @dataclass(frozen=True)
 class OnMemory:
-    """Holds after a write to any of some linear addresses."""
+    """Holds after a write to any of some physical addresses."""
 
-    addresses: range  # in the first megabyte
+    addresses: range
 
     def __str__(self) -> str:
         first, last = self.addresses[0], self.addresses[-1]
@@ -85,9 +88,15 @@ class OnInstruction:
     offset: int
 
     def address(self, code_segment: int | None) -> int | None:
-        """The linear address; None if it is in the program's own segment, and that is not known yet."""
+        """The linear address in real mode; None if it is in the program's own segment, and that is not known yet."""
         segment = code_segment if self.segment is None else self.segment
-        return None if segment is None else MEMORY_MAP.linear(segment, self.offset)
+        return None if segment is None else 16 * segment + self.offset
+
+    def is_at(self, place: "CodePlace", code_segment: int | None) -> bool:
+        """In real mode any segment will do that gives the same address. A bare offset is in any 32-bit code too."""
+        if not place.is_protected:
+            return self.offset <= 0xFFFF and self.address(code_segment) == 16 * place.cs + place.ip
+        return self.offset == place.ip and (place.is_32_bit if self.segment is None else self.segment == place.cs)
 
     def __str__(self) -> str:
         return f"ip {self.offset:04X}h" if self.segment is None else f"ip {self.segment:04X}:{self.offset:04X}"
@@ -158,11 +167,11 @@ def breakpoint_on(
     if ip is not None:
         segment, offset = ip if isinstance(ip, tuple | list) else (None, ip)
         segment = None if segment is None else _within("a segment", segment, 0x10000)
-        return OnInstruction(segment, _within("an offset", offset, 0x10000))
+        return OnInstruction(segment, _within("an offset", offset, 1 << 32))
     assert address is not None
     addresses = address if isinstance(address, range) else range(address, address + 1)
-    if not addresses or addresses.step != 1 or addresses.start < 0 or addresses.stop > MEMORY_MAP.address_mask + 1:
-        raise ValueError("addresses run upwards within the first megabyte, such as range(0xA0000, 0xA0140)")
+    if not addresses or addresses.step != 1 or addresses.start < 0 or addresses.stop > EXTENDED.stop:
+        raise ValueError("addresses run upwards within the 16 MiB, such as range(0xA0000, 0xA0140)")
     if MEMORY_MAP.kind_at(addresses.start) == ROM:
         raise ValueError(f"{addresses.start:X}h is in ROM, which is never written")
     return OnMemory(addresses)

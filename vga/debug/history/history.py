@@ -37,6 +37,7 @@ class _Details(NamedTuple):
     findings: int
     cpu: CpuState | None
     execution: Execution | None
+    address_mask: int
 
 
 class _Entry(NamedTuple):
@@ -94,6 +95,7 @@ class History:
             len(now.findings),
             now.cpu,
             now.execution,
+            now.address_mask,
         )
         self._loose.append(_Entry(differences, self._ram.catch_up(), details))
         self.newest, self._visited = now.frame, None
@@ -118,6 +120,7 @@ class History:
             details.earlier,
             cpu=details.cpu,
             execution=details.execution,
+            address_mask=details.address_mask,
         )
 
     def _pack_loose(self) -> None:

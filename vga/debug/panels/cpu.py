@@ -1,9 +1,7 @@
 """A binary's registers, flags, calls and code, for the CPU panel."""
 
-import struct
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from vga.debug.breakpoints.kinds import Breakpoint, OnInstruction, OnLine
 from vga.debug.cpu_state import CpuState
@@ -13,33 +11,16 @@ from vga.debug.symbols.loaded import is_named
 from vga.debug.symbols.table import Global, SourceFile
 from vga.debug.symbols.values import in_short
 from vga.debug.tracing.x86_locator import CodeFrame, ListingLine, X86Locator
-from vga.machine.memory.memory_map import MEMORY_MAP
+from vga.x86.addressing import CodePlace
+from vga.x86.state import SS
 
 _REGISTER_ROWS = (
     ("eax", "ebx", "ecx", "edx"),
     ("esi", "edi", "ebp", "esp"),
     ("cs", "ip", "ds", "es", "fs", "gs", "ss"),
 )
-_LONGEST_NUMBER = 10  # bytes
+_LONGEST_NUMBER, _STACK_BYTES = 10, 24
 _FLAG_BITS = {"OF": 11, "DF": 10, "IF": 9, "TF": 8, "SF": 7, "ZF": 6, "AF": 4, "PF": 2, "CF": 0}
-
-
-class FarAddress(NamedTuple):
-    """CS:IP."""
-
-    cs: int
-    ip: int
-
-    @property
-    def address(self) -> int:
-        return MEMORY_MAP.linear(self.cs, self.ip)
-
-    @property
-    def is_in_rom(self) -> bool:
-        return MEMORY_MAP.is_rom(self.cs, self.ip)
-
-    def __str__(self) -> str:
-        return f"{self.cs:04X}:{self.ip:04X}"
 
 
 def register_rows(cpu: CpuState) -> list[dict[str, str]]:
@@ -61,9 +42,9 @@ class CpuReport:
         locator = moment.picture.authors.locator
         assert isinstance(locator, X86Locator)
         self._symbols, self.frames = locator.symbols, locator.frames(self.execution.site)[::-1]
-        if [frame.at.address for frame in self.frames[:1]] != [self.execution.place]:  # a site leaves out the ROM
-            self.frames.insert(0, CodeFrame(*locator.named(*self.execution.place, site=self.execution.site), False))
-        self.places = [FarAddress(*frame.at.address) for frame in self.frames]
+        if [frame.at.place for frame in self.frames[:1]] != [self.execution.place]:  # a site leaves out the ROM
+            self.frames.insert(0, CodeFrame(*locator.named(self.execution.place, site=self.execution.site), False))
+        self.places = [frame.at.place for frame in self.frames]
 
     @property
     def has_symbols(self) -> bool:
@@ -88,7 +69,7 @@ class CpuReport:
 
     def _value(self, symbol: Global, address: int) -> str:
         assert symbol.layout
-        return in_short(symbol.layout, self._moment.peek_linear(address, symbol.layout.size))
+        return in_short(symbol.layout, self._moment.peek_physical(address, symbol.layout.size))
 
     @property
     def own_level(self) -> int:
@@ -106,20 +87,33 @@ class CpuReport:
             return f"In the BIOS or DOS, entered from {self.places[self.own_level]}"
         return f"Under way or just done: {self.places[0]}"
 
-    def stack_words(self, count: int) -> tuple[int, ...]:
-        """The words from SS:SP up, as far as the segment's end."""
-        count = min(count, (0x10000 - self.cpu.sp) // 2)
-        return struct.unpack(f"<{count}H", self._moment.peek(self.cpu.ss, self.cpu.sp, 2 * count))
+    @property
+    def stack_top(self) -> tuple[str, list[str]]:
+        """The name of the stack's pointer, and the words or doublewords from there up, as far as the segment's end."""
+        addresses = self.execution.addresses
+        stack = addresses.segments[SS]
+        name, offset, size = ("SS:ESP", self.cpu.esp, 4) if stack.is_big else ("SS:SP", self.cpu.sp, 2)
+        count = min(_STACK_BYTES, (1 << 8 * size) - offset) // size
+        data = self._moment.peek_linear(stack.base + offset, size * count, addresses.is_protected)
+        return name, [data[at : at + size][::-1].hex().upper() for at in range(0, len(data), size)]
 
-    def listing(self, place: FarAddress) -> Listing:
+    def listing(self, place: CodePlace) -> Listing:
         """The code of that place's segment, as it is in memory at this moment."""
-        return Listing(partial(self._moment.peek, place.cs), place.is_in_rom)
+        moment = self._moment
+        extent = moment.extent_of(place.cs) if place.is_protected else None
 
-    def breakpoint_at(self, place: FarAddress, breakpoints: list[Breakpoint]) -> OnInstruction:
-        """The breakpoint that is on this linear address, whatever its segment; or else a new breakpoint there."""
+        def read(offset: int, count: int) -> bytes:
+            if not (place.is_protected or self.execution.addresses.is_paging):
+                return moment.peek(place.cs, offset, count)
+            return moment.peek_linear((extent.base if extent else 16 * place.cs) + offset, count, place.is_protected)
+
+        return Listing(read, place.is_in_rom, place.is_32_bit)
+
+    def breakpoint_at(self, place: CodePlace, breakpoints: list[Breakpoint]) -> OnInstruction:
+        """The breakpoint that is there, or else a new one."""
         points = (point for point in breakpoints if isinstance(point, OnInstruction))
-        found = (point for point in points if point.address(self.execution.code_segment) == place.address)
-        return next(found, OnInstruction(*place))
+        found = (point for point in points if point.is_at(place, self.execution.code_segment))
+        return next(found, OnInstruction(place.cs, place.ip))
 
     def breakpoint_on(self, source: SourceFile, line: int, breakpoints: list[Breakpoint]) -> OnLine | None:
         """Likewise for a line. None if it has no code."""

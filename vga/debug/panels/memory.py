@@ -19,11 +19,11 @@ from vga.debug.moment import Moment, TracedPicture
 from vga.debug.panels.pixel import place_of
 from vga.debug.tracing.authors import Blame
 from vga.debug.tracing.video_tags import slots_at
-from vga.machine.memory.memory_map import MEMORY_MAP, RAM
+from vga.machine.memory.memory_map import MEMORY_MAP, PAGE_SIZE, RAM
 
 Mask = NDArray[np.bool_]
 _NARROWEST = 16  # characters; a smaller offset register would make memory thousands of screens tall
-_SEGMENT_REGISTERS, _SEGMENT_SIZE = ("DS", "ES", "FS", "GS"), 0x10000
+_SEGMENT_NUMBERS, _SEGMENT_SIZE, _NOT_RAM = {"DS": 3, "ES": 0, "FS": 4, "GS": 5}, 0x10000, -1
 _BLACK_AND_WHITE = ColourTable(bytes((0, 0, 0, 224, 224, 224)), 8)
 
 
@@ -52,14 +52,14 @@ class MemoryView(ABC):
 
 def view_names(moment: Moment) -> list[str]:
     """A binary's buffers are not known, so its views are of the segments that its registers point at."""
-    ram = _SEGMENT_REGISTERS if moment.cpu else [f"Buffer {number}" for number in moment.buffers]
+    ram = list(_SEGMENT_NUMBERS) if moment.cpu else [f"Buffer {number}" for number in moment.buffers]
     return ["Pages", *(f"Plane {plane}" for plane in range(4)), *ram]
 
 
 def memory_view(moment: Moment, picture: TracedPicture, name: str) -> MemoryView:
     """The view that has one of the names from `view_names`."""
     kind, _, number = name.partition(" ")
-    if kind in _SEGMENT_REGISTERS:
+    if kind in _SEGMENT_NUMBERS:
         return SegmentView(moment, picture, kind)
     if kind == "Pages":
         return PagesView(moment, picture)
@@ -172,21 +172,35 @@ class BufferView(MemoryView):
 
 
 class SegmentView(MemoryView):
-    """The conventional memory that one of a binary's segment registers points at, in the DAC's colours."""
+    """64 KiB of the RAM that one of a binary's segment registers points at, in the DAC's colours.
+
+    Of a larger segment, it is the 64 KiB that ESI is in for DS, and that EDI is in for the others.
+    """
 
     def __init__(self, moment: Moment, picture: TracedPicture, register: str) -> None:
+        assert moment.cpu
+        assert moment.execution
         self._moment, self._segment = moment, int(getattr(moment.cpu, register.lower()))
-        conventional = MEMORY_MAP.ranges_of(RAM)[0]
-        data = np.frombuffer(moment.cells, np.uint8)[: conventional.stop][16 * self._segment :][:_SEGMENT_SIZE]
-        self._size, width = len(data), 320 if moment.units.attribute.text else picture.scan.size[0]
-        self.pixels = np.pad(data, (0, -(-_SEGMENT_SIZE // width) * width - self._size)).reshape(-1, width)
-        shown = f"shown {width} to a row" if self._size else "which is not conventional memory"
+        addresses, index = moment.execution.addresses, moment.cpu.esi if register == "DS" else moment.cpu.edi
+        base, limit, _ = addresses.segments[_SEGMENT_NUMBERS[register]]
+        self._first = min(index, limit) & -_SEGMENT_SIZE if addresses.is_protected else 0
+        size = min(_SEGMENT_SIZE, limit + 1 - self._first) if addresses.is_protected else _SEGMENT_SIZE
+        self._addresses, start = np.full(_SEGMENT_SIZE, _NOT_RAM), base + self._first
+        for page in range(start & -PAGE_SIZE, start + size, PAGE_SIZE):
+            found = addresses.physical(moment.peek_physical, page, addresses.is_protected)
+            if found is not None and MEMORY_MAP.kind_at(found := found & moment.address_mask) == RAM:
+                offsets = np.arange(max(page - start, 0), min(page + PAGE_SIZE - start, size))
+                self._addresses[offsets] = found + start - page + offsets
+        is_ram, width = self._addresses != _NOT_RAM, 320 if moment.units.attribute.text else picture.scan.size[0]
+        data = np.where(is_ram, np.frombuffer(moment.cells, np.uint8)[self._addresses], 0).astype(np.uint8)
+        self.pixels = np.pad(data, (0, -_SEGMENT_SIZE % width)).reshape(-1, width)
+        part = f"from offset {self._first:X}h, " * (limit >= _SEGMENT_SIZE and addresses.is_protected)
+        shown = f"{part}shown {width} to a row" if is_ram.any() else f"{part}which is not RAM"
         self.colours, self.caption = moment.dac, f"{register} is {self._segment:04X}h, {shown}"
 
     def place(self, x: int, y: int) -> PointedAt:
         offset = y * self.pixels.shape[1] + x
-        if offset >= self._size:
-            return PointedAt("outside the segment's conventional memory", None, None)
-        address = 16 * self._segment + offset
-        description = f"{self._segment:04X}:{offset:04X}  ({x}, {y})  holds {self.pixels[y, x]}"
+        if offset >= _SEGMENT_SIZE or (address := int(self._addresses[offset])) == _NOT_RAM:
+            return PointedAt("outside the segment's RAM", None, None)
+        description = f"{self._segment:04X}:{self._first + offset:04X}  ({x}, {y})  holds {self.pixels[y, x]}"
         return PointedAt(description, self._moment.ram_blame(address), OnMemory(range(address, address + 1)))

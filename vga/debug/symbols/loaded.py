@@ -6,7 +6,8 @@ from difflib import get_close_matches
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
-from vga.debug.symbols.table import Global, SymbolTable
+from vga.debug.symbols.flat_code import LoadedCode
+from vga.debug.symbols.table import CodeName, Global, SymbolTable
 
 Peek = Callable[[int, int], bytes]  # so many bytes at a linear address
 
@@ -32,6 +33,7 @@ class Symbols:
         self._table_of, self._renumber_sites = table_of, renumber_sites
         self._first_sites = [0]
         self._eras: list[tuple[LoadedImage, ...]] = [()]  # what was in memory, from each of `_first_sites` on
+        self._flat: dict[int, list[LoadedCode]] = {}  # by era
         self.on_change: Callable[[], None] | None = None
 
     @property
@@ -62,8 +64,24 @@ class Symbols:
 
     def image_at(self, address: int, site: int | None = None) -> LoadedImage | None:
         """The program at a linear address: now, or when a site was numbered."""
-        era = -1 if site is None else bisect_right(self._first_sites, site) - 1
-        return next((each for each in self.images(era) if each.start <= address < each.stop), None)
+        return next((each for each in self.images(self._era_of(site)) if each.start <= address < each.stop), None)
+
+    def learn_from(self, offset: int, code: bytes, site: int) -> None:
+        """An instruction of 32-bit code may show where an extender has put a program."""
+        for flat in self._flat_parts(site):
+            flat.learn_from(offset, code)
+
+    def flat_routine(self, offset: int, code: bytes, site: int | None) -> CodeName | None:
+        return next(filter(None, (flat.routine_at(offset, code) for flat in self._flat_parts(site))), None)
+
+    def _flat_parts(self, site: int | None) -> list[LoadedCode]:
+        era = self._era_of(site)
+        if era not in self._flat:
+            self._flat[era] = [LoadedCode(image.table.flat) for image in self.images(era) if image.table.flat]
+        return self._flat[era]
+
+    def _era_of(self, site: int | None) -> int:
+        return self.era if site is None else bisect_right(self._first_sites, site) - 1
 
     def line_starts(self) -> Iterator[tuple[int, Path, int]]:
         """The linear address, file and number of each line in memory."""

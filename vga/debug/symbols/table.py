@@ -52,6 +52,14 @@ class SourceFile(NamedTuple):
         return self.lines[line - 1] if 0 < line <= len(self.lines) else ""
 
 
+class FlatCode(NamedTuple):
+    """The 32-bit code that an extender loads. Offsets count from its start."""
+
+    code: bytes
+    routines: list[CodeName]
+    start: int | None  # its offset in CS, unless the extender chooses that
+
+
 @dataclass
 class SymbolTable:
     """`spans` and `routines` are in order of address."""
@@ -60,6 +68,7 @@ class SymbolTable:
     routines: list[CodeName] = field(default_factory=list)
     globals: list[Global] = field(default_factory=list)
     sources: dict[str, SourceFile] = field(default_factory=dict)  # by `LineSpan.file`
+    flat: FlatCode | None = None
 
     @cached_property
     def _starts(self) -> list[int]:

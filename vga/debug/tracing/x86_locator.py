@@ -10,6 +10,7 @@ from vga.debug.symbols.table import SourceFile, routine_before
 from vga.debug.tracing.locations import Location, Stack
 from vga.debug.tracing.python_locator import SourceLine
 from vga.machine.memory.memory_map import MEMORY_MAP, RAM
+from vga.x86.addressing import CodePlace
 
 if TYPE_CHECKING:
     from vga.dos.memory import DosMemory
@@ -23,8 +24,7 @@ class CodeAddress:
     """The `Location` of an instruction. It is the same place whatever its bytes have been changed to."""
 
     file: str
-    cs: int
-    ip: int
+    place: CodePlace
     code: bytes = field(compare=False)
     """The instruction's bytes when it was executed."""
     loaded_from: str | None = field(default=None, compare=False)
@@ -35,16 +35,13 @@ class CodeAddress:
 
     @property
     def address(self) -> tuple[int, int]:
-        return self.cs, self.ip
-
-    @property
-    def is_in_rom(self) -> bool:
-        return MEMORY_MAP.is_rom(self.cs, self.ip)
+        return self.place.cs, self.place.ip
 
     @property
     def text(self) -> str:
+        _, ip, is_in_rom, _, is_32_bit = self.place
         return (
-            disassemble(self.code, self.ip, self.is_in_rom)[0] if self.code else "(rewritten more often than is kept)"
+            disassemble(self.code, ip, is_in_rom, is_32_bit)[0] if self.code else "(rewritten more often than is kept)"
         )
 
     @property
@@ -53,7 +50,7 @@ class CodeAddress:
 
     @property
     def brief(self) -> str:
-        return f"{self.cs:04X}:{self.ip:04X}" + f" in {self.routine}" * bool(self.routine)
+        return str(self.place) + f" in {self.routine}" * bool(self.routine)
 
     @property
     def function(self) -> str:
@@ -64,7 +61,9 @@ class CodeAddress:
         """The offset that it calls, if that is written in it."""
         if self.code[:1] not in (b"\xe8", b"\x9a"):
             return None
-        return int.from_bytes(self.code[1:3], "little") + (self.ip + 3) * (self.code[0] == 0xE8) & 0xFFFF
+        size = 4 if self.place.is_32_bit else 2
+        following = (self.place.ip + 1 + size) * (self.code[0] == 0xE8)
+        return (int.from_bytes(self.code[1 : 1 + size], "little") + following) % (1 << 8 * size)
 
     def __str__(self) -> str:
         return self.brief
@@ -156,7 +155,7 @@ class X86Locator:
         site, name = self._loads[site - _LOAD_SITES.start] if site in _LOAD_SITES else (site, None)
         frames = self.frames(site)
         innermost = replace(frames[-1].at, loaded_from=name)
-        if name and innermost.is_in_rom:
+        if name and innermost.place.is_in_rom:
             return (*(frame.at for frame in frames[:-1]), ProgramStart(self._file, name))
         # The line that an IRQ interrupted has no part in what the handler does.
         handler = max((level for level, frame in enumerate(frames[:-1], 1) if frame.was_interrupted), default=0)
@@ -172,34 +171,38 @@ class X86Locator:
             sites.append((site, found := self._cpu.site(site)))
             site = found.caller
         frames: list[CodeFrame] = []
-        for number, (cs, ip, code, _, was_interrupted) in reversed(sites):
-            if frames and was_interrupted and MEMORY_MAP.is_rom(cs, ip):
+        for number, found in sites:
+            if found.place.is_32_bit:
+                self.symbols.learn_from(found.place.ip, found.code, number)
+        for number, (place, code, _, was_interrupted) in reversed(sites):
+            if frames and was_interrupted and place.is_in_rom:
                 frames[-1] = frames[-1]._replace(was_interrupted=True)
             else:
                 entry = frames[-1].at.call_target if frames and not frames[-1].was_interrupted else None
-                frames.append(CodeFrame(*self.named(cs, ip, code, number, entry), was_interrupted))
+                frames.append(CodeFrame(*self.named(place, code, number, entry), was_interrupted))
         return frames
 
     def named(
-        self, cs: int, ip: int, code: bytes = b"", site: int | None = None, entry: int | None = None
+        self, place: CodePlace, code: bytes = b"", site: int | None = None, entry: int | None = None
     ) -> tuple[CodeAddress, ListingLine | None]:
         """An instruction, and its line. `entry` is where its routine was entered, which shows one that has no name."""
-        at, address = CodeAddress(self._file, cs, ip, code), MEMORY_MAP.linear(cs, ip)
-        if not (image := self.symbols.image_at(address, site)):
-            return at, None
-        if span := image.table.span_at(address - image.start):
-            source, at = image.table.sources[span.file], replace(at, routine=span.function)
-            return at, ListingLine(str(source.path), span.line, span.function, source, at)
-        routine = routine_before(image.table.routines, cs - image.start // 16, ip)
-        is_named = routine and not (entry is not None and routine.offset < entry <= ip)
+        at, address, routine = CodeAddress(self._file, place, code), 16 * place.cs + place.ip, None
+        if place.is_32_bit:
+            routine = self.symbols.flat_routine(place.ip, code, site)
+        elif not place.is_protected and (image := self.symbols.image_at(address, site)):
+            if span := image.table.span_at(address - image.start):
+                source, at = image.table.sources[span.file], replace(at, routine=span.function)
+                return at, ListingLine(str(source.path), span.line, span.function, source, at)
+            routine = routine_before(image.table.routines, place.cs - image.start // 16, place.ip)
+        is_named = routine and not (entry is not None and routine.offset < entry <= place.ip)
         return replace(at, routine=routine.name) if routine and is_named else at, None
 
     def handler_of(self, vector: int) -> Location | None:
         cs, ip = divmod(int.from_bytes(self._cells[4 * vector : 4 * vector + 4], "little"), 0x10000)
         address = MEMORY_MAP.linear(cs, ip)
-        if not address or MEMORY_MAP.kind_at(address) != RAM:
+        if not address or MEMORY_MAP.kind_at(address) != RAM or self._cpu.has_been_protected:  # or it is an extender's
             return None
-        at, line = self.named(cs, ip, bytes(self._cells[address : address + LONGEST_INSTRUCTION]))
+        at, line = self.named(CodePlace(cs, ip), bytes(self._cells[address : address + LONGEST_INSTRUCTION]))
         return line or at
 
     def let_go(self) -> None:

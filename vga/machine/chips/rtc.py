@@ -2,6 +2,7 @@
 
 from vga.machine.chips.pic import RTC_IRQ, Pic
 from vga.machine.clock import Alarm, Clock
+from vga.machine.memory.memory_map import EXTENDED
 from vga.machine.ports import PortDevice, Ports
 from vga.ticks import MICROSECOND, NEVER, TICKS_PER_SECOND
 
@@ -20,6 +21,7 @@ _POWER_ON = {
     **{WEEKDAY: 1, DAY: 0x01, MONTH: 0x01, YEAR: 0x95, CENTURY: 0x19},  # Sunday 1 January 1995
     **{STATUS_A: 0x26, STATUS_B: HOURS_24, STATUS_D: 0x80},  # running, 1024 periods a second, a good battery
     **{0x14: 0x06, 0x15: 0x80, 0x16: 0x02},  # a VGA and a coprocessor; 640 KiB
+    **dict.fromkeys((0x18, 0x31), len(EXTENDED) >> 18),  # the high byte of the KiB above the first megabyte
 }
 
 

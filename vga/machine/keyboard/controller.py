@@ -8,6 +8,7 @@ from vga.machine.clock import Alarm, Clock
 from vga.machine.keyboard.keyboard_link import BYTE_TICKS, Code, KeyboardLink
 from vga.machine.keyboard.mouse_link import MouseLink
 from vga.machine.keyboard.scan_codes import BREAK, SET_2_BREAK, translated
+from vga.machine.memory.address_space import AddressSpace
 from vga.machine.ports import PortDevice, Ports
 from vga.ticks import NEVER
 
@@ -21,7 +22,7 @@ _AUXILIARY_INTERRUPT_ENABLED = 0x02
 _LAST_WAS_COMMAND, _NOT_LOCKED, _FROM_AUXILIARY = 0x08, 0x10, 0x20
 # The output port
 _NOT_IN_RESET, _A20, _INTERRUPT_LINES = 0x01, 0x02, 0x30
-_OUTPUT_PORT_AT_POWER_ON = 0xCD  # both cables idle, and A20 off, as DOS has it without HIMEM
+_OUTPUT_PORT_AT_POWER_ON = 0xCD  # both cables idle
 _INPUT_PORT = 0xBF  # not locked, colour display, no test jumper. Boards differ in the low bits: these are a guess.
 
 
@@ -63,8 +64,8 @@ _FIXED_ANSWERS: dict[int, int] = {
 class KeyboardController:
     """A PS/2's, with a mouse. Not modelled: passwords, and the line that resets the CPU."""
 
-    def __init__(self, clock: Clock, ports: Ports, pic: Pic, link: KeyboardLink) -> None:
-        self._clock, self._pic, self._link = clock, pic, link
+    def __init__(self, clock: Clock, ports: Ports, pic: Pic, link: KeyboardLink, space: AddressSpace) -> None:
+        self._clock, self._pic, self._link, self._space = clock, pic, link, space
         self.output = Code(_ENTER_RELEASED)  # what port 60h shows, read or not
         self.driver_has_event = False  # the mouse driver requests IRQ 12 too, for events that bypass port 60h
         self.hurries = False  # every byte follows the last as a prefix's does, so the CPU's speed does not matter
@@ -197,9 +198,9 @@ class KeyboardController:
         elif command == ControllerCommand.ENABLE_AUXILIARY:
             self._ram[0] &= ~_AUXILIARY_DISABLED
         elif command == ControllerCommand.READ_OUTPUT_PORT:
-            self._answer(self._output_port)
+            self._answer(self._output_port | _A20 * self._space.a20)
         elif command in (ControllerCommand.DISABLE_A20, ControllerCommand.ENABLE_A20):
-            self._output_port = self._output_port & ~_A20 | command & _A20
+            self._space.a20 = bool(command & _A20)
         elif command == ControllerCommand.READ_TEST_INPUTS:  # the two clock lines, each held low to disable its device
             self._answer((not self._ram[0] & _KEYBOARD_DISABLED) | (not self._ram[0] & _AUXILIARY_DISABLED) << 1)
 
@@ -207,7 +208,7 @@ class KeyboardController:
         if command is not None and command & 0xE0 == ControllerCommand.WRITE_RAM:
             self._ram[command & 0x1F] = value
         elif command == ControllerCommand.WRITE_OUTPUT_PORT:
-            self._output_port = value & ~_INTERRUPT_LINES | _NOT_IN_RESET
+            self._output_port, self._space.a20 = value & ~(_INTERRUPT_LINES | _A20) | _NOT_IN_RESET, bool(value & _A20)
         elif command == ControllerCommand.WRITE_KEYBOARD_BUFFER:
             self._answer(value)
         elif command == ControllerCommand.WRITE_AUXILIARY_BUFFER:

@@ -8,6 +8,7 @@ from vga.machine.keyboard.controller import KeyboardController
 from vga.machine.keyboard.keyboard_link import Code, KeyboardLink
 from vga.machine.keyboard.keys import KEYS, LOCK_STATES, NUM_LOCK_LED, Key, LockState
 from vga.machine.keyboard.scan_codes import ALTS, CTRL_BREAK, CTRLS, PAUSE, PREFIX, false_shifts, key_codes
+from vga.machine.memory.address_space import AddressSpace
 from vga.machine.ports import Ports
 from vga.ticks import MILLISECOND
 
@@ -17,10 +18,10 @@ _PAUSE, _PRINT_SCREEN = KEYS["pause"], KEYS["printscreen"]
 class Keyboard:
     """A 101-key keyboard, with the `link` that its bytes wait in and the `controller` that they go to."""
 
-    def __init__(self, clock: Clock, ports: Ports, pic: Pic) -> None:
+    def __init__(self, clock: Clock, ports: Ports, pic: Pic, space: AddressSpace) -> None:
         self._clock = clock
         self.link = KeyboardLink()
-        self.controller = KeyboardController(clock, ports, pic, self.link)
+        self.controller = KeyboardController(clock, ports, pic, self.link, space)
         self.held: set[Key] = set()
         self.attended = False  # a session is there to deliver keys, so a wait for one can end
         self._print_screen_sends = _PRINT_SCREEN  # SysRq, if Alt was down when it was pressed

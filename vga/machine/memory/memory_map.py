@@ -17,6 +17,8 @@ CHANGED = 4  # since history last looked
 
 DATA_AREA = slice(0x400, 0x500)  # the BIOS's, within the first page
 A000 = 0xA0000  # where the card's graphics modes begin
+EXTENDED = range(1 << 20, 16 << 20)  # the RAM above the first megabyte
+A20_ON, A20_OFF = 0xFFFFFFFF, 0xFFEFFFFF  # masks of a physical address
 
 
 class Row(NamedTuple):
@@ -28,16 +30,16 @@ class Row(NamedTuple):
 
 
 class MemoryMap:
-    """Addresses wrap at the first power of two that holds every row, as they do at 1 MiB on the 8086."""
+    """The rows are in order, and those of RAM and ROM adjoin the ones before them."""
 
     def __init__(self, *rows: Row) -> None:
         self.rows = rows
-        self.address_mask = (1 << (max(row.stop for row in rows) - 1).bit_length()) - 1
         self.cell_count = max(row.stop for row in rows if row.kind & IN_CELLS)
-        self._edges = sorted({DATA_AREA.start, DATA_AREA.stop, self.address_mask + 1}.union(*(row[:2] for row in rows)))
+        self._edges = sorted({DATA_AREA.start, DATA_AREA.stop, A20_ON + 1}.union(*(row[:2] for row in rows)))
 
     def linear(self, segment: int, offset: int) -> int:
-        return 16 * segment + offset & self.address_mask
+        """A real-mode address, which wraps at 1 MiB as it does with the A20 gate off."""
+        return 16 * segment + offset & A20_OFF
 
     def kind_at(self, address: int) -> int:
         return next((row.kind for row in self.rows if row.start <= address < row.stop), CARD)
@@ -59,4 +61,5 @@ MEMORY_MAP = MemoryMap(
     Row(0xB0000, 0xB8000, CARD),
     Row(0xB8000, 0xC0000, CARD),
     Row(0xC0000, 0x100000, ROM),
+    Row(EXTENDED.start, EXTENDED.stop, RAM),
 )

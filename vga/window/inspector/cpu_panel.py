@@ -5,17 +5,18 @@ from functools import partial
 from vga.debug.breakpoints.kinds import Breakpoint
 from vga.debug.cpu_state import CpuState
 from vga.debug.disassembly import Listed, can_disassemble
-from vga.debug.panels.cpu import CpuReport, FarAddress, register_rows
+from vga.debug.panels.cpu import CpuReport, register_rows
 from vga.window import painter as theme
 from vga.window.commands import Command
 from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, Panel, PanelPainter
 from vga.window.inspector.source_view import SourceView
 from vga.window.monitor import OnShow
 from vga.window.painter import CELL, LINE, shortened
+from vga.x86.addressing import CodePlace
 
-_ADDRESS, _BYTES, _TEXT = (MARGIN + columns * CELL for columns in (3, 14, 29))
+_ADDRESS, _BYTES, _TEXT = (MARGIN + columns * CELL for columns in (3, 17, 32))
 _BYTES_COLUMNS = 14
-_CALL_ROWS, _STACK_WORDS, _WHEEL_LINES = 5, 12, 3
+_CALL_ROWS, _WHEEL_LINES = 5, 3
 _CODE_ROWS, _GAP = 3, 8  # beside the source
 _STEPS = ("Instruction Shift+F6", Command.INSTRUCTION), ("Source line Shift+F7", Command.SOURCE)
 
@@ -29,7 +30,7 @@ class CpuPanel(Panel):
         self._shown: tuple[int, CpuState] | None = None  # the tick and the registers that were last drawn
         self._earlier: CpuState | None = None  # the registers before those, to show what has changed
         self._level: int | None = None  # the call that was chosen
-        self._cursor: FarAddress | None = None  # the line that the listing was moved to
+        self._cursor: CodePlace | None = None  # the line that the listing was moved to
         self._source = SourceView(breakpoints)
 
     def move(self, across: int, down: int, view: OnShow) -> None:
@@ -44,7 +45,7 @@ class CpuPanel(Panel):
         centre = self._centre(report)
         listing = report.listing(centre)
         lines = listing.after(centre.ip, down + 1)[-1:] if down > 0 else listing.before(centre.ip, -down)
-        self._cursor = FarAddress(centre.cs, lines[0].ip) if lines else centre
+        self._cursor = centre._replace(ip=lines[0].ip) if lines else centre
 
     def turn(self, pages: int, view: OnShow) -> None:
         self.move(0, _WHEEL_LINES * pages, view)
@@ -95,7 +96,7 @@ class CpuPanel(Panel):
             return min(self._level, len(report.places) - 1)
         return 0 if report.execution.is_about_to_run else report.own_level
 
-    def _centre(self, report: CpuReport) -> FarAddress:
+    def _centre(self, report: CpuReport) -> CodePlace:
         return self._cursor or report.places[self._chosen_level(report)]
 
     def _draw_registers(self, canvas: PanelPainter, report: CpuReport) -> float:
@@ -106,8 +107,8 @@ class CpuPanel(Panel):
                 x = canvas.text(x, y, name, theme.FAINT) + CELL
                 x = canvas.text(x, y, digits, theme.TEXT if digits == earlier[name] else theme.CHANGED) + 2 * CELL
             y += LINE
-        words = " ".join(f"{word:04X}" for word in report.stack_words(_STACK_WORDS))
-        canvas.text(canvas.text(MARGIN, y, "SS:SP", theme.FAINT) + CELL, y, words)
+        pointer, items = report.stack_top
+        canvas.text(canvas.text(MARGIN, y, pointer, theme.FAINT) + CELL, y, " ".join(items))
         canvas.fill((MARGIN, y + LINE + 4, canvas.width - 2 * MARGIN, 1), theme.EDGE)
         return y + LINE + 10
 
@@ -120,9 +121,9 @@ class CpuPanel(Panel):
         listing = report.listing(centre)
         lines = listing.before(centre.ip, rows // 3)
         for number, line in enumerate(lines + listing.after(centre.ip, rows - len(lines))):
-            self._draw_line(canvas, report, FarAddress(centre.cs, line.ip), line, y + number * LINE)
+            self._draw_line(canvas, report, centre._replace(ip=line.ip), line, y + number * LINE)
 
-    def _draw_line(self, canvas: PanelPainter, report: CpuReport, place: FarAddress, line: Listed, y: float) -> None:
+    def _draw_line(self, canvas: PanelPainter, report: CpuReport, place: CodePlace, line: Listed, y: float) -> None:
         box = (MARGIN - 4, y - 1, canvas.width - 2 * MARGIN + 8, LINE)
         point = report.breakpoint_at(place, self._breakpoints)
         is_chosen = place == report.places[self._chosen_level(report)]
@@ -134,7 +135,7 @@ class CpuPanel(Panel):
             canvas.outline(box, theme.EDGE)
         if point in self._breakpoints:
             canvas.text(MARGIN, y, "■", theme.WARNING)
-        if place == (report.cpu.cs, report.cpu.ip):
+        if place[:2] == (report.cpu.cs, report.cpu.ip):
             canvas.text(MARGIN + 1.5 * CELL, y, "►", theme.CHANGED)
         canvas.text(_ADDRESS, y, str(place), theme.ACCENT if is_chosen else theme.FAINT)
         canvas.text(_BYTES, y, shortened(line.code.hex().upper(), _BYTES_COLUMNS), theme.FAINT)

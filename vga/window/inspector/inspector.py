@@ -10,7 +10,6 @@ from vga.window import painter as theme
 from vga.window import status
 from vga.window.commands import Command
 from vga.window.inspector.beam_panel import BeamPanel
-from vga.window.inspector.cpu_panel import CpuPanel
 from vga.window.inspector.frame import InspectorFrame
 from vga.window.inspector.palette_panel import PalettePanel
 from vga.window.inspector.panel import BUTTON_HEIGHT, MARGIN, PanelPainter
@@ -26,6 +25,8 @@ class Inspector(InspectorFrame):
         super().__init__(monitor, PixelPanel(session, self._toggle), PalettePanel(), BeamPanel())
         self._session = session
         if session.controls.cpu_speed:
+            from vga.window.inspector.cpu_panel import CpuPanel  # a port starts sooner without it
+
             self._panels.append(CpuPanel(session.breakpoints))
 
     def draw(self, window: pygame.Surface, picture_area: pygame.Surface) -> None:

@@ -40,7 +40,7 @@ class Fpu(Record):
     raised: int  # its exception flags, and C1
     first: Number
     second: Number
-    operand: Annotated[Pointer, ctypes.c_uint8 * 108]
+    operand: Annotated[Pointer, ctypes.c_uint8 * 120]  # at most 108 bytes, and room to reach them by quads
 
 
 @compiled

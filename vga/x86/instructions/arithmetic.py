@@ -3,8 +3,8 @@
 from vga.native.dialect import compiled, inlined
 from vga.x86.families import ADC, ADD, AND, CMP, OR, SBB, SUB, TEST, XOR
 from vga.x86.flags import set_sign_zero_parity
-from vga.x86.operands import get_register, read_source, read_target, set_register, write_target
-from vga.x86.state import AX, CpuRecord, Instruction, mask
+from vga.x86.operands import get_register, read_for, read_source, read_to_change, set_register, write_target
+from vga.x86.state import AX, READ, WRITE, CpuRecord, Instruction, mask
 
 
 @inlined
@@ -33,7 +33,10 @@ def logical(cpu: CpuRecord, result: int, bits: int) -> int:
 def arithmetic(cpu: CpuRecord, instruction: Instruction) -> None:
     """ADD, OR, ADC, SBB, AND, SUB, XOR, CMP and TEST."""
     operation, bits = instruction.variant, instruction.bits
-    a, b = read_target(cpu, instruction), read_source(cpu, instruction)
+    a, b = (
+        read_for(cpu, instruction, instruction.target, bits, WRITE if operation <= XOR else READ),
+        read_source(cpu, instruction),
+    )
     if operation == ADD or operation == ADC:
         result = add(cpu, a, b, cpu.carry if operation == ADC else 0, bits)
     elif operation == SUB or operation == CMP or operation == SBB:
@@ -49,7 +52,7 @@ def arithmetic(cpu: CpuRecord, instruction: Instruction) -> None:
 @inlined
 def increment(cpu: CpuRecord, instruction: Instruction) -> None:
     """INC and DEC, which leave the carry alone."""
-    value, bits, carry = read_target(cpu, instruction), instruction.bits, cpu.carry
+    value, bits, carry = read_to_change(cpu, instruction), instruction.bits, cpu.carry
     result = subtract(cpu, value, 1, 0, bits) if instruction.variant else add(cpu, value, 1, 0, bits)
     cpu.carry = carry
     write_target(cpu, instruction, result)
@@ -58,14 +61,14 @@ def increment(cpu: CpuRecord, instruction: Instruction) -> None:
 @compiled
 def negate(cpu: CpuRecord, instruction: Instruction) -> None:
     """NOT and NEG."""
-    value = read_target(cpu, instruction)
+    value = read_to_change(cpu, instruction)
     write_target(cpu, instruction, subtract(cpu, 0, value, 0, instruction.bits) if instruction.variant else ~value)
 
 
 @compiled
 def exchange_add(cpu: CpuRecord, instruction: Instruction) -> None:
     """XADD."""
-    bits, old = instruction.bits, read_target(cpu, instruction)
+    bits, old = instruction.bits, read_to_change(cpu, instruction)
     write_target(cpu, instruction, add(cpu, old, get_register(cpu, instruction.source, bits), 0, bits))
     if instruction.source != instruction.target:
         set_register(cpu, instruction.source, old, bits)
@@ -74,7 +77,7 @@ def exchange_add(cpu: CpuRecord, instruction: Instruction) -> None:
 @compiled
 def compare_exchange(cpu: CpuRecord, instruction: Instruction) -> None:
     """CMPXCHG, which writes its target whether or not it changes it."""
-    bits, old = instruction.bits, read_target(cpu, instruction)
+    bits, old = instruction.bits, read_to_change(cpu, instruction)
     differs = subtract(cpu, get_register(cpu, AX, bits), old, 0, bits) != 0
     write_target(cpu, instruction, old if differs else get_register(cpu, instruction.source, bits))
     if differs:

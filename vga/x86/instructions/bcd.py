@@ -1,9 +1,9 @@
 """Adjustments for binary-coded decimal."""
 
 from vga.native.dialect import compiled
+from vga.x86.faults import DIVIDE_ERROR, fault
 from vga.x86.flags import set_sign_zero_parity
 from vga.x86.instructions.arithmetic import add, logical
-from vga.x86.interrupts import DIVIDE_ERROR, fault
 from vga.x86.operands import get_register, set_register
 from vga.x86.state import AX, CpuRecord, Instruction
 
@@ -33,7 +33,7 @@ def ascii_adjust(cpu: CpuRecord, instruction: Instruction) -> None:
 def ascii_multiply(cpu: CpuRecord, instruction: Instruction) -> None:
     """AAM, in any base."""
     if instruction.immediate == 0:
-        fault(cpu, DIVIDE_ERROR)
+        fault(cpu, DIVIDE_ERROR, 0)
         return
     tens, units = divmod(get_register(cpu, AX, 8), instruction.immediate)
     set_register(cpu, AX, tens << 8 | logical(cpu, units, 8), 16)

@@ -3,9 +3,9 @@
 from vga.native.dialect import compiled
 from vga.x86.families import BT, BTR, BTS
 from vga.x86.flags import condition_holds, set_zero
-from vga.x86.memory import linear, load, store
+from vga.x86.memory import load_for, store
 from vga.x86.operands import effective_address, get_register, read_source, set_register, write_target
-from vga.x86.state import IMMEDIATE, MEMORY, CpuRecord, Instruction, mask, signed
+from vga.x86.state import IMMEDIATE, MEMORY, READ, WRITE, CpuRecord, Instruction, mask, signed
 
 
 @compiled
@@ -17,14 +17,18 @@ def bit_test(cpu: CpuRecord, instruction: Instruction) -> None:
     else:
         number = signed(cpu.registers[instruction.source], bits)
     offset = effective_address(cpu, instruction) + ((number & -bits) >> 3) & mask(instruction.address_bits)
-    address, bit = linear(cpu, instruction.segment, offset), 1 << (number & bits - 1)
-    value = load(cpu, address, bits) if in_memory else get_register(cpu, instruction.target, bits)
+    intent, bit = READ if operation == BT else WRITE, 1 << (number & bits - 1)
+    value = (
+        load_for(cpu, instruction.segment, offset, bits, intent)
+        if in_memory
+        else get_register(cpu, instruction.target, bits)
+    )
     cpu.carry = int(value & bit != 0)
     if operation == BT:
         return
     value = value | bit if operation == BTS else value & ~bit if operation == BTR else value ^ bit
     if in_memory:
-        store(cpu, address, value, bits)
+        store(cpu, instruction.segment, offset, value, bits)
     else:
         set_register(cpu, instruction.target, value, bits)
 

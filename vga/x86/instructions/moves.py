@@ -1,10 +1,12 @@
 """Moves between registers and memory, and conversions."""
 
-from vga.native.dialect import compiled, inlined
+from vga.native.dialect import address_of, compiled, inlined
+from vga.native.entries import call_entry
 from vga.x86 import operands
-from vga.x86.memory import linear, load
+from vga.x86.faults import GENERAL_PROTECTION
+from vga.x86.memory import load
 from vga.x86.operands import get_register, read_source, read_target, set_register, write_target
-from vga.x86.state import AX, BX, DX, MEMORY, SS, CpuRecord, Instruction, mask, signed
+from vga.x86.state import AX, BX, DX, LOAD_SEGMENT, MEMORY, SS, CpuRecord, Instruction, mask, signed
 
 
 @inlined
@@ -31,7 +33,7 @@ def extend(cpu: CpuRecord, instruction: Instruction) -> None:
 @compiled
 def exchange(cpu: CpuRecord, instruction: Instruction) -> None:
     """XCHG. The register comes last, as it may be a part of the address."""
-    value = read_target(cpu, instruction)
+    value = operands.read_to_change(cpu, instruction)
     write_target(cpu, instruction, get_register(cpu, instruction.source, instruction.bits))
     set_register(cpu, instruction.source, value, instruction.bits)
 
@@ -58,13 +60,18 @@ def convert(cpu: CpuRecord, instruction: Instruction) -> None:
 def translate(cpu: CpuRecord, instruction: Instruction) -> None:
     """XLAT."""
     offset = cpu.registers[BX] + get_register(cpu, AX, 8) & mask(instruction.address_bits)
-    set_register(cpu, AX, load(cpu, linear(cpu, instruction.segment, offset), 8), 8)
+    set_register(cpu, AX, load(cpu, instruction.segment, offset, 8), 8)
 
 
 @inlined
-def set_segment(cpu: CpuRecord, segment: int, value: int) -> None:
+def load_segment(cpu: CpuRecord, segment: int, selector: int) -> None:
+    call_entry(cpu.entries[LOAD_SEGMENT], address_of(cpu), segment, selector & 0xFFFF, GENERAL_PROTECTION)
+
+
+@inlined
+def move_to_segment(cpu: CpuRecord, segment: int, value: int) -> None:
     """After MOV or POP to SS, interrupts wait for one instruction, which can load SP."""
-    cpu.segments[segment] = value & 0xFFFF
+    load_segment(cpu, segment, value)
     if segment == SS:
         cpu.interrupt_shadow = cpu.attention = 1
         cpu.single_step_due = 0
@@ -75,7 +82,7 @@ def move_segment(cpu: CpuRecord, instruction: Instruction) -> None:
     """MOV from and to a segment register."""
     segment, operand = instruction.modrm >> 3 & 7, instruction.target
     if instruction.variant:
-        set_segment(cpu, segment, read_target(cpu, instruction))
+        move_to_segment(cpu, segment, read_target(cpu, instruction))
     else:
         operands.write(cpu, instruction, operand, cpu.segments[segment], 16 if operand == MEMORY else instruction.bits)
 
@@ -83,12 +90,13 @@ def move_segment(cpu: CpuRecord, instruction: Instruction) -> None:
 @compiled
 def read_far_pointer(cpu: CpuRecord, instruction: Instruction) -> tuple[int, int]:
     """The memory operand's segment and offset."""
-    offset = load(cpu, operands.operand_address(cpu, instruction), instruction.bits)
-    return load(cpu, operands.second_address(cpu, instruction), 16), offset
+    offset = load(cpu, instruction.segment, operands.effective_address(cpu, instruction), instruction.bits)
+    return load(cpu, instruction.segment, operands.second_offset(cpu, instruction), 16), offset
 
 
 @compiled
 def load_far_pointer(cpu: CpuRecord, instruction: Instruction) -> None:
     """LDS, LES, LFS, LGS and LSS."""
-    cpu.segments[instruction.variant], offset = read_far_pointer(cpu, instruction)
+    selector, offset = read_far_pointer(cpu, instruction)
+    load_segment(cpu, instruction.variant, selector)
     set_register(cpu, instruction.target, offset, instruction.bits)

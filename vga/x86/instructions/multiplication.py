@@ -1,8 +1,8 @@
 """Multiplication and division. An unsigned 64-bit value does not fit the dialect, so they go by halves."""
 
 from vga.native.dialect import compiled, inlined
+from vga.x86.faults import DIVIDE_ERROR, fault
 from vga.x86.flags import set_sign_zero_parity
-from vga.x86.interrupts import DIVIDE_ERROR, fault
 from vga.x86.operands import get_register, read_source, read_target, set_register
 from vga.x86.state import AX, DX, HIGH_BYTE, CpuRecord, Instruction, mask, signed
 
@@ -53,7 +53,7 @@ def divide(cpu: CpuRecord, instruction: Instruction) -> None:
     if divisor_sign:
         divisor = -divisor & mask(bits)
     if high >= divisor:
-        fault(cpu, DIVIDE_ERROR)
+        fault(cpu, DIVIDE_ERROR, 0)
         return
     upper, remainder = divmod(high << half | low >> half, divisor)
     lower, remainder = divmod(remainder << half | low & mask(half), divisor)
@@ -61,7 +61,7 @@ def divide(cpu: CpuRecord, instruction: Instruction) -> None:
     if dividend_sign != divisor_sign:
         quotient = -quotient
     if instruction.variant and quotient != signed(quotient, bits):
-        fault(cpu, DIVIDE_ERROR)
+        fault(cpu, DIVIDE_ERROR, 0)
         return
     set_register(cpu, AX, quotient, bits)
     set_register(cpu, _upper_register(bits), -remainder if dividend_sign else remainder, bits)

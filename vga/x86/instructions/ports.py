@@ -3,22 +3,31 @@
 from vga.native import card_access
 from vga.native.dialect import compiled, inlined
 from vga.native.timer_access import is_timer_port
-from vga.x86.families import INS
-from vga.x86.instructions.strings import count_element, has_element, next_element
-from vga.x86.memory import load, store
+from vga.x86.families import INS, PORT_STRING
+from vga.x86.flags import has_io_privilege
+from vga.x86.instructions.strings import count_element, has_element, pass_element
+from vga.x86.memory import check_access, load, store_apart
 from vga.x86.observers.sites import site_if_tracing
 from vga.x86.operands import get_register
+from vga.x86.protection.tasks import require_ports
 from vga.x86.requests import READ_PORT, WRITE_PORT, ask
-from vga.x86.state import DI, DX, ES, IMMEDIATE, SI, CpuRecord, Instruction, lease_of, mask
+from vga.x86.state import ALL_32, DI, DX, ES, IMMEDIATE, SI, VIRTUAL_8086, WRITE, CpuRecord, Instruction, lease_of, mask
 
 
-@inlined
+@compiled
 def port_of(cpu: CpuRecord, instruction: Instruction) -> int:
-    return instruction.immediate if instruction.source == IMMEDIATE else get_register(cpu, DX, 16)
+    """It faults if the program may not use that port."""
+    is_given = instruction.source == IMMEDIATE and instruction.family != PORT_STRING
+    port = instruction.immediate if is_given else get_register(cpu, DX, 16)
+    if cpu.mode == VIRTUAL_8086 or not has_io_privilege(cpu):
+        require_ports(cpu, port, instruction.bits >> 3)
+    return port
 
 
 @compiled
 def read_port(cpu: CpuRecord, port: int, bits: int) -> int:
+    if cpu.is_faulting:
+        return 0
     lease = lease_of(cpu)
     value = card_access.read_port(lease, port) if bits == 8 else card_access.DECLINED
     if value != card_access.DECLINED:
@@ -34,7 +43,7 @@ def read_port(cpu: CpuRecord, port: int, bits: int) -> int:
 @compiled
 def write_port(cpu: CpuRecord, port: int, value: int, bits: int) -> None:
     cpu.probe_left, width = 0, min(bits, 16)
-    for done in range(0, bits, 16):
+    for done in range(0, 0 if cpu.is_faulting else bits, 16):
         at, part = port + (done >> 3) & 0xFFFF, value >> done & mask(width)
         if not card_access.write_port(lease_of(cpu), at, part, width >> 3, site_if_tracing(cpu)):
             ask(cpu, WRITE_PORT, at, part, width, 0)
@@ -45,11 +54,14 @@ def port_string(cpu: CpuRecord, instruction: Instruction) -> None:
     """One element of INS or OUTS. IP is left at the instruction while there are more."""
     if not has_element(cpu, instruction):
         return
-    port, bits = get_register(cpu, DX, 16), instruction.bits
+    port, bits, register = port_of(cpu, instruction), instruction.bits, DI if instruction.variant == INS else SI
+    offset = get_register(cpu, register, instruction.address_bits)
     if instruction.variant == INS:
         cpu.probe_left = 0
-        store(cpu, next_element(cpu, instruction, ES, DI), read_port(cpu, port, bits), bits)
+        check_access(cpu, ES, offset, bits >> 3, WRITE)
+        store_apart(cpu, ES, offset, read_port(cpu, port, bits), bits)
     else:
-        write_port(cpu, port, load(cpu, next_element(cpu, instruction, instruction.segment, SI), bits), bits)
+        write_port(cpu, port, load(cpu, instruction.segment, offset, bits), bits)
+    pass_element(cpu, instruction, register)
     if instruction.repeat and count_element(cpu, instruction):
-        cpu.ip = cpu.place & 0xFFFF
+        cpu.ip = cpu.place & ALL_32

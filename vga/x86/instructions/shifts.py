@@ -6,7 +6,7 @@ The manual defines OF only for a count of 1. Here its rule for that is applied t
 from vga.native.dialect import compiled, inlined
 from vga.x86.families import RCL, ROL, ROR, SAR, SHL, SHR
 from vga.x86.flags import set_sign_zero_parity
-from vga.x86.operands import get_register, read_target, write_target
+from vga.x86.operands import get_register, read_to_change, write_target
 from vga.x86.state import CX, IMMEDIATE, CpuRecord, Instruction, mask, signed
 
 
@@ -25,7 +25,7 @@ def _set_carry_and_overflow(cpu: CpuRecord, carry: int, result: int, bits: int, 
 def shift(cpu: CpuRecord, instruction: Instruction) -> None:
     """SHL, SAL, SHR, SAR and the rotates."""
     operation, bits = instruction.variant, instruction.bits
-    value, count = read_target(cpu, instruction), _count(cpu, instruction, instruction.source)
+    value, count = read_to_change(cpu, instruction), _count(cpu, instruction, instruction.source)
     if count == 0:
         return
     if operation < SHL:
@@ -62,7 +62,7 @@ def _rotate(cpu: CpuRecord, operation: int, value: int, count: int, bits: int) -
 @compiled
 def double_shift(cpu: CpuRecord, instruction: Instruction) -> None:
     """SHLD and SHRD. Past 16 bits a word's result is undefined: that the source comes in again is a guess."""
-    bits, value, count = instruction.bits, read_target(cpu, instruction), _count(cpu, instruction, instruction.third)
+    bits, value, count = instruction.bits, read_to_change(cpu, instruction), _count(cpu, instruction, instruction.third)
     if count == 0:
         return
     incoming = get_register(cpu, instruction.source, bits)

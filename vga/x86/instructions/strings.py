@@ -4,21 +4,21 @@ from vga.native.dialect import compiled, inlined
 from vga.x86.families import CMPS, LODS, MOVS, SCAS, STOS
 from vga.x86.flags import DIRECTION, zero
 from vga.x86.instructions.arithmetic import subtract
-from vga.x86.memory import NOT_COPIED, linear, load, store, store_copy
+from vga.x86.memory import NOT_COPIED, load, store_copy
 from vga.x86.operands import get_register, set_register
+from vga.x86.protection.paging import physical_address
 from vga.x86.requests import BEGIN_BULK_WRITE, END_BULK_WRITE, ask
-from vga.x86.state import AX, CX, DI, ES, MOST_BULK_PARTS, SI, CpuRecord, Instruction, lease_of
+from vga.x86.state import ALL_32, AX, CX, DI, ES, MOST_BULK_PARTS, SI, CpuRecord, Instruction, lease_of, mask
 
 _SMALLEST_BULK_WRITE = 1024  # bytes; a shorter one is a row or two, and is not worth two calls of Python
 
 
 @inlined
-def next_element(cpu: CpuRecord, instruction: Instruction, segment: int, register: int) -> int:
-    """The linear address that SI or DI points at. The register moves on."""
-    offset, size = get_register(cpu, register, instruction.address_bits), instruction.bits >> 3
+def pass_element(cpu: CpuRecord, instruction: Instruction, register: int) -> None:
+    """Move SI or DI on, once the accesses have been made."""
+    size = instruction.bits >> 3
     step = -size if cpu.control_flags & DIRECTION else size
-    set_register(cpu, register, offset + step, instruction.address_bits)
-    return linear(cpu, segment, offset)
+    set_register(cpu, register, cpu.registers[register] + step, instruction.address_bits)
 
 
 @inlined
@@ -42,7 +42,8 @@ def string(cpu: CpuRecord, instruction: Instruction) -> None:
     if not has_element(cpu, instruction):
         return
     lease = lease_of(cpu)
-    if instruction.repeat and instruction.variant <= STOS and not cpu.repeating:
+    is_long = get_register(cpu, CX, instruction.address_bits) >= _SMALLEST_BULK_WRITE // 4
+    if instruction.repeat and instruction.variant <= STOS and is_long and not cpu.repeating:
         _begin_bulk_write(cpu, instruction)
     while True:
         _do_element(cpu, instruction)
@@ -50,7 +51,7 @@ def string(cpu: CpuRecord, instruction: Instruction) -> None:
             end_bulk_write(cpu)
             return
         if cpu.attention or lease.left <= cpu.instruction_ticks:
-            cpu.ip = cpu.place & 0xFFFF
+            cpu.ip = cpu.place & ALL_32
             return
         lease.left -= cpu.instruction_ticks
 
@@ -58,33 +59,35 @@ def string(cpu: CpuRecord, instruction: Instruction) -> None:
 @inlined
 def _do_element(cpu: CpuRecord, instruction: Instruction) -> None:
     operation, bits, source = instruction.variant, instruction.bits, NOT_COPIED
-    value = get_register(cpu, AX, bits)
-    if operation != STOS and operation != SCAS:
-        source = next_element(cpu, instruction, instruction.segment, SI)
-        value = load(cpu, source, bits)
+    value, target = get_register(cpu, AX, bits), get_register(cpu, DI, instruction.address_bits)
+    has_source = operation != STOS and operation != SCAS
+    if has_source:
+        offset = get_register(cpu, SI, instruction.address_bits)
+        value, source = load(cpu, instruction.segment, offset, bits), cpu.bases[instruction.segment] + offset
     if operation == LODS:
         set_register(cpu, AX, value, bits)
-        return
-    target = next_element(cpu, instruction, ES, DI)
-    if operation == MOVS:
-        store_copy(cpu, target, value, bits, source)
-    elif operation == STOS:
-        store(cpu, target, value, bits)
     else:
-        subtract(cpu, value, load(cpu, target, bits), 0, bits)
-    if cpu.in_bulk_write:
-        _note_bulk_part(cpu, target)
+        if operation <= STOS:
+            store_copy(cpu, ES, target, value, bits, source)
+        else:
+            subtract(cpu, value, load(cpu, ES, target, bits), 0, bits)
+        pass_element(cpu, instruction, DI)
+        if cpu.in_bulk_write:
+            _note_bulk_part(cpu, cpu.bulk_base + target)
+    if has_source:
+        pass_element(cpu, instruction, SI)
 
 
-@inlined
+@compiled
 def _begin_bulk_write(cpu: CpuRecord, instruction: Instruction) -> None:
     """Have a long upward write to the card watched for tearing: see `bulk_writes`."""
-    lease, size = lease_of(cpu), instruction.bits >> 3
-    offset = get_register(cpu, DI, instruction.address_bits)
-    address = linear(cpu, ES, offset)
-    count = min(get_register(cpu, CX, instruction.address_bits) * size, 0x10000 - offset, lease.end - address)
+    lease, size, bits = lease_of(cpu), instruction.bits >> 3, instruction.address_bits
+    offset = get_register(cpu, DI, bits)
+    address = physical_address(cpu, cpu.bases[ES] + offset)
+    count = min(get_register(cpu, CX, bits) * size, mask(bits) + 1 - offset, lease.end - address, 0x10000)
     if count >= _SMALLEST_BULK_WRITE and address >= lease.base and not cpu.control_flags & DIRECTION:
-        source = linear(cpu, instruction.segment, get_register(cpu, SI, instruction.address_bits))
+        source = physical_address(cpu, cpu.bases[instruction.segment] + get_register(cpu, SI, bits))
+        cpu.bulk_base = address - offset
         ask(cpu, BEGIN_BULK_WRITE, address, count, size, source if instruction.variant == MOVS else NOT_COPIED)
 
 

@@ -6,7 +6,7 @@ They are numbered in compiled code, since a loop that rewrites itself makes new 
 from vga.native.dialect import address_of, compiled, inlined, record_at
 from vga.native.entries import call_entry
 from vga.x86.observers.calls import call_at, depth_above, stack_slot
-from vga.x86.state import INTERRUPTED, SITE, Call, CpuRecord, Instruction, is_in_rom, lease_of
+from vga.x86.state import IN_ROM, INTERRUPTED, SITE, Call, CpuRecord, Instruction, lease_of
 
 PLACE, CALLER, CODE_LOW, CODE_HIGH, LENGTH, VERSIONS = range(6)  # a row of `CpuRecord.sites`
 SITE_FIELDS = 6
@@ -29,13 +29,14 @@ def current_site(state: int) -> int:
     caller = call_at(cpu, depth - 1).site if depth else 0
     if depth and not caller:
         caller = _number_calls(cpu, depth)
-    if caller and is_in_rom(cpu, cpu.place):
+    if caller and cpu.place & IN_ROM:
         return caller
     instruction = record_at(Instruction, cpu.instruction)
-    if not (instruction.site and instruction.site_place == cpu.place and instruction.site_caller == caller):
-        instruction.site_place, instruction.site_caller = cpu.place, caller
+    is_same = instruction.site_place == cpu.place and instruction.site_caller == caller
+    if not (instruction.site and is_same and instruction.site_era == cpu.site_era):
+        instruction.site_place, instruction.site_caller, instruction.site_era = cpu.place, caller, cpu.site_era
         instruction.site = _number(
-            cpu, cpu.place, caller, instruction.code_low, instruction.code_high, instruction.length
+            cpu, cpu.place, caller, ~instruction.key_low, ~instruction.key_high, instruction.length
         )
     return instruction.site
 
@@ -53,8 +54,8 @@ def _number_calls(cpu: CpuRecord, depth: int) -> int:
             earlier = cpu.sites[SITE_FIELDS * earlier + CALLER]
         if earlier:
             site = earlier
-        elif call.length & INTERRUPTED or not is_in_rom(cpu, call.place):
-            site = _number(cpu, call.place, site, call.code_low, call.code_high, call.length)
+        elif call.length & INTERRUPTED or not call.place & IN_ROM:
+            site = _number(cpu, call.place, site, ~call.key_low, ~call.key_high, call.length)
         call.site = site
     return site
 
