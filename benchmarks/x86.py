@@ -22,16 +22,23 @@ _LOOPS = {
     "retrace": "polling 3DAh",
     "key": "polling INT 16h",
 }
-_SCREENS, _INSTRUCTIONS_A_SCREEN, _ROUNDS = 400, 640_000, 3
+_ROUNDS = 3
+# The source, its definitions, the screens that it draws, the instructions in each, and the target against DOSBox
+_RACES = {
+    "a per-pixel loop": ("x86", ["-DLOOP=pixels"], 400, 640_000, 0.85),
+    "a 32-bit loop": ("x86_32", [], 300, 786_000, 0.8),
+    "a 32-bit loop, paged": ("x86_32", ["-DPAGING"], 300, 786_000, 0.8),
+    "a 32-bit loop, x87": ("x86_32", ["-DX87"], 100, 1_234_000, None),
+}
 # With more cycles than any host can give, DOSBox runs flat out and spends next to nothing on its picture.
 _CONFIG = dosbox.CONFIG.format(core="normal", cycles=1_000_000)
 
 
 @contextmanager
-def _assembled(loop: str, *definitions: str) -> Iterator[Path]:
+def _assembled(name: str, *definitions: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
-        program, source = Path(folder, "LOOP.COM"), Path(__file__).with_suffix(".asm")
-        subprocess.run(["nasm", f"-DLOOP={loop}", *definitions, source, "-o", program], check=True)
+        program, source = Path(folder, "LOOP.COM"), Path(__file__).with_name(f"{name}.asm")
+        subprocess.run(["nasm", *definitions, source, "-o", program], check=True)
         yield program
 
 
@@ -40,7 +47,7 @@ def against_real_time() -> Iterator[Row]:
         yield Row("x86 / real time", "needs nasm")
         return
     for loop, words in _LOOPS.items():
-        with _assembled(loop) as program:
+        with _assembled("x86", f"-DLOOP={loop}") as program:
             for trace, target in ((False, 1.5), (True, 1)):
                 with vga.start(vga.binary(program), trace=trace) as session:
                     speed = times_real_time(session, 70, _ROUNDS)
@@ -62,21 +69,22 @@ def _seconds_here(program: Path) -> float:
 
 
 def against_dosbox() -> Iterator[Row]:
-    name = "x86, a per-pixel loop / DOSBox's interpreter"
     if not (shutil.which("nasm") and shutil.which("dosbox")):
-        yield Row(name, "needs dosbox and nasm")
+        yield Row("x86 / DOSBox's interpreter", "needs dosbox and nasm")
         return
-    with _assembled("pixels", f"-DFRAMES={_SCREENS}") as program:
-        rounds = [(_seconds_here(program), _seconds_in_dosbox(program.parent)) for _ in range(_ROUNDS)]
-    ours, theirs = (_SCREENS * _INSTRUCTIONS_A_SCREEN / min(times) / 1e6 for times in zip(*rounds, strict=True))
-    yield Row(name, f"{ours:.0f} against {theirs:.0f} million instructions a second", ours / theirs, 0.6, at_least=True)
+    for words, (source, definitions, screens, instructions, target) in _RACES.items():
+        with _assembled(source, *definitions, f"-DFRAMES={screens}") as program:
+            rounds = [(_seconds_here(program), _seconds_in_dosbox(program.parent)) for _ in range(_ROUNDS)]
+        ours, theirs = (screens * instructions / min(times) / 1e6 for times in zip(*rounds, strict=True))
+        detail = f"{ours:.0f} against {theirs:.0f} million instructions a second"
+        yield Row(f"x86, {words} / DOSBox's interpreter", detail, ours / theirs, target, at_least=True)
 
 
 def start() -> Iterator[Row]:
     if not shutil.which("nasm"):
         yield Row("x86, start", "needs nasm")
         return
-    with _assembled("retrace") as program, tempfile.TemporaryDirectory() as empty_cache:
+    with _assembled("x86", "-DLOOP=retrace") as program, tempfile.TemporaryDirectory() as empty_cache:
 
         def python(*arguments: str) -> None:
             subprocess.run([sys.executable, *arguments], env=os.environ | {"NUMBA_CACHE_DIR": empty_cache}, check=True)

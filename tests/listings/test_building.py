@@ -9,7 +9,7 @@ from debug_files import SOURCE, debug_information, program
 from dos_programs import JNZ, JZ, Address, Jump, Label, assemble, call, data, dos, exe, leave, mov, screen
 from running import vga_command
 
-pytestmark = pytest.mark.usefixtures("in_scratch_folder")
+pytestmark = [pytest.mark.usefixtures("in_scratch_folder"), pytest.mark.filterwarnings("ignore:.* has no lines")]
 PRINTER = assemble(mov(si="text"), "AC 84C0 7404 CD29 EBF7", leave(), Label("text"))  # up to a zero
 
 

@@ -40,6 +40,27 @@ def test_lines_in_includes_macros_and_repeats_and_globals_in_other_sections():
     assert [session.variable(name) for name in ("speed", "table", "half")] == [-3, [1, 2], 0.5]
 
 
+def test_dead_branches_hidden_sections_and_sections_that_are_all_zeros():
+    dead = "%ifdef DEBUG\ndump: nop\nsection .data\n%endif\n"
+    macro = "%macro text 1\n[section .data]\ndb %1\n__SECT__\n%endmacro\n"
+    body = "text 0\nstosb\nmov word [frames], 5\nmov byte [late], 6\n"
+    data = "section .data\nframes dw 0\nsection .bss\nlate resb 1\n"
+    session = run(START + macro + dead + body + STOP + data)
+    assert (session.blame(0, 0).function, session.variable("frames"), session.variable("late")) == ("start", 5, 6)
+
+
+def test_an_include_is_found_in_a_folder_below_and_by_a_macro_s_name():
+    Path("src/inc").mkdir()
+    Path("src/inc/j.inc").write_text("stosb\n")
+    assert run(START + '%define F "j.inc"\n%include F\n' + STOP).vram[0] != 0
+
+
+@pytest.mark.parametrize("arguments", ["-DX='a", "-v"])
+def test_arguments_that_build_nothing_get_a_line(arguments):
+    with pytest.raises(vga.BinaryError, match="NASM"):
+        run(START, build_args=arguments)
+
+
 def test_a_library_call_deep_in_a_recursion_is_still_its_own_line():
     body = "mov cx, 500\ncall down\n" + STOP + "down: dec cx\njz .end\ncall down\nret\n.end: call plot\nret\n"
     blame = run(START + body + "[list -]\nplot: stosb\nret\n[list +]\n").blame(0, 0)
@@ -57,7 +78,9 @@ def test_an_error_names_its_file_and_line():
         run('%include "b.inc"\n')
 
 
-@pytest.mark.parametrize("line", ['incbin "../secret"', 'incbin "{}"', '%define F "{}"\nincbin F'])
+@pytest.mark.parametrize(
+    "line", ['incbin "../secret"', 'incbin "{}"', '%define F "{}"\nincbin F', '%define F "../secret"\nincbin F']
+)
 def test_nothing_comes_from_outside_the_folders_that_were_given(line):
     Path("secret").write_bytes(b"\x90")
     with pytest.raises(vga.BinaryError, match="outside the folders"):

@@ -50,7 +50,7 @@ class Disk:
         """The nearest folder above C:\\ with which, as the root, one of these paths would work. No file is opened."""
         if not isinstance(self.top, HostFolder):
             return None
-        for root in self.top.path.parents[:_FURTHEST_ROOT]:
+        for root in self.top.path.parents[:-1][:_FURTHEST_ROOT]:  # never the host's whole disk
             drive = Drive(HostFolder.at(root))
             folder = PureWindowsPath(self.file.path.parent.relative_to(root))
             if any(drive.is_file(str(folder / path)) for path in missing):

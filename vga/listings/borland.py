@@ -116,7 +116,7 @@ def _folder_of_missing(shop: Workshop, failure: BuildFailed, pattern: re.Pattern
     name = PureWindowsPath(missed[1]).name
     found = shop.search([name, re.sub(r"(?i)\.TPU$", ".PAS", name)]) if name == missed[1] else None
     if found and dos_path(found[0][:-1]) not in known:
-        shop.remarks.append(f"{name} was found as {relative_to_here(found[1].path)}")
+        shop.note_found(name, *found)
         return dos_path(found[0][:-1])
     root = shop.disk.wider_root([missed[1]])
     hint = f"Add --root {root}, which" if root else "If that file is yours and lies elsewhere, --root DIR"

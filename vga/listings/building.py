@@ -15,11 +15,12 @@ from vga.listings.workshop import Workshop, as_dos_text
 
 
 class Build(NamedTuple):
-    """`products` are by DOS name, the program first. `sources` are the files that they were made from."""
+    """`products` are by DOS name, the program first. `sources` are the files that they were made from, in `folders`."""
 
     disk: Disk
     products: dict[str, bytes]
     sources: list[Path]
+    folders: list[str]
     remarks: list[str]
 
 
@@ -35,4 +36,6 @@ def build(disk: Disk, tools: Tools, arguments: str) -> Build:
         shop.fail("it, or a file that it needs, cannot be read")
     made = {(*disk.folder, name): StoredFile(disk.file.path.with_name(name), data) for name, data in products.items()}
     disk = tools.added_to(replace(disk, program=next(iter(made)), mounts={**shop.aliases, **made}), shop.last_tool)
-    return Build(disk, products, [*shop.opened, *(file.path for file in shop.aliases.values())], shop.remarks)
+    return Build(
+        disk, products, [*shop.opened, *(file.path for file in shop.aliases.values())], shop.folders, shop.remarks
+    )

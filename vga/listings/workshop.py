@@ -71,7 +71,7 @@ class _TextShelf(Shelf):
         entry = self._inner.look_at(host_name)
         if isinstance(entry, Shelf):
             return _TextShelf(entry, self._opened)
-        if entry and host_name.upper().endswith(_TEXT_SUFFIXES):
+        if entry and (host_name.upper().endswith(_TEXT_SUFFIXES) or b"\0" not in entry.start(LONGEST_SOURCE)):
             self._opened[entry.path] = entry
             return StoredFile(entry.path, as_dos_text(entry))
         return entry
@@ -86,6 +86,7 @@ class Workshop:
         self.remarks: list[str] = []
         self.aliases: dict[Parts, ShelfFile] = {}  # sources under names that the tools can take
         self.last_tool: Parts = ()
+        self.folders = [dos_path(disk.folder)]  # in which sources were found
         self._made: dict[Parts, ShelfFile] = {}
         self.listing = self.alias(disk.file, disk.program)
         self.stem = PureWindowsPath(self.listing).stem
@@ -191,6 +192,10 @@ class Workshop:
                 choice = " or ".join(str(relative_to_here(each.path)) for each in (first, file))
                 self.fail(f"it needs {first.name}, which could be {choice}")
         return nearest[0] if nearest else None
+
+    def note_found(self, name: str, parts: Parts, file: ShelfFile) -> None:
+        self.remarks.append(f"{name} was found as {relative_to_here(file.path)}")
+        self.folders.append(dos_path(parts[:-1]))
 
     def folder_of(self, name: str, program: Parts) -> list[str]:
         """The path of the folder in which a compiler has that file, if it has."""

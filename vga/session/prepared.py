@@ -58,11 +58,13 @@ def prepare(path: Path, root: Path | None, folders: Sequence[Path], build_args: 
     if disk.file.path.suffix.upper() in LISTING_SUFFIXES:
         from vga.listings.building import build
 
-        disk, products, sources, remarks = build(disk, tools, build_args)
+        disk, products, sources, built_in, remarks = build(disk, tools, build_args)
     else:
-        disk, products, sources, remarks = tools.added_to(disk), {}, [], []
+        disk, products, sources, built_in, remarks = tools.added_to(disk), {}, [], [], []
     check_disk(disk)
-    finder = SymbolFinder(disk.new_drive(), dos_path(disk.program), is_fresh=bool(products))
+    finder = SymbolFinder(disk.new_drive(), dos_path(disk.program), built_in)
     table = finder.find()
+    if products and not (table and table.spans) and not finder.remarks:
+        finder.remarks.append(f"{disk.file.name} has no lines, as when inline assembly goes through MASM and not TASM.")
     files = [enclosing_zip(path) or path, *sources, *finder.files]
     return Prepared(disk, table, products, files, remarks, finder.remarks)

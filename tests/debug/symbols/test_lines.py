@@ -69,14 +69,17 @@ def test_with_no_source_there_is_the_line_and_the_instruction(tmp_path):
         (lambda folder: with_map(folder, entry=2), "entry point differs"),
         (lambda folder: with_map(folder, stack=0x80), "stack is elsewhere"),
         (lambda folder: with_map(folder, lines=[(4, 0x10), (6, 0x12), (7, 0x14)]), "does not fit the code"),
-        (lambda folder: write_draw(folder, source="\n" + SOURCE), "draw.c has changed"),
+        (lambda folder: write_draw(folder, source="\n" + SOURCE), "draw.c seems to have changed"),
         (
             lambda folder: write_draw(
                 folder, source=SOURCE.replace("\n\n", "\nint i;\n").replace("ever. */", "*/ int j;\nint k;")
             ),
-            "draw.c has changed",
+            "draw.c seems to have changed",
         ),
-        (lambda folder: write_draw(folder, source=SOURCE.replace("fill();", "// fill();")), "draw.c has changed"),
+        (
+            lambda folder: write_draw(folder, source=SOURCE.replace("fill();", "// fill();")),
+            "draw.c seems to have changed",
+        ),
     ],
 )
 def test_what_is_damaged_or_stale_gets_a_remark_and_gives_no_line(tmp_path, make, remark):
@@ -87,8 +90,38 @@ def test_what_is_damaged_or_stale_gets_a_remark_and_gives_no_line(tmp_path, make
 
 def test_a_source_that_was_saved_long_after_the_build_is_not_believed(tmp_path):
     os.utime(path := write_draw(tmp_path), (1e9, 1e9))
-    with pytest.warns(UserWarning, match="has changed"):
+    with pytest.warns(UserWarning, match="have changed"):
         assert drawn(path).blame(0, 0).function == "fill"
+
+
+def test_a_static_routine_takes_its_name_from_the_source_and_not_from_the_map_s_public_before_it(tmp_path):
+    path = with_map(tmp_path)
+    (tmp_path / "DRAW.MAP").write_text(linker_map().replace(" 0000:0020       _main", ""))
+    assert [place.function for place in drawn(path).blame(0, 0).stack] == ["main", "hline"]
+    (tmp_path / "draw.c").unlink()
+    assert [place.function for place in drawn(path).blame(0, 0).stack] == ["?", "hline"]
+
+
+@pytest.mark.parametrize("make", [write_draw, with_map])
+def test_an_overlay_s_lines_are_not_given_to_what_follows_its_stub(tmp_path, make):
+    path = make(tmp_path)
+    path.write_bytes(path.read_bytes().replace(b"\xe8\x1d\x00", b"\xcd\x3f\x00"))
+    assert vga.binary(path).prepared.table.spans == []
+
+
+@pytest.mark.parametrize(("included", "has_lines"), [("X equ 1\nput macro\n stosb\nendm\n", True), (" stosb\n", False)])
+def test_a_map_s_lines_of_assembly_are_not_believed_if_it_includes_code(tmp_path, included, has_lines):
+    (tmp_path / "DRAW.MAP").write_text(linker_map().replace("draw.c", "draw.asm"))
+    (tmp_path / "draw.asm").write_text("include more.inc\n" + " nop\n" * 20)
+    (tmp_path / "more.inc").write_text(included)
+    prepared = vga.binary(write_draw(tmp_path, b"")).prepared
+    assert (bool(prepared.table.spans), len(prepared.doubts)) == (has_lines, not has_lines)
+
+
+def test_a_size_that_may_have_lost_its_upper_bits_is_not_believed(tmp_path):
+    far_off = debug_information().replace(bytes.fromhex("0500 0100 6000 0000"), bytes.fromhex("0500 0100 0000 0020"))
+    with pytest.raises(TypeError, match="type of corners is not known"):
+        drawn(write_draw(tmp_path, far_off)).variable("corners")
 
 
 def test_a_game_s_own_map_file_is_passed_over_in_silence(tmp_path):

@@ -68,6 +68,10 @@ def test_the_window_gets_only_the_start_of_a_large_array():
     assert "]" not in text
 
 
+def test_only_a_public_name_has_an_underscore_of_the_compiler_s():
+    assert plain_name("_own", is_public=False) == "_own"
+
+
 def test_names_are_as_the_source_spells_them():
     names = ["_hline", "@hline$qiiiuc", "@Shape@draw$qv", "@Shape@$bdtr$qv", "@Shape@count", "hline(int, int)"]
     assert list(map(plain_name, names)) == ["hline", "hline", "Shape::draw", "Shape::~Shape", "Shape::count", "hline"]

@@ -2,19 +2,22 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from vga.debug.symbols.table import (
+    UNNAMED,
     CodeName,
     Global,
     LineSpan,
     SymbolTable,
     Unusable,
+    is_overlay,
     plain_name,
-    routine_before,
     without_overlaps,
 )
 from vga.dos.executable import PSP_SIZE, Executable
+from vga.x86.sweep import SweepEnd, sweep
 
 _FAR = r"([0-9A-F]{4}):([0-9A-F]{4})"
 _SEGMENT = re.compile(r"(?m)^ *([0-9A-F]{5})H +[0-9A-F]{5}H +([0-9A-F]{5})H +(\S+) *(\S*)")
@@ -41,35 +44,49 @@ def read_map(text: str, program: Executable) -> SymbolTable | None:
     shift = PSP_SIZE * program.is_com
     _check_build(text, segments, program, shift)
     heading = re.search(r"Publics by Value\n(.*?)(?:Line numbers|\Z)", text, re.DOTALL)
+    entries = _PUBLIC.findall(heading[1] if heading else "")
+    is_pascal = any(name == "@" for *_, name in entries)  # its main block
     publics = sorted(
-        CodeName(int(segment, 16) - shift // 16, int(offset, 16), plain_name(name))
-        for segment, offset, name in _PUBLIC.findall(heading[1] if heading else "")
+        CodeName(int(segment, 16) - shift // 16, int(offset, 16), plain_name(name, not is_pascal))
+        for segment, offset, name in entries
+        if not is_overlay(program.image, int(segment, 16))
     )
-    addresses = sorted([16 * each.segment + each.offset for each in publics] + [each.stop - shift for each in segments])
+    for at, public in enumerate(publics):
+        if public.name == "@":
+            homes = (each.name for each in segments if each.start <= 16 * public.segment + public.offset < each.stop)
+            publics[at] = public._replace(name=next(homes, UNNAMED))
+    by_address = {16 * each.segment + each.offset: each.name for each in publics}
+    ends = sorted([*by_address, *(each.stop - shift for each in segments)])
     spans = []
     for file, entries, *_ in _LINES.findall(text):
         found = [(int(line), int(at, 16), int(to, 16)) for line, at, to in re.findall(rf"(\d+) +{_FAR}", entries)]
-        last = max((16 * segment + offset for _, segment, offset in found), default=0) - shift
-        for line, segment, offset in found:
-            start = 16 * segment + offset - shift
-            routine = routine_before(publics, segment - shift // 16, offset)
-            home = next((each.name for each in segments if each.start <= start + shift < each.stop), None)
-            if line and home:
-                # Nothing says where a module's last line ends, and code with no lines or names may follow it.
-                stop = start + 1 if start == last else addresses[bisect_right(addresses, start)]
-                function = routine.name if routine and routine.name != "@" else home  # @ is Pascal's main block
-                spans.append(LineSpan(start, stop, file, line, function))
-    untyped = [Global(each.name, "", 16 * each.segment + each.offset, None, is_own=False) for each in publics]
-    return SymbolTable(without_overlaps(spans), publics, untyped)
+        starts = [(16 * at + to - shift, line) for line, at, to in found if line and not is_overlay(program.image, at)]
+        last = max(starts, default=(0, 0))[0]
+        for start, line in (each for each in starts if each[0] < ends[-1]):
+            # Nothing says where a module's last line ends, and code with no lines or names may follow it.
+            spans.append(
+                LineSpan(start, start + 1 if start == last else ends[bisect_right(ends, start)], file, line, "")
+            )
+    untyped = [Global(name, "", address, None, is_own=False) for address, name in by_address.items()]
+    return SymbolTable(list(_in_routines(without_overlaps(spans), by_address, program.image)), publics, untyped)
+
+
+def _in_routines(spans: list[LineSpan], publics: dict[int, str], image: bytes) -> Iterator[LineSpan]:
+    """A public name holds up to a return. A routine that has none is told from the next by its address."""
+    function, stop = "", -1
+    for span in spans:
+        function = publics.get(span.start) or (function if span.start == stop else "") or f"{UNNAMED}{span.start}"
+        yield span._replace(function=function)
+        stop = -1 if sweep(image, span.start, span.stop) == SweepEnd.RETURNS else span.stop
 
 
 def _check_build(text: str, segments: list[_MappedSegment], program: Executable, shift: int) -> None:
     entry, (cs, ip), (ss, sp) = _ENTRY.search(text), program.entry, program.stack
-    if not entry:
+    if not (entry or program.is_com):
         raise Unusable("is cut short: it names no entry point")
     stacks = [each.stop for each in segments if each.kind == "STACK"]
     size, end = len(program.image) + shift, max(each.stop for each in segments)
-    if 16 * int(entry[1], 16) + int(entry[2], 16) != 16 * cs + ip + shift:
+    if entry and 16 * int(entry[1], 16) + int(entry[2], 16) != 16 * cs + ip + shift:
         raise Unusable("is of another build: its entry point differs")
     if stacks and not program.is_com and abs(stacks[-1] - 16 * ss - (sp or 0x10000)) > 1:
         raise Unusable("is of another build: its stack is elsewhere")

@@ -18,7 +18,7 @@ _DATA = re.compile(rf"(?i)\s*(?:({_NAME})(?:\s*:\s*|\s+))??(?:times\s.+?\s)?(?:d
 _LABEL = re.compile(rf"\s*({_NAME})\s*(:?)")
 _JUMP = re.compile(rf"(?i)\b(?:j\w+|call|loop\w*)\s+(?:short\s+|near\s+)?({_NAME})")
 _SIZES = {"b": 1, "w": 2, "d": 4, "q": 8, "t": 10}
-_FIRST_SECTION, _NO_SECTION = ".text", ""
+_FIRST_SECTION, _NO_SECTION, _ALIGNMENT = ".text", "", 4
 
 
 @dataclass
@@ -52,7 +52,7 @@ def read_nasm_listing(
 
     `program` is the whole file. If a source is not at hand, or has changed, the lines are those of the listing itself.
     """
-    statements = list(_statements(listing.lines))
+    statements = _without_dead_branches(list(_statements(listing.lines)))
     if not any(each.size for each in statements):
         return None
     sources = _find_origins(statements, source_name, source_of)
@@ -61,9 +61,18 @@ def read_nasm_listing(
         for each in statements:
             each.origin = _FileLine(listing.path.name, each.row)
     table, targets = SymbolTable(sources=sources), {name for each in statements for name in _JUMP.findall(each.text)}
-    for section in _by_section(statements):
-        if (base := _place_of(section, program)) is not None:
+    follows = 0  # where NASM puts a section, unless it is told otherwise
+    for name, section in sorted(_by_section(statements).items(), key=lambda each: each[0] == ".bss"):
+        is_plain = all(
+            not _SECTION.match(each.text) or len(_bare(each.text)) <= len(f"[section{name}]") for each in section
+        )
+        end = max((each.offset + each.size for each in section if each.offset is not None), default=0)
+        base = _place_of(section, program, follows if is_plain else None)
+        if name == ".bss" and is_plain and base is None:
+            base = len(program) + -len(program) % _ALIGNMENT
+        if base is not None:
             _add_section(table, section, base - header_size, targets)
+            follows = base + end + -(base + end) % _ALIGNMENT
     table.spans = without_overlaps(table.spans)
     return table
 
@@ -114,9 +123,26 @@ def _bare(text: str) -> str:
     return "".join(text.partition(";")[0].split()).removesuffix("\\")
 
 
-def _by_section(statements: list[_Statement]) -> list[list[_Statement]]:
+def _without_dead_branches(statements: list[_Statement]) -> list[_Statement]:
+    """The listing shows the false branch of an %if too. One that made no bytes has its labels taken away."""
+    open_branches: list[list[_Statement]] = []
+    for each in statements:
+        word = each.text.strip().lower()
+        if word.startswith(("%el", "%endif")) and open_branches:
+            branch = open_branches.pop()
+            for dead in branch if not any(other.size for other in branch) else ():
+                dead.text = dead.text if _SECTION.match(dead.text) or dead.text.lstrip().startswith("%") else ""
+        for branch in open_branches:
+            branch.append(each)
+        if word.startswith(("%if", "%el")):
+            open_branches.append([])
+    return statements
+
+
+def _by_section(statements: list[_Statement]) -> dict[str, list[_Statement]]:
+    """A macro or an %if can hide a change of section, which then shows as an offset that goes on from another's."""
     sections: dict[str, list[_Statement]] = defaultdict(list)
-    name = before = _FIRST_SECTION
+    ends, name, before = {_FIRST_SECTION: 0}, _FIRST_SECTION, _FIRST_SECTION
     is_defining = 0
     for each in statements:
         word = each.text.strip().lower()
@@ -124,13 +150,15 @@ def _by_section(statements: list[_Statement]) -> list[list[_Statement]]:
         if not is_defining and (found := _SECTION.match(each.text)):
             is_over = found[2] and found[2].lower() == "endstruc"
             name, before = before if is_over else found[1] or _NO_SECTION, name or before
-        if not is_defining:
+        if each.offset is not None and each.size and (name or not each.is_reserved):
+            name = next((other for other in (name, before, *ends) if other and ends.get(other, 0) == each.offset), name)
+            ends[name] = each.offset + each.size
+        if not is_defining and name:
             sections[name].append(each)
-    sections.pop(_NO_SECTION, None)
-    return list(sections.values())
+    return sections
 
 
-def _place_of(section: list[_Statement], program: bytes) -> int | None:
+def _place_of(section: list[_Statement], program: bytes, likely: int | None) -> int | None:
     """Where a section is in the file. None if it has no bytes there, or has too few to tell it by."""
     pattern, end = [], 0
     for each in section:
@@ -143,6 +171,8 @@ def _place_of(section: list[_Statement], program: bytes) -> int | None:
         return None
     if end > len(program) or not (first := (finder := re.compile(b"".join(pattern), re.DOTALL)).search(program)):
         raise Unusable("is of another build: its bytes differ")
+    if likely is not None and finder.match(program, likely):
+        return likely
     return None if first.start() and finder.search(program, first.start() + 1) else first.start()
 
 
@@ -163,7 +193,7 @@ def _add_section(table: SymbolTable, section: list[_Statement], base: int, targe
 
 def _layout(letter: str, operands: str, size: int) -> values.DataType | None:
     """Assembly has no types. Numbers are unsigned, unless the line starts one off below zero or with a point."""
-    unit = _SIZES[letter]
-    is_floating = unit >= 4 and re.search(r"(?<![\w.])\d+\.", operands)
+    unit, operands = _SIZES[letter], re.sub(r"""(["'`]).*?\1""", "", operands)
+    is_floating = re.search(r"(?i)(?<![\w.])\d+(\.|e[-+]?\d+\b)", operands)
     element = values.floating(unit) if is_floating else values.integer(unit, bool(re.search(r"(^|,)\s*-", operands)))
     return values.array(element, size // unit) if element and size > unit else element

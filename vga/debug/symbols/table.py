@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from vga.debug.symbols.values import DataType
 
+UNNAMED = "?"  # in place of a routine's name
+
 
 class Unusable(Exception):
     """Debug information is damaged, or is another build's. The message says why, and follows its name."""
@@ -98,8 +100,13 @@ def without_overlaps(spans: Iterable[LineSpan]) -> list[LineSpan]:
     return [span for span in cut if span.start < span.stop]
 
 
-def plain_name(name: str) -> str:
-    """As the source spells it: C's `_hline`, and C++'s `@Shape@draw$qv` or `hline(int,int)`."""
+def is_overlay(image: bytes, segment: int) -> bool:
+    """Borland's overlays leave a stub that begins with INT 3Fh. Their lines and names are of code that is elsewhere."""
+    return image.startswith(b"\xcd\x3f", 16 * segment)
+
+
+def plain_name(name: str, is_public: bool = True) -> str:
+    """As the source spells it: C's public `_hline`, and C++'s `@Shape@draw$qv` or `hline(int,int)`."""
     if name.startswith("@") and len(name) > 1:
         path, _, rest = name[1:].partition("$")
         *classes, member = path.split("@")
@@ -107,4 +114,4 @@ def plain_name(name: str) -> str:
             owner, kind = "".join(classes[-1:]), rest.partition("$")[0]
             member = {"bctr": owner, "bdtr": f"~{owner}"}.get(kind, f"operator {kind[1:]}")
         return "::".join((*classes, member))
-    return name.partition("(")[0].removeprefix("_")
+    return name.partition("(")[0].removeprefix("_" * is_public)

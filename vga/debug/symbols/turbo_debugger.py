@@ -15,6 +15,7 @@ from vga.debug.symbols.table import (
     LineSpan,
     SymbolTable,
     Unusable,
+    is_overlay,
     plain_name,
     routine_before,
     without_overlaps,
@@ -59,10 +60,10 @@ class _CodePart(NamedTuple):
     correlations: int
 
 
-def read_turbo_debugger(data: bytes) -> SymbolTable:
+def read_turbo_debugger(data: bytes, image: bytes) -> SymbolTable:
     """`data` runs from the signature to the file's end. Raises Unusable."""
     try:
-        return _TurboTables(data).read()
+        return _TurboTables(data).read(image)
     except (struct.error, IndexError):
         raise Unusable("is damaged") from None
 
@@ -78,7 +79,7 @@ class _TurboTables:
         _, minor, major, pool_size, *counts, extension = _HEADER.unpack_from(data)
         if major not in (2, 3):
             raise Unusable(f"is of version {major}.{minor:02X}, and only versions 2 and 3 are read")
-        names, types, members, symbols, _, modules, _, scopes, lines, files, parts, correlations = counts
+        names, types, members, symbols, self._publics, modules, _, scopes, lines, files, parts, correlations = counts
         self._data, self._at = data[: max(len(data) - pool_size, 0)], _HEADER.size + extension
         pool = data[len(self._data) :].decode("cp437").split("\0")
         if len(pool) != names + 1 or pool[-1]:
@@ -101,12 +102,19 @@ class _TurboTables:
             raise IndexError
         return list(row.iter_unpack(self._data[start : self._at]))
 
-    def read(self) -> SymbolTable:
-        placed = [symbol for symbol in self._symbols if symbol.flags & 7 == _STATIC]
-        code = (symbol for symbol in placed if not symbol.type or self._types.is_routine(symbol.type))
-        routines = sorted(CodeName(each.segment, each.offset, plain_name(self._names[each.name])) for each in code)
-        spans = (span for number, part in enumerate(self._parts, 1) for span in self._spans(number, part, routines))
+    def read(self, image: bytes) -> SymbolTable:
+        routines = sorted(
+            CodeName(each.segment, each.offset, self._name_of(number))
+            for number, each in enumerate(self._symbols, 1)
+            if each.flags & 7 == _STATIC and (not each.type or self._types.is_routine(each.type))
+            if not is_overlay(image, each.segment)
+        )
+        parts = ((number, part) for number, part in enumerate(self._parts, 1) if not is_overlay(image, part.segment))
+        spans = (span for number, part in parts for span in self._spans(number, part, routines))
         return SymbolTable(without_overlaps(spans), routines, list(self._globals()))
+
+    def _name_of(self, symbol: int) -> str:
+        return plain_name(self._names[self._symbols[symbol - 1].name], symbol <= self._publics)
 
     def _spans(self, part_number: int, part: _CodePart, routines: list[CodeName]) -> Iterator[LineSpan]:
         """A line ends with its routine. Pascal's main block is in no routine, and takes its module's name."""
@@ -137,11 +145,16 @@ class _TurboTables:
         for number, scope in enumerate(self._scopes, 1):
             symbols = range(scope.first_symbol, scope.first_symbol + scope.symbols * (scope.routine != _USED_UNIT))
             owners |= dict.fromkeys(symbols, number if scope.routine == _WHOLE_MODULE else 0)
+        addresses = sorted(16 * each.segment + each.offset for each in self._symbols if each.flags & 7 == _STATIC)
         with_lines = {part.module for part in self._parts if part.correlations}
         for number, symbol in enumerate(self._symbols, 1):
-            kind, owner, name = symbol.flags & 7, owners.get(number), plain_name(self._names[symbol.name])
+            kind, owner, name = symbol.flags & 7, owners.get(number), self._name_of(number)
             is_data = symbol.type and not self._types.is_routine(symbol.type) and not name.endswith("::")
             if is_data and kind in (_STATIC, _ABSOLUTE) and owner != 0:
                 module = self._names[_rows(self._modules, owner)[0][0]] if owner else ""
                 address, is_own = 16 * symbol.segment + symbol.offset, not owner or owner in with_lines
-                yield Global(name, module, address, self._types.layout(symbol.type), is_own, kind == _ABSOLUTE)
+                layout = self._types.layout(symbol.type)
+                # A size has 16 bits. A huge array may be longer by any 64 KiB that are free after it.
+                following = addresses[min(bisect_right(addresses, address), len(addresses) - 1)] if addresses else 0
+                layout = None if layout and kind == _STATIC and following - address > 0xFFFF + layout.size else layout
+                yield Global(name, module, address, layout, is_own, kind == _ABSOLUTE)
