@@ -28,7 +28,7 @@ _RACES = {
     "a per-pixel loop": ("x86", ["-DLOOP=pixels"], 400, 640_000, 0.85),
     "a 32-bit loop": ("x86_32", [], 300, 786_000, 0.8),
     "a 32-bit loop, paged": ("x86_32", ["-DPAGING"], 300, 786_000, 0.8),
-    "a 32-bit loop, x87": ("x86_32", ["-DX87"], 100, 1_234_000, None),
+    "a 32-bit loop, x87": ("x86_32", ["-DX87"], 100, 1_234_000, 0.5),
 }
 # With more cycles than any host can give, DOSBox runs flat out and spends next to nothing on its picture.
 _CONFIG = dosbox.CONFIG.format(core="normal", cycles=1_000_000)

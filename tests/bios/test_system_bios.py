@@ -29,7 +29,9 @@ def test_the_rom_and_its_table_name_an_at():
     assert re.fullmatch(rb"\d\d/\d\d/9\d", rom.read(0xFFF5, 8))
 
 
-@pytest.mark.parametrize(("ax", "answer"), [(0x88FF, (0, False)), (0xE801, (0x8601, True)), (0x4F1E, (0x4F1E, True))])
+@pytest.mark.parametrize(
+    ("ax", "answer"), [(0x88FF, (15 * 1024, False)), (0xE820, (0x8620, True)), (0x4F1E, (0x4F1E, True))]
+)
 def test_int_15h_answers_probes(ax, answer):
     result = vga.PC().int15(ax)
     assert (result.ax, result.carry) == answer

@@ -144,9 +144,9 @@ def test_pdb_is_refused_for_a_binary_before_a_breakpoint_is_asked_for(tmp_path, 
     assert "a binary has no Python" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("ip", [-1, 0x10000, (0x10000, 0), (0, 0x10000)])
+@pytest.mark.parametrize("ip", [-1, 1 << 32, (0x10000, 0), (0, 1 << 32)])
 def test_an_address_out_of_range_is_refused(tmp_path, ip):
-    with pytest.raises(ValueError, match="from 0 to 65535"):
+    with pytest.raises(ValueError, match="is from 0 to"):
         started(tmp_path, IDLE, frames=0).break_at(ip=ip)
 
 

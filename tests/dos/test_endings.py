@@ -66,7 +66,6 @@ def test_nor_is_a_program_that_is_found_under_its_other_extension(tmp_path, told
 @pytest.mark.parametrize(
     ("probe", "thing"),
     [
-        (call(0x2F, ax=0x4300), "XMS"),
         (call(0x2F, ax=0x1687), "DPMI"),
         (dos(ax=0x3567), "EMS"),
         (call(0x67, ah=0x40), "EMS"),
@@ -89,10 +88,18 @@ def test_other_calls_and_ports_ask_for_nothing(told):
     assert told(call(0x2F, ax=0x1680), dos(ax=0x3508), call(0x10, ax=0x13), printer_and_joystick, leave()) == (0, [])
 
 
+def test_a_missing_extender_is_named_with_its_remedy(told):
+    calls, names = opening("DOS4GW.EXE", "C:\\BIN\\DOS4GW.EXE", "DOS4G.EXE")
+    _, [line] = told(call(0x2F, ax=0x1687), calls, leave(), names)
+    assert (
+        line == "T: It needs its DOS extender, DOS4GW.EXE or DOS4G.EXE: put that beside it, or in a folder of --tools."
+    )
+
+
 def test_everything_is_in_one_line(told):
     calls, names = opening("A.DAT")
-    _, [line] = told(call(0x2F, ax=0x4300), dos(ax=0x3567), call(0x10, ax=0x4F00), calls, leave(), names)
-    assert line.startswith("T: It asked for XMS, EMS and VESA, which this PC does not have, and could not find A.DAT.")
+    _, [line] = told(call(0x2F, ax=0x1687), dos(ax=0x3567), call(0x10, ax=0x4F00), calls, leave(), names)
+    assert line.startswith("T: It asked for DPMI, EMS and VESA, which this PC does not have, and could not find A.DAT.")
 
 
 @pytest.mark.parametrize(

@@ -27,9 +27,11 @@ def with_new_header(signature, size=64):
         (b"PK\x03\x04" + bytes(50), "is a ZIP archive"),
         (with_new_header(b"PE\0\0"), "is a Windows"),
         (with_new_header(b"NE\x05\x01"), "is a Windows"),
-        (with_new_header(b"LE\0\0", 10000), "is a protected-mode program"),
         (exe(assemble(leave()), least=0xF000), "too little memory"),
-        (assemble("0F20C0 0C01 0F22C0"), "protected mode"),  # sets bit 0 of CR0
+        (
+            assemble("0F20C0 0C01 0F22C0 0F0B"),
+            r"an invalid opcode at [0-9A-F]{4}:0108.*triple fault",
+        ),  # with no IDT
         (assemble("90 0F0B"), r"invalid opcode.* at [0-9A-F]{4}:0101.*0F 0B"),
         (assemble("31DB F7F3"), r"divi.* at [0-9A-F]{4}:0102"),
         (assemble("EA 0000 FFFF"), "restart"),

@@ -208,16 +208,10 @@ def test_a_device_is_not_found_as_a_program(tmp_path):
     assert records(started(tmp_path, run_child("name"), RECORD, IDLE, data("name", b"NUL\0")))[0].ax == 2
 
 
-@pytest.mark.parametrize("signature", [b"PE\0\0", b"NE\x05\x01"])
-def test_the_shell_runs_a_windows_program_s_stub(tmp_path, signature):
+@pytest.mark.parametrize("signature", [b"PE\0\0", b"NE\x05\x01", b"LE\0\0"])
+def test_the_shell_runs_the_stub_of_a_program_for_windows_or_an_extender(tmp_path, signature):
     (tmp_path / "PLAYER.EXE").write_bytes(with_stub(signature))
     assert screen(run_file(tmp_path / "GO.BAT", b"@player\r\n@if errorlevel 1 echo on we go")) == ["on we go"]
-
-
-def test_the_shell_names_a_protected_mode_program(tmp_path):
-    (tmp_path / "GAME.EXE").write_bytes(with_stub(b"LE\0\0"))
-    [remark] = run_file(tmp_path / "GO.BAT", b"game").controls.closing_remarks()
-    assert remark.startswith("GAME.EXE is a protected-mode program")
 
 
 def test_an_overlay_with_no_header_is_any_data_up_to_65534_bytes(tmp_path):

@@ -8,12 +8,12 @@ import pytest
 from vga.debug.history.ram_history import RamHistory
 from vga.debug.tracing.ram_tags import RamTags
 from vga.machine.machine import Machine
-from vga.machine.memory.memory_map import CARD, MEMORY_MAP, RAM, MemoryMap, Row
+from vga.machine.memory.memory_map import CARD, MEMORY_MAP, MemoryMap, Row
 from vga.x86.cpu import Cpu
 
 MIB = 1 << 20
 FRAME_BUFFER = 0xE000_0000
-LARGE = MemoryMap(*MEMORY_MAP.rows, Row(MIB, 16 * MIB, RAM), Row(FRAME_BUFFER, FRAME_BUFFER + 2 * MIB, CARD))
+LARGE = MemoryMap(*MEMORY_MAP.rows, Row(FRAME_BUFFER, FRAME_BUFFER + 2 * MIB, CARD))
 
 
 def run(machine, code, compiled=True):
@@ -45,6 +45,7 @@ def store_and_load(address):
 )
 def test_the_cpu_reaches_new_rows_and_marks_the_pages_that_it_writes(compiled, address, loaded, changed_pages):
     machine = Machine("pci", LARGE)
+    machine.space.a20 = True
     machine.ports.outpw(0x3CE, 0x0E06)  # the aperture is at B8000h
     machine.space.take_changed_pages()
     assert run(machine, store_and_load(address), compiled).ebx == loaded
@@ -52,14 +53,15 @@ def test_the_cpu_reaches_new_rows_and_marks_the_pages_that_it_writes(compiled, a
     assert machine.space.take_changed_pages().tolist() == [0]
 
 
-def test_with_one_megabyte_an_address_wraps():
+def test_with_the_a20_gate_off_an_address_wraps():
     machine = Machine("pci")
-    assert run(machine, store_and_load(0xFFF0_2000)).ebx == 0x11223344
+    assert run(machine, store_and_load(0x10_2000)).ebx == 0x11223344
     assert machine.space.cells[0x2000:0x2004] == bytes.fromhex("44332211")
 
 
 def test_history_undoes_a_write_high_up_and_stores_only_its_page():
     space = Machine("pci", LARGE).space
+    space.a20 = True
     history, address = RamHistory(space), 15 * MIB + 5
     history.catch_up()
     space.place(address)[0].write(address, b"new")

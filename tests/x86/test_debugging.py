@@ -237,7 +237,7 @@ def test_a_debugger_is_called_back_at_an_address_and_before_the_next_instruction
     cpu = program.cpu
 
     def note():
-        seen.append((cpu.place, cpu.ecx))
+        seen.append((cpu.place[:2], cpu.ecx))
         if len(seen) == 1:
             cpu.before_next_instruction(note)
 

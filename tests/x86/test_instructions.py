@@ -87,12 +87,6 @@ def test_one_instruction(code, before, after, compiled):
     assert {name: getattr(cpu, name) for name in after} == after
 
 
-@pytest.mark.parametrize("code", ["0F22C0", "0F01F0"])
-def test_entering_protected_mode_stops_at_the_instruction(code, compiled):
-    cpu, was_done = step(code, compiled, eax=0x11)
-    assert (was_done, cpu.ip) == (False, 0x100)
-
-
 def test_an_instruction_wraps_at_the_end_of_its_segment(compiled):
     cpu, cells = bare_cpu(compiled)
     cells[0x1FFFE:0x20001], cells[0x10000] = b"\xb8\x34\x99", 0x12

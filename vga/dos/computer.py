@@ -183,11 +183,8 @@ class Computer:
 
 
 def _triple_fault(shutdown: Shutdown) -> str:
-    first, *others = (_FAULTS.get(vector, f"exception {vector}") for vector in shutdown.vectors)
-    return (
-        f"met {first} at {shutdown.place}, and has no handler for it that works.\n"
-        f"The way to one led to {' and then '.join(others)}. That is a triple fault, which resets a PC"
-    )
+    first, second, *_ = (_FAULTS.get(vector, f"exception {vector}") for vector in shutdown.vectors)
+    return f"met {first} at {shutdown.place}, and {second} on the way to its handler. That ended in a triple fault"
 
 
 def _restart() -> None:

@@ -1,7 +1,7 @@
 """Memory that needs care: the card, a page's first use, faults, and stores that are traced or journaled."""
 
 from vga.machine import tape
-from vga.machine.memory.memory_map import CARD, IN_CELLS, PAGE_BITS, PAGE_SIZE, ROM
+from vga.machine.memory.memory_map import CARD, IN_CELLS, PAGE_BITS, PAGE_SIZE, RAM, ROM
 from vga.machine.pauses import KEY_DATA_START, KEY_DATA_STOP, TICK_COUNT_AT
 from vga.native import card_access
 from vga.native.card_access import DECLINED, NOT_A_COPY, WIDE
@@ -50,6 +50,15 @@ def store_with_care(state: int, segment: int, offset: int, value: int, size: int
         if card_access.store(lease, address, value & 0xFF, 0, NOT_A_COPY):
             return 0
     site, linear = site_if_tracing(cpu), cpu.bases[segment] + offset
+    is_plain = (
+        source == NOT_COPIED and (address & IN_PAGE) + size <= PAGE_SIZE and cpu.pages[address >> PAGE_BITS] & RAM
+    )
+    if site and is_plain and not (cpu.probe_left or cpu.watches_ram):  # most of what comes here while tracing
+        tag, cells, tags, as_tagged = card_access.own_tag(lease, site), cpu.cells, cpu.ram_tags, cpu.ram_as_tagged
+        for at in range(address, address + size):
+            cells[at], as_tagged[at], tags[at] = value, value, tag
+            value >>= 8
+        return 0
     origin = physical_address(cpu, source) if site and source != NOT_COPIED else NOT_COPIED
     is_whole = _adjoins(cpu, linear, address, size) and (origin < 0 or _adjoins(cpu, source, origin, size))
     for step in range(1 if is_whole else size):

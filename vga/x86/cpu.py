@@ -81,7 +81,7 @@ class Cpu(NamedRegisters):
     def _reset(self) -> None:
         state = self._state
         state.keyboard_slot = state.steps_left = -1
-        state.protected_ticks, state.nothing.family = state.instruction_ticks, families.NO_OPERATION
+        state.protected_ticks, state.nothing.form = state.instruction_ticks, families.NO_OPERATION
         state.system_registers[0], state.task_bits = parts.EXTENSION_TYPE, 32
         state.table_limits[parts.GDT], state.table_limits[parts.IDT] = 0xFFFF, 0x3FF
         for segment in range(6):

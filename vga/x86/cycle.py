@@ -22,9 +22,9 @@ _DR6, _SINGLE_STEP = 14, 0x4000
 def run(state: int) -> int:
     """Execute until there is a reason to stop, and return that."""
     cpu = record_at(CpuRecord, state)
-    lease = lease_of(cpu)
+    lease, instruction = lease_of(cpu), record_at(Instruction, cpu.instruction)
     while not (cpu.attention and _attend(cpu)):
-        instruction = fetch(cpu)
+        instruction = fetch(cpu, instruction)
         cpu.ip = cpu.ip + instruction.length & cpu.ip_mask
         execute(cpu, instruction)
         lease.left -= cpu.instruction_ticks
@@ -47,7 +47,7 @@ def _look_up(cpu: CpuRecord) -> None:
 @compiled
 def _fetch(cpu: CpuRecord) -> Instruction:
     """For an observer, ahead of time. A fault is left for the real fetch."""
-    instruction = fetch(cpu)
+    instruction = fetch(cpu, record_at(Instruction, cpu.instruction))
     if cpu.is_faulting:
         undo_instruction(cpu)
     return instruction

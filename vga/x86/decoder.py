@@ -57,9 +57,31 @@ def decode(cpu: CpuRecord, instruction: Instruction, low: int, high: int, code_b
     if length > LONGEST_INSTRUCTION:
         instruction.family = families.TOO_LONG
         instruction.length = length = LONGEST_INSTRUCTION + 1
+    instruction.form, instruction.address_mask = _form_of(instruction), mask(instruction.address_bits)
     instruction.filler_low = -1 << 8 * length if length < 8 else 0
     instruction.filler_high = -1 << 8 * max(length - 8, 0) if length < 16 else 0
     instruction.key_low, instruction.key_high = ~(low | instruction.filler_low), ~(high | instruction.filler_high)
+
+
+@inlined
+def _form_of(instruction: Instruction) -> int:
+    family, target, source = instruction.family, instruction.target, instruction.source
+    source = state.IMMEDIATE if family == families.INCREMENT else source
+    if family == families.MOVE or family == families.ARITHMETIC:
+        has_shape = target & state.HIGH_BYTE == 0 and source & state.HIGH_BYTE == 0
+    else:
+        has_shape = (
+            (family == families.INCREMENT or family == families.SHIFT) and target < 8 and source == state.IMMEDIATE
+        )
+    if not has_shape:
+        return family
+    if target == state.MEMORY:
+        shape = families.MEMORY_IMMEDIATE if source == state.IMMEDIATE else families.MEMORY_REGISTER
+    elif source >= state.MEMORY:
+        shape = families.REGISTER_IMMEDIATE if source == state.IMMEDIATE else families.REGISTER_MEMORY
+    else:
+        shape = families.REGISTERS
+    return shape + families.SHAPES * (instruction.bits >> 4)
 
 
 @inlined

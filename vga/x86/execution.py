@@ -21,49 +21,95 @@ from vga.x86.instructions import (
 from vga.x86.instructions.multiplication import divide, multiply, multiply_low
 from vga.x86.memory import pop, push
 from vga.x86.operands import get_register, read_target, set_register, write_target
-from vga.x86.state import AX, EXECUTE_RARE, EXECUTE_SYSTEM, EXECUTE_X87, REAL, CpuRecord, Instruction
+from vga.x86.state import AX, EXECUTE_RARE, EXECUTE_SYSTEM, EXECUTE_X87, IMMEDIATE, MEMORY, REAL, CpuRecord, Instruction
+
+_WORDS, _DOUBLEWORDS = f.SHAPES, 2 * f.SHAPES
+
+
+@inlined
+def _in_shape(cpu: CpuRecord, instruction: Instruction, target: int, source: int, bits: int) -> None:
+    """The compiler makes a copy for each caller, without what that caller's constants rule out."""
+    family, has_more_families = instruction.family, (target < MEMORY) & (source == IMMEDIATE)
+    if family == f.MOVE:
+        moves.move(cpu, instruction, target, source, bits)
+    elif family == f.ARITHMETIC or not has_more_families:
+        arithmetic.arithmetic(cpu, instruction, target, source, bits)
+    elif family == f.INCREMENT:
+        arithmetic.increment(cpu, instruction, target, bits)
+    else:
+        shifts.shift(cpu, instruction, target, source, bits)
 
 
 @inlined
 def execute(cpu: CpuRecord, instruction: Instruction) -> None:
     """The families that inner loops are made of. The rest are compiled apart."""
-    family = instruction.family
-    if family == f.MOVE:
-        moves.move(cpu, instruction)
-    elif family == f.ARITHMETIC:
-        arithmetic.arithmetic(cpu, instruction)
-    elif family == f.JUMP_IF:
+    form, target, source = instruction.form, instruction.target, instruction.source
+    if form == f.REGISTERS:
+        _in_shape(cpu, instruction, target & 7, source & 7, 8)
+    elif form == f.REGISTER_IMMEDIATE:
+        _in_shape(cpu, instruction, target & 7, IMMEDIATE, 8)
+    elif form == f.REGISTER_MEMORY:
+        _in_shape(cpu, instruction, target & 7, MEMORY, 8)
+    elif form == f.MEMORY_REGISTER:
+        _in_shape(cpu, instruction, MEMORY, source & 7, 8)
+    elif form == f.MEMORY_IMMEDIATE:
+        _in_shape(cpu, instruction, MEMORY, IMMEDIATE, 8)
+    elif form == f.REGISTERS + _WORDS:
+        _in_shape(cpu, instruction, target & 7, source & 7, 16)
+    elif form == f.REGISTER_IMMEDIATE + _WORDS:
+        _in_shape(cpu, instruction, target & 7, IMMEDIATE, 16)
+    elif form == f.REGISTER_MEMORY + _WORDS:
+        _in_shape(cpu, instruction, target & 7, MEMORY, 16)
+    elif form == f.MEMORY_REGISTER + _WORDS:
+        _in_shape(cpu, instruction, MEMORY, source & 7, 16)
+    elif form == f.MEMORY_IMMEDIATE + _WORDS:
+        _in_shape(cpu, instruction, MEMORY, IMMEDIATE, 16)
+    elif form == f.REGISTERS + _DOUBLEWORDS:
+        _in_shape(cpu, instruction, target & 7, source & 7, 32)
+    elif form == f.REGISTER_IMMEDIATE + _DOUBLEWORDS:
+        _in_shape(cpu, instruction, target & 7, IMMEDIATE, 32)
+    elif form == f.REGISTER_MEMORY + _DOUBLEWORDS:
+        _in_shape(cpu, instruction, target & 7, MEMORY, 32)
+    elif form == f.MEMORY_REGISTER + _DOUBLEWORDS:
+        _in_shape(cpu, instruction, MEMORY, source & 7, 32)
+    elif form == f.MEMORY_IMMEDIATE + _DOUBLEWORDS:
+        _in_shape(cpu, instruction, MEMORY, IMMEDIATE, 32)
+    elif form == f.MOVE:
+        moves.move(cpu, instruction, target, source, instruction.bits)
+    elif form == f.ARITHMETIC:
+        arithmetic.arithmetic(cpu, instruction, target, source, instruction.bits)
+    elif form == f.JUMP_IF:
         control.jump_if(cpu, instruction)
-    elif family == f.INCREMENT:
-        arithmetic.increment(cpu, instruction)
-    elif family == f.SHIFT:
-        shifts.shift(cpu, instruction)
-    elif family == f.LOOP:
+    elif form == f.INCREMENT:
+        arithmetic.increment(cpu, instruction, target, instruction.bits)
+    elif form == f.SHIFT:
+        shifts.shift(cpu, instruction, target, source, instruction.bits)
+    elif form == f.LOOP:
         control.loop(cpu, instruction)
-    elif family == f.JUMP:
+    elif form == f.JUMP:
         control.jump(cpu, instruction)
-    elif family == f.CALL:
+    elif form == f.CALL:
         control.call(cpu, instruction)
-    elif family == f.RETURN:
+    elif form == f.RETURN:
         control.return_near(cpu, instruction)
-    elif family == f.PUSH:
+    elif form == f.PUSH:
         push(cpu, read_target(cpu, instruction), instruction.bits)
-    elif family == f.POP:
+    elif form == f.POP:
         write_target(cpu, instruction, pop(cpu, instruction.bits))
-    elif family == f.LOAD_ADDRESS:
+    elif form == f.LOAD_ADDRESS:
         moves.load_address(cpu, instruction)
-    elif family == f.EXTEND:
+    elif form == f.EXTEND:
         moves.extend(cpu, instruction)
-    elif family == f.EXCHANGE:
+    elif form == f.EXCHANGE:
         moves.exchange(cpu, instruction)
-    elif family == f.MULTIPLY_LOW:
+    elif form == f.MULTIPLY_LOW:
         multiply_low(cpu, instruction)
-    elif family == f.STRING:
+    elif form == f.STRING:
         strings.string(cpu, instruction)
-    elif family == f.X87:
+    elif form == f.X87:
         call_entry(cpu.entries[EXECUTE_X87], address_of(cpu))
-    elif family != f.NO_OPERATION:
-        call_entry(cpu.entries[EXECUTE_SYSTEM if family >= f.JUMP_FAR else EXECUTE_RARE], address_of(cpu))
+    elif form != f.NO_OPERATION:
+        call_entry(cpu.entries[EXECUTE_SYSTEM if form >= f.JUMP_FAR else EXECUTE_RARE], address_of(cpu))
     elif instruction.variant:
         coprocessor.wait(cpu)
 

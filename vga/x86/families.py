@@ -14,6 +14,13 @@
     JUMP_FAR, RETURN_FAR, INTERRUPT, HALT, MOVE_SYSTEM, DESCRIPTOR_TABLE, STATUS_WORD, CACHE, SELECTOR, TRAP, TOO_LONG,
 ) = range(60)  # fmt: skip
 
+# The commonest families have a copy of their handlers for each *shape*: an operand size, and where the operands are.
+# Those of 16 and 32 bits follow these. No register in a shape is AH, BH, CH or DH.
+FIRST_SHAPE, SHAPES = 64, 5
+REGISTERS, REGISTER_IMMEDIATE, REGISTER_MEMORY, MEMORY_REGISTER, MEMORY_IMMEDIATE = range(
+    FIRST_SHAPE, FIRST_SHAPE + SHAPES
+)
+
 ADD, OR, ADC, SBB, AND, SUB, XOR, CMP, TEST = range(9)
 ROL, ROR, RCL, RCR, SHL, SHR, SAL, SAR = range(8)
 LOOPNE, LOOPE, LOOP_ALWAYS, JCXZ = range(4)

@@ -13,13 +13,20 @@ from vga.x86.state import ALL_32, CS, FETCH, LINEAR, PAGING, READ, REAL, SP, TRA
 
 
 @inlined
-def fetch(cpu: CpuRecord) -> Instruction:
-    """Make it the instruction under way. If the fetch faults, that is one which does nothing."""
+def fetch(cpu: CpuRecord, previous: Instruction) -> Instruction:
+    """Make it the instruction under way. If the fetch faults, that is one which does nothing.
+
+    The one that last followed `previous` is tried first, as the host can begin on it before EIP has been worked out.
+    """
     ip = cpu.ip
     cpu.restart_sp = cpu.registers[SP]
     if (cpu.first_ip <= ip) & (ip < cpu.stop_ip):
-        instruction = _entry_for(cpu, cpu.code_address + ip)
-        if _is_known(instruction, cpu.code_address + ip):
+        instruction, code_address = record_at(Instruction, cpu.caches + previous.successor), cpu.code_address + ip
+        is_known = instruction.cache == cpu.cache and _is_known(instruction, code_address)
+        if not (is_known or cpu.repeating):
+            instruction = _entry_for(cpu, code_address)
+            is_known, previous.successor = _is_known(instruction, code_address), address_of(instruction) - cpu.caches
+        if is_known:
             cpu.instruction, cpu.place = address_of(instruction), cpu.place_of_code | ip
             return instruction
     return record_at(Instruction, call_entry(cpu.entries[FETCH], address_of(cpu)))
@@ -33,13 +40,16 @@ def _entry_for(cpu: CpuRecord, address: int) -> Instruction:
 @inlined
 def _is_known(instruction: Instruction, code_address: int) -> bool:
     code = int64s_at(code_address)
-    is_known = ~(code[0] | instruction.filler_low) == instruction.key_low
-    return is_known & (~(code[1] | instruction.filler_high) == instruction.key_high)
+    if ~(code[0] | instruction.filler_low) != instruction.key_low:
+        return False
+    return instruction.length <= 8 or ~(code[1] | instruction.filler_high) == instruction.key_high
 
 
 def fetch_with_care(state: int) -> int:
     """Returns the instruction's address. It faults only for a byte that is a part of the instruction."""
     cpu = record_at(CpuRecord, state)
+    if cpu.repeating:  # a string instruction that overwrites itself still runs to its end
+        return cpu.instruction
     ip, instruction = cpu.ip, cpu.nothing
     cpu.place = cpu.place_of_code | ip
     address = _code_byte(cpu, ip)
@@ -60,8 +70,8 @@ def fetch_with_care(state: int) -> int:
 
 @inlined
 def _decode_if_new(cpu: CpuRecord, instruction: Instruction, code_address: int) -> None:
-    """A string instruction that overwrites itself still runs to its end."""
-    if not (_is_known(instruction, code_address) or cpu.repeating):
+    if not _is_known(instruction, code_address):
+        instruction.cache = cpu.cache
         code = int64s_at(code_address)
         decode(cpu, instruction, code[0], code[1], 32 if cpu.place_of_code & parts.IS_32_BIT else 16)
 

@@ -103,7 +103,7 @@ class Host:
             for is_watched, ranges in enumerate((self._watched, watched)):
                 for addresses in ranges:
                     self._is_watched[addresses.start : addresses.stop] = is_watched
-            self._watched = watched
+            self._watched, self._state.watches_ram = watched, bool(watched)
 
     def _ring_alarms(self, *_: int) -> None:
         self._bus.clock.ring()

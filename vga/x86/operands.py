@@ -20,13 +20,13 @@ def set_register(cpu: CpuRecord, register: int, value: int, bits: int) -> None:
 def effective_address(cpu: CpuRecord, instruction: Instruction) -> int:
     """The memory operand's offset in its segment."""
     scaled = cpu.registers[instruction.index] << instruction.scale
-    return cpu.registers[instruction.base] + scaled + instruction.displacement & mask(instruction.address_bits)
+    return cpu.registers[instruction.base] + scaled + instruction.displacement & instruction.address_mask
 
 
 @inlined
 def second_offset(cpu: CpuRecord, instruction: Instruction) -> int:
     """That of the second part of a memory operand that is a pair. It wraps by itself."""
-    return effective_address(cpu, instruction) + (instruction.bits >> 3) & mask(instruction.address_bits)
+    return effective_address(cpu, instruction) + (instruction.bits >> 3) & instruction.address_mask
 
 
 @inlined

@@ -56,7 +56,10 @@ class Instruction(Record):
     key_high: int  # so an unused entry, all zeros, is the invalid opcode FF FF
     filler_low: int  # masks of that padding
     filler_high: int
+    cache: int  # the one that it is in
+    successor: int  # where the one that last followed it is, from `CpuRecord.caches`
     length: int
+    form: int  # its family, or its shape if it has one: see `families`
     family: int
     variant: int  # which member of the family
     bits: int  # the operand size
@@ -70,6 +73,7 @@ class Instruction(Record):
     index: int
     scale: int
     displacement: int
+    address_mask: int
     address_bits: int
     repeat: int  # the prefix F2h or F3h, or 0
     opcode: int
@@ -178,6 +182,7 @@ class CpuRecord(Record):
     row_stops: Annotated[Pointer, ctypes.c_int64 * MOST_ROWS]  # of the memory map's first rows, which adjoin
     cells: BytePointer
     cells_address: int
+    watches_ram: int
     ram_watched: BytePointer  # while tracing, by address: 1 where a write could hit a breakpoint
     ram_tags: Int64Pointer  # while tracing: `RamTags.tags`
     ram_as_tagged: BytePointer  # while tracing: `RamTags.as_tagged`

@@ -32,7 +32,7 @@ _POPPING, _REMAINDERS, _ANGLES, _PUSHING = (
 )
 
 
-@compiled
+@inlined
 def execute(fpu: Fpu, opcode: int, modrm: int, wide: int) -> bool:
     """Carry out one instruction, where `wide` is a 32-bit operand size. False if the 486 has no such opcode."""
     fpu.raised = 0

@@ -20,7 +20,7 @@ NOT_A_NUMBER = NAN | UNSUPPORTED | EMPTY
 BEYOND_ANY_EXPONENT = 1 << 20  # infinity's exponent, and minus zero's, so that magnitudes compare in one way
 
 
-@compiled
+@inlined
 def unpack(number: Number, head: int, significand: int) -> None:
     """Take an 80-bit value apart."""
     biased = head & SPECIAL_EXPONENT

@@ -1,6 +1,6 @@
 """What each instruction's memory operand is."""
 
-from vga.native.dialect import compiled
+from vga.native.dialect import inlined
 
 INVALID_FORM, FLOAT, INTEGER, EXTENDED, BCD, CONTROL_WORD, STATUS_WORD, ENVIRONMENT, WHOLE_STATE = range(9)
 
@@ -24,13 +24,13 @@ _FORMS = (
 )
 
 
-@compiled
+@inlined
 def form_of(opcode: int, modrm: int) -> int:
     """The form of an instruction that has a memory operand."""
     return _FORMS[(opcode & 7) << 3 | modrm >> 3 & 7]
 
 
-@compiled
+@inlined
 def operand_sizes(opcode: int, modrm: int, wide: int) -> tuple[int, int]:
     """How many bytes of memory the instruction reads, and how many it writes. `wide` is a 32-bit operand size."""
     if modrm >= 0xC0:

@@ -1,6 +1,6 @@
 """The stack of eight registers, and its faults."""
 
-from vga.native.dialect import compiled, inlined
+from vga.native.dialect import inlined
 from vga.x86.fpu.numbers import DENORMAL, EMPTY, INDEFINITE, Value, unpack
 from vga.x86.fpu.state import C1, DENORMAL_OPERAND, INVALID, STACK_FAULT, Fpu, Number
 
@@ -33,7 +33,7 @@ def put(fpu: Fpu, index: int, value: Value) -> None:
     fpu.in_use |= 1 << index
 
 
-@compiled
+@inlined
 def push(fpu: Fpu, value: Value) -> None:
     """A push on to a register in use is a stack overflow, and leaves the indefinite there."""
     if fpu.in_use & 0x80:

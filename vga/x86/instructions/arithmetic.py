@@ -3,7 +3,7 @@
 from vga.native.dialect import compiled, inlined
 from vga.x86.families import ADC, ADD, AND, CMP, OR, SBB, SUB, TEST, XOR
 from vga.x86.flags import set_sign_zero_parity
-from vga.x86.operands import get_register, read_for, read_source, read_to_change, set_register, write_target
+from vga.x86.operands import get_register, read, read_for, read_to_change, set_register, write, write_target
 from vga.x86.state import AX, READ, WRITE, CpuRecord, Instruction, mask
 
 
@@ -30,13 +30,11 @@ def logical(cpu: CpuRecord, result: int, bits: int) -> int:
 
 
 @inlined
-def arithmetic(cpu: CpuRecord, instruction: Instruction) -> None:
+def arithmetic(cpu: CpuRecord, instruction: Instruction, target: int, source: int, bits: int) -> None:
     """ADD, OR, ADC, SBB, AND, SUB, XOR, CMP and TEST."""
-    operation, bits = instruction.variant, instruction.bits
-    a, b = (
-        read_for(cpu, instruction, instruction.target, bits, WRITE if operation <= XOR else READ),
-        read_source(cpu, instruction),
-    )
+    operation = instruction.variant
+    a = read_for(cpu, instruction, target, bits, WRITE if operation <= XOR else READ)
+    b = read(cpu, instruction, source, bits)
     if operation == ADD or operation == ADC:
         result = add(cpu, a, b, cpu.carry if operation == ADC else 0, bits)
     elif operation == SUB or operation == CMP or operation == SBB:
@@ -46,16 +44,16 @@ def arithmetic(cpu: CpuRecord, instruction: Instruction) -> None:
             cpu, a & b if operation == AND or operation == TEST else a | b if operation == OR else a ^ b, bits
         )
     if operation <= XOR:
-        write_target(cpu, instruction, result)
+        write(cpu, instruction, target, result, bits)
 
 
 @inlined
-def increment(cpu: CpuRecord, instruction: Instruction) -> None:
+def increment(cpu: CpuRecord, instruction: Instruction, target: int, bits: int) -> None:
     """INC and DEC, which leave the carry alone."""
-    value, bits, carry = read_to_change(cpu, instruction), instruction.bits, cpu.carry
+    value, carry = read_for(cpu, instruction, target, bits, WRITE), cpu.carry
     result = subtract(cpu, value, 1, 0, bits) if instruction.variant else add(cpu, value, 1, 0, bits)
     cpu.carry = carry
-    write_target(cpu, instruction, result)
+    write(cpu, instruction, target, result, bits)
 
 
 @compiled

@@ -1,6 +1,6 @@
 """Hands an x87 instruction to the FPU, and moves its memory operand."""
 
-from vga.native.dialect import inlined, record_at
+from vga.native.dialect import compiled, inlined, record_at
 from vga.x86 import fpu
 from vga.x86.faults import INVALID_OPCODE, NO_COPROCESSOR, fault
 from vga.x86.fpu.conversions import read_quad, write_quad
@@ -31,17 +31,31 @@ def execute_x87(state: int) -> int:
         bytes_read, bytes_written = fpu.operand_sizes(opcode, modrm, wide)
         if bytes_written:
             check_store(cpu, segment, offset, bytes_written)
-    for at in range(0, bytes_read, 8):  # by whole quads, which the host can read back soonest
-        rest = bytes_read - at
-        quad = load(cpu, segment, offset + at, 16 if rest == 2 else 32)
-        if rest > 4:
-            quad |= signed(load(cpu, segment, offset + at + 4, 16 if rest == 6 else 32), 32) << 32
-        write_quad(cpu.fpu, at, quad)
+    if bytes_read == 4 or bytes_read == 8:
+        low = load(cpu, segment, offset, 32)
+        write_quad(cpu.fpu, 0, low | signed(load(cpu, segment, offset + 4, 32), 32) << 32 if bytes_read == 8 else low)
+    elif bytes_read:
+        _load_words(cpu, segment, offset, bytes_read)
     if cpu.is_faulting:
         return 0
     if not fpu.execute(cpu.fpu, opcode, modrm, wide):
         fault(cpu, INVALID_OPCODE, 0)
-    for at in range(0, bytes_written, 4):
-        value = read_quad(cpu.fpu, at & ~7) >> 8 * (at & 4) & ALL_32
-        store(cpu, segment, offset + at, value, 16 if bytes_written - at == 2 else 32)
+    elif bytes_written == 4 or bytes_written == 8:
+        store(cpu, segment, offset, read_quad(cpu.fpu, 0) & ALL_32, 32)
+        if bytes_written == 8:
+            store(cpu, segment, offset + 4, read_quad(cpu.fpu, 0) >> 32 & ALL_32, 32)
+    elif bytes_written:
+        _store_words(cpu, segment, offset, bytes_written)
     return 0
+
+
+@compiled
+def _load_words(cpu: CpuRecord, segment: int, offset: int, size: int) -> None:
+    for at in range(0, size, 2):
+        write_quad(cpu.fpu, at, load(cpu, segment, offset + at, 16))
+
+
+@compiled
+def _store_words(cpu: CpuRecord, segment: int, offset: int, size: int) -> None:
+    for at in range(0, size, 2):
+        store(cpu, segment, offset + at, cpu.fpu.operand[at] | cpu.fpu.operand[at + 1] << 8, 16)

@@ -5,14 +5,14 @@ from vga.native.entries import call_entry
 from vga.x86 import operands
 from vga.x86.faults import GENERAL_PROTECTION
 from vga.x86.memory import load
-from vga.x86.operands import get_register, read_source, read_target, set_register, write_target
+from vga.x86.operands import get_register, read_target, set_register, write_target
 from vga.x86.state import AX, BX, DX, LOAD_SEGMENT, MEMORY, SS, CpuRecord, Instruction, mask, signed
 
 
 @inlined
-def move(cpu: CpuRecord, instruction: Instruction) -> None:
+def move(cpu: CpuRecord, instruction: Instruction, target: int, source: int, bits: int) -> None:
     """MOV."""
-    write_target(cpu, instruction, read_source(cpu, instruction))
+    operands.write(cpu, instruction, target, operands.read(cpu, instruction, source, bits), bits)
 
 
 @inlined

@@ -5,13 +5,13 @@ from vga.native.dialect import compiled, inlined
 from vga.native.timer_access import is_timer_port
 from vga.x86.families import INS, PORT_STRING
 from vga.x86.flags import has_io_privilege
-from vga.x86.instructions.strings import count_element, has_element, pass_element
+from vga.x86.instructions.strings import come_again, count_element, has_element, pass_element
 from vga.x86.memory import check_access, load, store_apart
 from vga.x86.observers.sites import site_if_tracing
 from vga.x86.operands import get_register
 from vga.x86.protection.tasks import require_ports
 from vga.x86.requests import READ_PORT, WRITE_PORT, ask
-from vga.x86.state import ALL_32, DI, DX, ES, IMMEDIATE, SI, VIRTUAL_8086, WRITE, CpuRecord, Instruction, lease_of, mask
+from vga.x86.state import DI, DX, ES, IMMEDIATE, SI, VIRTUAL_8086, WRITE, CpuRecord, Instruction, lease_of, mask
 
 
 @compiled
@@ -64,4 +64,4 @@ def port_string(cpu: CpuRecord, instruction: Instruction) -> None:
         write_port(cpu, port, load(cpu, instruction.segment, offset, bits), bits)
     pass_element(cpu, instruction, register)
     if instruction.repeat and count_element(cpu, instruction):
-        cpu.ip = cpu.place & ALL_32
+        come_again(cpu, instruction)

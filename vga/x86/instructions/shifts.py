@@ -6,8 +6,8 @@ The manual defines OF only for a count of 1. Here its rule for that is applied t
 from vga.native.dialect import compiled, inlined
 from vga.x86.families import RCL, ROL, ROR, SAR, SHL, SHR
 from vga.x86.flags import set_sign_zero_parity
-from vga.x86.operands import get_register, read_to_change, write_target
-from vga.x86.state import CX, IMMEDIATE, CpuRecord, Instruction, mask, signed
+from vga.x86.operands import get_register, read_for, read_to_change, write, write_target
+from vga.x86.state import CX, IMMEDIATE, WRITE, CpuRecord, Instruction, mask, signed
 
 
 @inlined
@@ -22,10 +22,10 @@ def _set_carry_and_overflow(cpu: CpuRecord, carry: int, result: int, bits: int, 
 
 
 @inlined
-def shift(cpu: CpuRecord, instruction: Instruction) -> None:
+def shift(cpu: CpuRecord, instruction: Instruction, target: int, source: int, bits: int) -> None:
     """SHL, SAL, SHR, SAR and the rotates."""
-    operation, bits = instruction.variant, instruction.bits
-    value, count = read_to_change(cpu, instruction), _count(cpu, instruction, instruction.source)
+    operation = instruction.variant
+    value, count = read_for(cpu, instruction, target, bits, WRITE), _count(cpu, instruction, source)
     if count == 0:
         return
     if operation < SHL:
@@ -37,7 +37,7 @@ def shift(cpu: CpuRecord, instruction: Instruction) -> None:
     else:
         result = set_sign_zero_parity(cpu, value << count & mask(bits), bits)
         _set_carry_and_overflow(cpu, value << count >> bits & 1, result, bits, True)
-    write_target(cpu, instruction, result)
+    write(cpu, instruction, target, result, bits)
 
 
 @inlined

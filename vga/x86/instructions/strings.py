@@ -1,6 +1,6 @@
 """String instructions. Under a repeat prefix, each element takes an instruction's time and can be interrupted."""
 
-from vga.native.dialect import compiled, inlined
+from vga.native.dialect import address_of, compiled, inlined
 from vga.x86.families import CMPS, LODS, MOVS, SCAS, STOS
 from vga.x86.flags import DIRECTION, zero
 from vga.x86.instructions.arithmetic import subtract
@@ -36,6 +36,11 @@ def count_element(cpu: CpuRecord, instruction: Instruction) -> bool:
     return cpu.repeating != 0
 
 
+@inlined
+def come_again(cpu: CpuRecord, instruction: Instruction) -> None:
+    cpu.ip, instruction.successor = cpu.place & ALL_32, address_of(instruction) - cpu.caches
+
+
 @compiled
 def string(cpu: CpuRecord, instruction: Instruction) -> None:
     """MOVS, STOS, LODS, CMPS and SCAS. If `run` has something to see to, IP is left at the instruction."""
@@ -51,7 +56,7 @@ def string(cpu: CpuRecord, instruction: Instruction) -> None:
             end_bulk_write(cpu)
             return
         if cpu.attention or lease.left <= cpu.instruction_ticks:
-            cpu.ip = cpu.place & ALL_32
+            come_again(cpu, instruction)
             return
         lease.left -= cpu.instruction_ticks
 
