@@ -120,6 +120,77 @@ def test_a_handler_is_called_from_the_interrupted_instruction(compiled):
     ]
 
 
+def test_a_handler_s_own_stack_may_lie_just_above_the_program_s():
+    listing = """
+        B81300               | mov ax, 13h
+        CD10                 | int 10h
+        8EE3                 | mov fs, bx
+        6466C706200019010010 | mov dword [fs:20h], 10000000h + timer
+        BC0080               | mov sp, 8000h
+        E80000               | outer: call idle
+        EBFE                 | idle: jmp idle
+        BC0090               | timer: mov sp, 9000h
+        E80000               | inner: call plot
+        6800A0               | plot: push 0A000h
+        07                   | pop es
+        AA                   | store: stosb
+        EBFE                 | jmp $
+    """
+    stack = traced(listing, 16).blame(0, 0).stack
+    assert [place.address for place in stack] == places(listing, "outer", "idle", "inner", "store")
+
+
+def test_the_calls_of_32_bit_code_outlast_a_drop_to_real_mode_by_a_return():
+    listing = """
+        B81300           | mov ax, 13h
+        CD10             | int 10h
+        FA               | cli
+        0F01165801       | lgdt [gdt]
+        31ED             | xor bp, bp
+        E80300           | start: call go
+        BD3C01           | mov bp, resumed
+        89E2             | go: mov dx, sp
+        0F20C0           | mov eax, cr0
+        40               | inc ax
+        0F22C0           | mov cr0, eax
+        EA21010800       | jmp 8:flat
+        6A10             | flat: push 16
+        17               | pop ss
+        6685ED           | test bp, bp
+        7513             | jnz resumed
+        BC00800000       | mov esp, 8000h
+        E800000000       | outer: call work
+        89E3             | work: mov ebx, esp
+        EA480100001800   | jmp 24:down
+        89DC             | resumed: mov esp, ebx
+        36C605000009000F | plot: mov byte [ss:90000h], 15
+        EBFE             | jmp $
+        48               | down: dec ax
+        0F22C0           | mov cr0, eax
+        EA51010010       | jmp 1000h:real
+        8CC8             | real: mov ax, cs
+        8ED0             | mov ss, ax
+        89D4             | mov sp, dx
+        C3               | ret
+        1F00580101000000 | gdt: dw 31, gdt, 1, 0
+        FFFF0000019ACF00 | dw 0FFFFh, 0, 9A01h, 0CFh
+        FFFF00000192CF00 | dw 0FFFFh, 0, 9201h, 0CFh
+        FFFF0000019A0000 | dw 0FFFFh, 0, 9A01h, 0
+    """
+    stack = traced(listing).blame(0, 0).stack
+    assert [place.address[1] for place in stack] == [
+        offset_of(listing, label) for label in ("start:", "outer:", "plot:")
+    ]
+
+
+def test_blame_says_so_when_there_was_no_room_for_the_callers():
+    session = vga.start(program := Bare(BUFFERED), trace=True)
+    program.cpu._state.site_count = sites.MOST_SITES - 100
+    session.step(3)
+    lost, plot = session.blame(0, 0).stack
+    assert (str(lost), plot.address) == ("a place that was not kept", *places(BUFFERED, "plot"))
+
+
 def test_recursion_of_any_depth_and_breadth_keeps_the_instruction():
     listing = """
         B81300     | mov ax, 13h
@@ -261,14 +332,14 @@ def test_much_rewritten_code_leaves_room_for_the_rest():
         FFD3           | call bx
         E2F5           | loop version
         83C304         | add bx, 4
-        81FB1811       | cmp bx, 1000h + 4 * 70
+        81FBE813       | cmp bx, 1000h + 4 * 250
         75E2           | jne place
         E80200         | outer: call plot
         EBFE           | idle: jmp idle
         AA             | plot: stosb
         C3             | ret
     """
-    blame = traced(listing, 12).blame(0, 0)
+    blame = traced(listing, 40).blame(0, 0)
     assert [place.address for place in blame.stack] == places(listing, "outer", "plot")
     assert blame.source.code == b"\xaa"
 

@@ -19,6 +19,7 @@ from vga.terminal import tell
 
 DESCRIPTION = "A DOS program. Its folder is C:\\, and what it writes reaches the disk only by --keep."
 _SETTINGS = ("args", "mips", "root", "tools", "build_args")
+_SWAP_FILE = "CWSDPMI.SWP"  # the extender's, which is no loss
 _MOST_NAMES_SHOWN, _LONGEST_LINE = 5, 4096
 
 
@@ -116,7 +117,7 @@ def at_logged_speed(program: Binary, log: InputLog, options: argparse.Namespace)
 
 def conclude(controls: Controls, name: str, keep: Path | None, has_failed: bool) -> bool:
     """Keep the program's files, and tell of what was not kept or not found. Returns False if keeping failed."""
-    lines, is_kept, names = [], True, controls.written_files()
+    lines, is_kept, names = [], True, [name for name in controls.written_files() if name != _SWAP_FILE]
     if keep:
         try:
             lines += _where_kept(controls.keep_files(keep), keep)

@@ -117,7 +117,7 @@ class Verdict:
         return Comparison(True, matched, reason, _untried=self._untried())
 
     def _pointers_differ(self) -> Comparison:
-        showing = [name for side, name in self._sides.names.items() if side.pointers]
+        showing = [name for side, name in self._sides.names.items() if side.has_shown_pointer]
         if len(showing) == 1:
             return self._different(f"only the {showing[0]} shows the mouse pointer")
         return self._different("the mouse pointer has another place or shape in the port")

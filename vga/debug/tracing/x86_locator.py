@@ -14,9 +14,10 @@ from vga.x86.addressing import CodePlace
 
 if TYPE_CHECKING:
     from vga.dos.memory import DosMemory
-    from vga.x86.cpu import Cpu
+    from vga.x86.cpu import Cpu, Site
 
-_LOAD_SITES = range(1 << 19, 1 << 20)  # above the CPU's own
+_LOAD_SITES = range(7 << 17, 1 << 20)  # above the CPU's own
+_NOWHERE = 1  # the CPU's site for what it had no room to keep
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,19 @@ class ProgramStart:
         return self.brief
 
 
+@dataclass(frozen=True)
+class NotKept:
+    """The `Location` that stands for places which were met after the table of sites was full."""
+
+    file: str
+    line = 0
+    function = brief = "a place that was not kept"
+    text = "(the program has more paths of calls than there is room for)"
+
+    def __str__(self) -> str:
+        return self.brief
+
+
 class X86Locator:
     """The `Locator` of a binary. `file` is its path, and `cells` is the machine's memory.
 
@@ -153,7 +167,13 @@ class X86Locator:
     def stack(self, site: int) -> Stack:
         """The lines, if the code under way has any: start-up code and libraries are left out. Or else instructions."""
         site, name = self._loads[site - _LOAD_SITES.start] if site in _LOAD_SITES else (site, None)
-        frames = self.frames(site)
+        outermost = site
+        while outermost > _NOWHERE:
+            outermost = self._cpu.site(outermost).caller
+        lost = (NotKept(self._file),) * (outermost == _NOWHERE)
+        return lost if site == _NOWHERE else (*lost, *self._places(self.frames(site), name))
+
+    def _places(self, frames: list[CodeFrame], name: str | None) -> Stack:
         innermost = replace(frames[-1].at, loaded_from=name)
         if name and innermost.place.is_in_rom:
             return (*(frame.at for frame in frames[:-1]), ProgramStart(self._file, name))
@@ -166,8 +186,8 @@ class X86Locator:
 
     def frames(self, site: int) -> list[CodeFrame]:
         """Every instruction of a site, outermost first. An IRQ in the ROM counts as one at the call that led there."""
-        sites = []
-        while site:
+        sites: list[tuple[int, Site]] = []
+        while site > _NOWHERE or not sites:
             sites.append((site, found := self._cpu.site(site)))
             site = found.caller
         frames: list[CodeFrame] = []

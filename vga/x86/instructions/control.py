@@ -7,7 +7,7 @@ from vga.x86.flags import condition_holds, zero
 from vga.x86.memory import load_apart, move_stack_pointer, pop, push
 from vga.x86.observers.calls import note_call, note_return, stack_slot
 from vga.x86.operands import effective_address, get_register, read_target, second_offset, set_register
-from vga.x86.state import CX, IMMEDIATE, CpuRecord, Instruction, mask, signed
+from vga.x86.state import CX, IMMEDIATE, REAL, CpuRecord, Instruction, mask, signed
 
 
 @inlined
@@ -57,7 +57,7 @@ def return_near(cpu: CpuRecord, instruction: Instruction) -> None:
     _go_to(cpu, instruction, pop(cpu, instruction.bits))
     move_stack_pointer(cpu, instruction.immediate)
     if not cpu.is_faulting:
-        note_return(cpu, slot)
+        note_return(cpu, slot, cpu.mode == REAL)
 
 
 @compiled

@@ -12,7 +12,7 @@ from vga.x86.observers.calls import depth_above, note_call, note_return, stack_s
 from vga.x86.protection.descriptors import set_real_segment
 from vga.x86.protection.transfers import jump_protected, return_protected
 from vga.x86.requests import END_KEYBOARD_INTERRUPT, ask
-from vga.x86.state import CS, IMMEDIATE, PROTECTED, TAKE_INTERRUPT, VIRTUAL_8086, CpuRecord, Instruction
+from vga.x86.state import CS, IMMEDIATE, PROTECTED, REAL, TAKE_INTERRUPT, VIRTUAL_8086, CpuRecord, Instruction
 
 
 @compiled
@@ -33,6 +33,8 @@ def jump_far(cpu: CpuRecord, instruction: Instruction) -> None:
             cpu.ip = offset & 0xFFFF
     if is_call and not cpu.is_faulting:
         note_call(cpu, stack_slot(cpu) if slot >> 32 == stack_slot(cpu) >> 32 else slot - 4, 0)
+    elif slot >> 32 != stack_slot(cpu) >> 32:  # back to a task, perhaps from the handler of its fault
+        cpu.depth = depth_above(cpu, stack_slot(cpu) - 1)
 
 
 @compiled
@@ -52,8 +54,8 @@ def return_far(cpu: CpuRecord, instruction: Instruction) -> None:
             cpu.ip = offset & 0xFFFF
     if cpu.is_faulting:
         return
-    note_return(cpu, slot)
-    if slot >> 32 != stack_slot(cpu) >> 32:
+    note_return(cpu, slot, False)
+    if cpu.mode != REAL:  # an extender returns from an interrupt through a frame of its own making
         cpu.depth = depth_above(cpu, stack_slot(cpu) - 1)
     if slot == cpu.keyboard_slot:
         cpu.keyboard_slot = -1

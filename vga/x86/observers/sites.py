@@ -10,11 +10,12 @@ from vga.x86.state import IN_ROM, INTERRUPTED, SITE, Call, CpuRecord, Instructio
 
 PLACE, CALLER, CODE_LOW, CODE_HIGH, LENGTH, VERSIONS = range(6)  # a row of `CpuRecord.sites`
 SITE_FIELDS = 6
-MOST_SITES, INDEX_SIZE = 1 << 18, 1 << 19
-NOWHERE = 1  # the site that serves once there is room for no other
+MOST_SITES, INDEX_SIZE = 7 << 17, 1 << 21
+NOWHERE = 1  # the site that serves once there is room for no other, and as the caller of those whose own is not kept
 MOST_VERSIONS = 4096  # of one instruction's bytes; later ones share a site of length 0
+_MOST_WITH_INTERRUPTED = MOST_SITES // 4  # each interrupted instruction multiplies its handler's sites
 _MOST_WITH_VERSIONS = MOST_SITES // 2  # past this, only an instruction's first version is kept
-_MOST_WITH_CALLERS = MOST_SITES * 3 // 4  # past this, a new site has no callers
+_MOST_WITH_CALLERS = MOST_SITES * 3 // 4  # past this, a new site's caller is NOWHERE
 
 
 @inlined
@@ -29,7 +30,7 @@ def current_site(state: int) -> int:
     caller = call_at(cpu, depth - 1).site if depth else 0
     if depth and not caller:
         caller = _number_calls(cpu, depth)
-    if caller and cpu.place & IN_ROM:
+    if caller > NOWHERE and cpu.place & IN_ROM:
         return caller
     instruction = record_at(Instruction, cpu.instruction)
     is_same = instruction.site_place == cpu.place and instruction.site_caller == caller
@@ -69,15 +70,19 @@ def _is_site_of(cpu: CpuRecord, site: int, call: Call) -> bool:
 @compiled
 def _number(cpu: CpuRecord, place: int, caller: int, low: int, high: int, length: int) -> int:
     site = cpu.site_index[_find(cpu, place, caller, low, high, length)]
-    if not site and cpu.site_count >= _MOST_WITH_CALLERS:
-        site, caller = cpu.site_index[_find(cpu, place, 0, low, high, length)], 0
     if site:
         return site
-    any_version = _find_or_add(cpu, place, caller, 0, 0, length & INTERRUPTED)
-    versions = SITE_FIELDS * any_version + VERSIONS
-    if cpu.sites[versions] >= (MOST_VERSIONS if cpu.site_count < _MOST_WITH_VERSIONS else 1):
-        return any_version
-    cpu.sites[versions] += 1
+    if length & INTERRUPTED and cpu.site_count >= _MOST_WITH_INTERRUPTED:
+        return NOWHERE
+    if not cpu.site_index[_find(cpu, place, 0, low, high, length)]:  # these bytes are new here, from any caller
+        versions = SITE_FIELDS * _find_or_add(cpu, place, 0, 0, 0, length & INTERRUPTED) + VERSIONS
+        if cpu.sites[versions] >= (MOST_VERSIONS if cpu.site_count < _MOST_WITH_VERSIONS else 1):
+            low, high, length = 0, 0, length & INTERRUPTED
+        else:
+            cpu.sites[versions] += 1
+            _find_or_add(cpu, place, 0, low, high, length)
+    if caller and cpu.site_count >= _MOST_WITH_CALLERS:
+        caller = NOWHERE
     return _find_or_add(cpu, place, caller, low, high, length)
 
 
