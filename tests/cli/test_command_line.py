@@ -69,7 +69,7 @@ def test_what_cannot_work_is_refused_in_one_line_before_the_run(tmp_path, capsys
 def test_a_replay_runs_to_the_log_s_end_and_can_be_logged_again(tmp_path):
     headless(paint.main, "--replay", DATA / "input-version-1.log", "--save-input", "again.log", "--dump", "vram")
     stored = (DATA / "input-version-1.log").read_text()
-    assert (tmp_path / "again.log").read_text() == stored.replace("vga-sandbox input 1", "vga-sandbox input 3")
+    assert (tmp_path / "again.log").read_text() == stored.replace("vga-sandbox input 1", "vga-sandbox input 4")
     assert (tmp_path / "vram").read_bytes()[50 * 320 + 30] == 14
 
 

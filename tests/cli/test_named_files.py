@@ -60,7 +60,7 @@ def test_a_redirected_stream_is_appended_to(tmp_path, stream):
     with (tmp_path / "keep.txt").open("a") as file:
         subprocess.run(command, env=NO_DISPLAY, check=True, timeout=60, **{stream: file})
     lines = (tmp_path / "keep.txt").read_text().splitlines()
-    assert (lines[:2], lines[-1]) == (["earlier", "vga-sandbox input 3"], "end 2")
+    assert (lines[:2], lines[-1]) == (["earlier", "vga-sandbox input 4"], "end 2")
 
 
 @pytest.mark.parametrize("output", ["os.path.join('shots', 't.png')", "OUT"])

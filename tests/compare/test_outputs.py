@@ -118,10 +118,10 @@ def test_a_message_at_exit_comes_out_of_the_function():
 
 
 def test_the_report_remarks_on_the_endings():
-    original = vga.binary(write(Path(), "A.COM", call(0x2F, ax=0x4300), leave(2)))
+    original = vga.binary(write(Path(), "A.COM", call(0x21, ax=0x3567), leave(2)))
     assert str(vga.compare(original, lambda pc: sys.exit(3))).splitlines()[-3:] == [
         "original: It ended with exit code 2.",
-        "original: It asked for XMS, which this PC does not have.",
+        "original: It asked for EMS, which this PC does not have.",
         "port: It ended with exit code 3.",
     ]
 
@@ -159,9 +159,9 @@ def test_a_stream_that_fails_does_not_turn_the_exit_code_into_120(line, last, co
 
 @pytest.mark.parametrize("failure", ["raise SystemExit('no art')", "1 / 0"])
 def test_a_failure_comes_with_the_remarks_on_the_other_side(capsys, failure):
-    write(Path(), "A.COM", call(0x2F, ax=0x4300), leave())
+    write(Path(), "A.COM", call(0x21, ax=0x3567), leave())
     assert run_comparison(["A.COM", side("b.py", first=failure)]) == 4
-    assert "original: It asked for XMS" in capsys.readouterr().err
+    assert "original: It asked for EMS" in capsys.readouterr().err
 
 
 def test_a_required_option_is_named(capsys):

@@ -7,13 +7,17 @@ from painting import Painting
 
 import vga
 from dos_programs import exe
+from protected import DIRECTORY, SPARE, Protected, far, load, segment
 from running import headless
 from support import ROOT
 from vga.debug.panels.memory import memory_view
 from vga.debug.symbols.flat_code import LoadedCode
+from vga.debug.symbols.loaded import Symbols
+from vga.debug.symbols.table import CodeName, FlatCode, SymbolTable
 from vga.native import entries
 from vga.window.inspector.cpu_panel import CpuPanel
 from vga.x86 import build, cycle
+from x86_programs import Bare
 
 FLAT = ROOT / "tests/data/FLAT.COM"
 FRAME, DOT = 0x200, 0x240
@@ -120,6 +124,46 @@ def test_routines_are_named_from_coff_s_symbols(tmp_path):
     session = vga.start(vga.binary(tmp_path / "DJ.EXE"), trace=True)
     session.step(5)
     assert [place.function for place in session.blame(1, 0).stack] == ["main", "Dot::draw"]
+
+
+def test_code_past_a_return_has_a_name_only_if_the_routine_was_called():
+    loaded = LoadedCode(FlatCode(bytes.fromhex("89C3 AA C3 AA C3"), [CodeName(0, 0, "plot")], 0x1000))
+    assert loaded.routine_at(0x1002, b"\xaa").name == loaded.routine_at(0x1004, b"\xaa", 0x1000).name == "plot"
+    assert loaded.routine_at(0x1004, b"\xaa") is None
+    assert loaded.routine_at(0x1000, b"\x89\xc1") is None
+
+
+def test_names_outlast_their_stub_and_are_withheld_where_two_programs_fit():
+    tables = {name: SymbolTable(flat=FlatCode(b"\xaa", [CodeName(0, 0, name)], 0)) for name in ("A", "B")}
+    symbols = Symbols("A", tables.get, lambda: 1)
+    for path in ("A", "DOS4GW.EXE"):
+        symbols.note_load(path, 0x1000, 100)
+    assert symbols.flat_routine(0, b"\xaa", None, None).name == "A"
+    symbols.note_load("B", 0x2000, 100)
+    assert symbols.flat_routine(0, b"\xaa", None, None) is None
+
+
+def test_real_mode_has_no_selectors():
+    session = vga.start(Bare("EBFE | jmp $"))
+    session.step()
+    with pytest.raises(ValueError, match="no selector"):
+        session.peek_selector(8, 0, 1)
+
+
+def test_the_page_tables_are_forgotten_when_protected_mode_is_entered_without_them():
+    pc = Protected()
+    pc.put(0x7000, "0F20C0 24FE 0F22C0 0C01 0F22C0 EBFE")  # clear PE, and set it
+    pc.describe(SPARE, segment(0x9A, flags=0))
+    cpu = pc.run("0F20C0 25FFFFFF7F 0F22C0 EA" + far(SPARE, 0x7000), cr0=0x80000001, steps=7)
+    assert cpu.addresses.directory == DIRECTORY
+    cpu.step(2)
+    assert cpu.addresses.directory is None
+
+
+def test_a_segment_that_expands_down_lies_above_its_limit():
+    pc = Protected()
+    pc.describe(SPARE, segment(0x96, limit=0))
+    assert pc.run(load("es", SPARE)).addresses.segments[0] == (0, 0xFFFFFFFF, True, 0x1000)
 
 
 def test_routines_are_named_from_watcom_s_map_wherever_the_code_was_loaded(tmp_path):

@@ -75,7 +75,7 @@ def test_an_editor_s_habits_change_nothing(tmp_path, resave):
     ("text", "cause"),
     [
         ("", "not an input log"),
-        ("vga-sandbox input 4\n", "newer"),
+        ("vga-sandbox input 5\n", "newer"),
         ("vga-sandbox input 3\nbus pci\nmips nan\n", "line 3: 'nan' is not a number from 0.01 to 1000"),
         ("vga-sandbox input 3\nbus pci\nmips 2,5\n", "line 3: '2,5' is not a number"),
         ("vga-sandbox input 3\nbus pci\nmips 2\nmips 3\n", "line 4: there may be one 'mips' line"),

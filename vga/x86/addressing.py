@@ -34,8 +34,15 @@ class Extent(NamedTuple):
     """A segment in linear memory."""
 
     base: int
-    limit: int
+    limit: int  # its highest offset
     is_big: bool = False
+    lowest: int = 0
+
+
+def _extent_in(cpu: CpuRecord, register: int) -> Extent:
+    is_big, lowest = bool(cpu.rights[register] & descriptors.BIG), cpu.lowests[register]
+    top = ALL_32 if is_big else 0xFFFF  # of a segment that expands down
+    return Extent(cpu.bases[register], top if lowest else cpu.limits[register], is_big, lowest)
 
 
 class Addresses(NamedTuple):
@@ -49,8 +56,8 @@ class Addresses(NamedTuple):
 
     @classmethod
     def of(cls, cpu: CpuRecord) -> Self:
-        extents = (Extent(cpu.bases[n], cpu.limits[n], bool(cpu.rights[n] & descriptors.BIG)) for n in range(6))
-        gdt, ldt = (Extent(cpu.table_bases[table], cpu.table_limits[table]) for table in (GDT, LDT))
+        extents = (_extent_in(cpu, register) for register in range(6))
+        gdt, ldt = (Extent(cpu.table_bases[n], cpu.table_limits[n] * cpu.has_been_protected) for n in (GDT, LDT))
         directory, is_paging = cpu.system_registers[3], bool(cpu.system_registers[0] & parts.PAGING)
         return cls(
             cpu.mode == parts.PROTECTED, tuple(extents), (gdt, ldt), directory if cpu.was_paging else None, is_paging

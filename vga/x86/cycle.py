@@ -73,7 +73,7 @@ def _attend(cpu: CpuRecord) -> bool:
         if answer & FROM_KEYBOARD:
             cpu.keyboard_slot = stack_slot(cpu)
     if not cpu.repeating:
-        address = cpu.ip + (0 if cpu.place_of_code & parts.IS_PROTECTED else cpu.bases[CS])
+        address = cpu.ip + (0 if cpu.place_of_code & parts.IS_PROTECTED else 16 * cpu.segments[CS])
         may_break = cpu.has_breakpoints and cpu.breakpoints[address & parts.BREAKPOINT_HASH_MASK]
         if cpu.calls_back_next or may_break:
             _fetch(cpu)

@@ -12,7 +12,7 @@ from vga.debug.symbols.table import Global, SourceFile
 from vga.debug.symbols.values import in_short
 from vga.debug.tracing.x86_locator import CodeFrame, ListingLine, X86Locator
 from vga.x86.addressing import CodePlace
-from vga.x86.state import SS
+from vga.x86.state import CS, SS
 
 _REGISTER_ROWS = (
     ("eax", "ebx", "ecx", "edx"),
@@ -101,11 +101,14 @@ class CpuReport:
         """The code of that place's segment, as it is in memory at this moment."""
         moment = self._moment
         extent = moment.extent_of(place.cs) if place.is_protected else None
+        if place == self.execution.place and place.cs == self.cpu.cs:  # a change of mode leaves CS its old base
+            extent = self.execution.addresses.segments[CS]
+        base = extent.base if extent else 16 * place.cs
 
         def read(offset: int, count: int) -> bytes:
-            if not (place.is_protected or self.execution.addresses.is_paging):
+            if not (place.is_protected or self.execution.addresses.is_paging or base != 16 * place.cs):
                 return moment.peek(place.cs, offset, count)
-            return moment.peek_linear((extent.base if extent else 16 * place.cs) + offset, count, place.is_protected)
+            return moment.peek_linear(base + offset, count, place.is_protected)
 
         return Listing(read, place.is_in_rom, place.is_32_bit)
 

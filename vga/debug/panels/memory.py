@@ -182,14 +182,14 @@ class SegmentView(MemoryView):
         assert moment.execution
         self._moment, self._segment = moment, int(getattr(moment.cpu, register.lower()))
         addresses, index = moment.execution.addresses, moment.cpu.esi if register == "DS" else moment.cpu.edi
-        base, limit, _ = addresses.segments[_SEGMENT_NUMBERS[register]]
-        self._first = min(index, limit) & -_SEGMENT_SIZE if addresses.is_protected else 0
+        base, limit, _, lowest = addresses.segments[_SEGMENT_NUMBERS[register]]
+        self._first = min(max(index, lowest), limit) & -_SEGMENT_SIZE if addresses.is_protected else 0
         size = min(_SEGMENT_SIZE, limit + 1 - self._first) if addresses.is_protected else _SEGMENT_SIZE
         self._addresses, start = np.full(_SEGMENT_SIZE, _NOT_RAM), base + self._first
         for page in range(start & -PAGE_SIZE, start + size, PAGE_SIZE):
             found = addresses.physical(moment.peek_physical, page, addresses.is_protected)
             if found is not None and MEMORY_MAP.kind_at(found := found & moment.address_mask) == RAM:
-                offsets = np.arange(max(page - start, 0), min(page + PAGE_SIZE - start, size))
+                offsets = np.arange(max(page - start, lowest - self._first, 0), min(page + PAGE_SIZE - start, size))
                 self._addresses[offsets] = found + start - page + offsets
         is_ram, width = self._addresses != _NOT_RAM, 320 if moment.units.attribute.text else picture.scan.size[0]
         data = np.where(is_ram, np.frombuffer(moment.cells, np.uint8)[self._addresses], 0).astype(np.uint8)

@@ -1,9 +1,13 @@
 """Names for 32-bit code. Nothing tells where an extender has put that, so its own bytes have to."""
 
+import re
+
 from vga.debug.symbols.table import CodeName, FlatCode, routine_before
 
 _CALL, _CALL_LENGTH = b"\xe8", 5
 _ALIGNMENT = 4  # the least of any extender's blocks; a guess
+# What may be a RET: C3h is not one after the commonest opcodes that take it as their operands' byte.
+_RETURN = re.compile(rb"(?<![\x01\x29\x31\x39\x81\x83\x88\x89\x8b])\xc3|\xc2.\0", re.DOTALL)
 
 
 class LoadedCode:
@@ -22,10 +26,16 @@ class LoadedCode:
             if is_unique and target in self._entries and (offset - at) % _ALIGNMENT == 0:
                 self._start = offset - at
 
-    def routine_at(self, offset: int, code: bytes) -> CodeName | None:
-        """None unless the file has that instruction there, as far as its first byte: the rest may be relocated."""
-        at = -1 if self._start is None else offset - self._start
-        if not (0 <= at < len(self._flat.code) and code and self._flat.code[at] == code[0]):
+    def routine_at(self, offset: int, code: bytes, entry: int | None = None) -> CodeName | None:
+        """None unless the file has that instruction there. Of code that is relocated, only the first byte counts.
+
+        A static routine may have no name, and follow one that has. So past a RET, it takes a call of `entry` to tell.
+        """
+        if self._start is None or offset < self._start or not code:
             return None
+        at = offset - self._start
         routine = routine_before(self._flat.routines, 0, at)
-        return routine and routine._replace(offset=routine.offset + offset - at)
+        if not (routine and self._flat.code.startswith(code[:1] if self._flat.start is None else code, at)):
+            return None
+        is_certain = entry == routine.offset + self._start or not _RETURN.search(self._flat.code, routine.offset, at)
+        return routine._replace(offset=routine.offset + self._start) if is_certain else None

@@ -71,13 +71,17 @@ class Symbols:
         for flat in self._flat_parts(site):
             flat.learn_from(offset, code)
 
-    def flat_routine(self, offset: int, code: bytes, site: int | None) -> CodeName | None:
-        return next(filter(None, (flat.routine_at(offset, code) for flat in self._flat_parts(site))), None)
+    def flat_routine(self, offset: int, code: bytes, site: int | None, entry: int | None) -> CodeName | None:
+        """None also where two programs have that instruction there, in routines of different names."""
+        found = {each.name: each for flat in self._flat_parts(site) if (each := flat.routine_at(offset, code, entry))}
+        return found.popitem()[1] if len(found) == 1 else None
 
     def _flat_parts(self, site: int | None) -> list[LoadedCode]:
+        """Those of earlier eras too, since a stub may load its extender over itself."""
         era = self._era_of(site)
         if era not in self._flat:
-            self._flat[era] = [LoadedCode(image.table.flat) for image in self.images(era) if image.table.flat]
+            tables = {id(image.table): image.table for images in self._eras[: era + 1] for image in images}
+            self._flat[era] = [LoadedCode(table.flat) for table in tables.values() if table.flat]
         return self._flat[era]
 
     def _era_of(self, site: int | None) -> int:

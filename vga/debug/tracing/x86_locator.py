@@ -208,7 +208,7 @@ class X86Locator:
         """An instruction, and its line. `entry` is where its routine was entered, which shows one that has no name."""
         at, address, routine = CodeAddress(self._file, place, code), 16 * place.cs + place.ip, None
         if place.is_32_bit:
-            routine = self.symbols.flat_routine(place.ip, code, site)
+            routine = self.symbols.flat_routine(place.ip, code, site, entry)
         elif not place.is_protected and (image := self.symbols.image_at(address, site)):
             if span := image.table.span_at(address - image.start):
                 source, at = image.table.sources[span.file], replace(at, routine=span.function)

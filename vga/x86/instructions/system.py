@@ -55,8 +55,8 @@ def _set_cr0(cpu: CpuRecord, value: int) -> None:
     cpu.system_registers[0] = value & _CR0_BITS | state.EXTENSION_TYPE
     if changed & (PAGING | state.WRITE_PROTECT):
         flush_translations(cpu)
-    if value & PAGING:
-        cpu.was_paging = 1
+    if value & (PAGING | changed & PROTECTION_ENABLE):  # on the way out, paging may be turned off first
+        cpu.was_paging = value & PAGING
     if changed & PROTECTION_ENABLE:
         cpu.mode = PROTECTED if value & PROTECTION_ENABLE else REAL
         cpu.has_been_protected, cpu.instruction_ticks = 1, cpu.protected_ticks

@@ -89,6 +89,8 @@ def write_rights(cpu: CpuRecord, selector: int, high: int) -> None:
 def aim_window(cpu: CpuRecord) -> None:
     """After CS or the window has changed. A fetch takes 16 bytes."""
     base, is_big = cpu.bases[CS], cpu.rights[CS] & BIG != 0
+    if base >= cpu.window_stop:  # then an offset reaches the window by wrapping at 4 GiB
+        base -= 1 << 32
     cpu.first_ip, cpu.stop_ip = cpu.window_start - base, min(cpu.window_stop - base, cpu.code_end) - 15
     cpu.code_address = cpu.window_cells + base
     kind = cpu.window_kind | (state.IS_PROTECTED if cpu.mode == PROTECTED else 0) | state.IS_32_BIT * is_big
