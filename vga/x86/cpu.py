@@ -169,7 +169,7 @@ class Cpu(NamedRegisters):
 
     def _call_debugger(self) -> None:
         """What a callback asks for applies from the next instruction on."""
-        address = self.ip + (0 if self.place.is_protected else self._state.bases[parts.CS])
+        address = self.ip + (0 if self.place.is_protected else 16 * self.cs)
         is_at_breakpoint = self._is_breakpoint[address & parts.BREAKPOINT_HASH_MASK]
         callbacks = self._on_breakpoint if is_at_breakpoint else None, self._on_next_instruction
         self.before_next_instruction(None)
