@@ -70,8 +70,9 @@ class Cpu(NamedRegisters):
         state = self._state
         self._caches = np.frombuffer(untouched_bytes(2 * parts.CACHED_INSTRUCTIONS * parts.INSTRUCTION_SIZE), np.uint8)
         self._calls = np.zeros(parts.MOST_CALLS * parts.CALL_SIZE // 8, np.int64)
-        self._sites = np.zeros((sites.MOST_SITES, sites.SITE_FIELDS), np.int64)
-        self._site_index = np.zeros(sites.INDEX_SIZE, np.int32)
+        rows = np.frombuffer(untouched_bytes(8 * sites.MOST_SITES * sites.SITE_FIELDS), np.int64)
+        self._sites = rows.reshape(-1, sites.SITE_FIELDS)
+        self._site_index = np.frombuffer(untouched_bytes(4 * sites.INDEX_SIZE), np.int32)
         self._is_breakpoint = np.zeros(parts.BREAKPOINT_HASH_MASK + 1, np.uint8)
         state.caches, state.instruction = self._caches.ctypes.data, address_of(state.nothing)
         state.calls, state.site_count = self._calls.ctypes.data, sites.NOWHERE + 1
