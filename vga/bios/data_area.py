@@ -36,6 +36,7 @@ class DataArea:
     key_head = Field(0x1A, 2)
     key_tail = Field(0x1C, 2)
     mode = Field(0x49)
+    vesa_mode = Field(0xBA, 2)  # as AX=4F03h gives it; 0 in a VGA mode. Each BIOS has its own place for this.
     columns = Field(0x4A, 2)
     page_size = Field(0x4C, 2)
     page_start = Field(0x4E, 2)

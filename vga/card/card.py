@@ -2,13 +2,27 @@
 
 from vga.card.beam import LONGEST_FRAME, Beam
 from vga.card.crtc import Crtc
+from vga.card.extension import EXTENSION_PORT, Extension
 from vga.card.graphics import GraphicsController
 from vga.card.scan import Scan
 from vga.card.scanner import Scanner
 from vga.card.sequencer import Sequencer
 from vga.card.units import Units
 
-PORTS = (0x3B4, 0x3B5, 0x3BA, *range(0x3C0, 0x3CB), 0x3CC, 0x3CE, 0x3CF, 0x3D4, 0x3D5, 0x3DA)
+PORTS = (
+    0x3B4,
+    0x3B5,
+    0x3BA,
+    *range(0x3C0, 0x3CB),
+    0x3CC,
+    0x3CE,
+    0x3CF,
+    0x3D4,
+    0x3D5,
+    0x3DA,
+    EXTENSION_PORT,
+    EXTENSION_PORT + 1,
+)
 ATTRIBUTE, DAC_DATA = 0x3C0, 0x3C9
 _SWITCH_SENSE = 0x10  # of Input Status 0
 _SHIFT_BITS = 0x60  # of GR05
@@ -33,9 +47,8 @@ class Card:
             return self.beam.status(now)
         if port == DAC_DATA:
             return units.dac.read_data()
-        for index_port, unit in ((0x3C4, units.sequencer), (0x3CE, units.graphics), (units.crtc_port, units.crtc)):
-            if port & ~1 == index_port:
-                return unit.read_data() if port & 1 else unit.index
+        if unit := units.indexed_at(port):
+            return unit.read_data() if port & 1 else unit.index
         return {
             ATTRIBUTE: units.attribute.address,
             0x3C1: units.attribute.read_data(),
@@ -82,6 +95,10 @@ class Card:
             units.dac.select_for_reading(value)
         elif port == self.status_port:
             self._feature_control = value
+        elif port == EXTENSION_PORT:
+            units.extension.index = value
+        elif port == EXTENSION_PORT + 1:
+            self._write_extension(value, now)
 
     def pass_event(self, now: int) -> tuple[Scan | None, bool]:
         """Act on `beam.next_event`. Returns the picture that ended, if one did, and whether a frame is counted."""
@@ -149,6 +166,22 @@ class Card:
             self._before_new_look(now)
         graphics.write_data(value)
         self.route = self.units.route()
+
+    def _write_extension(self, value: int, now: int) -> None:
+        units, extension = self.units, self.units.extension
+        changes_picture = (
+            extension.index not in (Extension.BANK, Extension.START_HIGH) and value != extension.read_data()
+        )
+        if changes_picture:
+            self._before_new_look(now)
+        extension.write_data(value)
+        self.route = units.route()
+        if changes_picture:
+            self.scanner.crtc_changed()
+            self._retime(now)
+            # The entries keep their colours, as in a DAC that holds 8 bits and shifts them for 6.
+            units.dac.restore(units.dac.colours().at_width(extension.dac_bits))
+            self.scanner.set_dac_width(extension.dac_bits)
 
     def _write_crtc(self, value: int, now: int) -> None:
         crtc = self.units.crtc

@@ -1,10 +1,11 @@
 """Where bytes become colours. Code that shows or saves a picture asks a `ColourTable`, and knows no colour depth."""
 
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from vga.arrays import Bytes, Words
+from vga.arrays import Bytes, Pixels, Words
 
 
 def widened(levels: Bytes, bits: int) -> Bytes:
@@ -53,9 +54,58 @@ class ColourTable(NamedTuple):
     def top_level(self) -> int:
         return (1 << self.bits) - 1
 
+    def at_width(self, bits: int) -> Self:
+        return self if bits == self.bits else self.of(narrowed(self.rgb8, bits), bits)
+
     def entry(self, index: int) -> bytes:
         return self.levels[3 * index : 3 * index + 3]
 
-    def rgb_of(self, pixels: Bytes) -> Bytes:
+    def rgb_of(self, pixels: Pixels) -> Bytes:
         """The 8-bit red, green and blue of each index, on a new last axis."""
         return self.rgb8.take(pixels, axis=0)
+
+
+class DirectColours(NamedTuple):
+    """How a pixel of over 8 bits holds its own colour: blue is lowest, and any bits above red are unused."""
+
+    widths: tuple[int, int, int]  # of red, green and blue
+
+    @classmethod
+    def of(cls, pixel_bits: int) -> Self:
+        return cls({15: (5, 5, 5), 16: (5, 6, 5), 32: (8, 8, 8)}[pixel_bits])
+
+    @property
+    def shifts(self) -> tuple[int, int, int]:
+        return self.widths[1] + self.widths[2], self.widths[2], 0
+
+    @property
+    def white(self) -> int:
+        return (1 << sum(self.widths)) - 1
+
+    def levels(self, value: int) -> tuple[int, ...]:
+        return tuple(value >> shift & (1 << bits) - 1 for shift, bits in zip(self.shifts, self.widths, strict=True))
+
+    def packed(self, rgb8: bytes) -> int:
+        return sum(each >> 8 - bits << shift for each, bits, shift in zip(rgb8, self.widths, self.shifts, strict=True))
+
+    def words_of(self, pixels: Pixels) -> Words:
+        """Each pixel as the bytes R, G, B, 0."""
+        if self.white > 0xFFFF:
+            return np.asarray(pixels.byteswap() >> np.uint32(8), np.uint32)
+        return _words_by_value(self).take(pixels, mode="wrap")
+
+    def rgb_of(self, pixels: Pixels) -> Bytes:
+        return channels(self.words_of(pixels))
+
+
+@cache
+def _words_by_value(colours: DirectColours) -> Words:
+    rgb = np.zeros((1 << 16, 4), np.uint8)
+    for gun, (shift, bits) in enumerate(zip(colours.shifts, colours.widths, strict=True)):
+        rgb[:, gun] = widened((np.arange(1 << 16) >> shift & (1 << bits) - 1).astype(np.uint8), bits)
+    return rgb.view(np.uint32).ravel()
+
+
+def channels(colours: Words) -> Bytes:
+    """Words of R, G, B, 0 with the first three on a new last axis."""
+    return colours.view(np.uint8).reshape(*colours.shape, 4)[..., :3]

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from vga.card.extension import Extension
 from vga.card.fields import Choice, Flag, NumberField, RegisterLayout
 from vga.card.registers import RegisterFile
 
@@ -84,8 +85,9 @@ class Crtc(RegisterFile):
         LINE_COMPARE: RegisterLayout("Line Compare"),
     }
 
-    def __init__(self) -> None:
+    def __init__(self, extension: Extension | None = None) -> None:
         super().__init__(25)
+        self.extension = extension or Extension()
 
     def write_data(self, value: int) -> None:
         """While CR11 bit 7 is set, CR00-07 are write-protected."""
@@ -182,7 +184,8 @@ class Crtc(RegisterFile):
 
     @property
     def start_address(self) -> int:
-        return self.registers[self.START_ADDRESS] << 8 | self.registers[self.START_ADDRESS + 1]
+        high = self.extension.high_bits(Extension.START_HIGH)
+        return high << 16 | self.registers[self.START_ADDRESS] << 8 | self.registers[self.START_ADDRESS + 1]
 
     @property
     def cursor_location(self) -> int:
@@ -204,12 +207,13 @@ class Crtc(RegisterFile):
     @property
     def row_pitch(self) -> int:
         """How far the address counter moves from one row to the next."""
-        return 2 * self.registers[self.OFFSET]
+        return 2 * (self.extension.high_bits(Extension.OFFSET_HIGH) << 8 | self.registers[self.OFFSET])
 
     @property
     def address_shift(self) -> int:
-        """2 in doubleword mode (CR14 bit 6), else 0 in byte mode (CR17 bit 6) and 1 in word mode."""
-        return 2 if self._bit(self.UNDERLINE_LOCATION, 6) else 1 - self._bit(self.MODE_CONTROL, 6)
+        """2 in doubleword mode (CR14 bit 6) or a packed one, else 0 in byte mode (CR17 bit 6) and 1 in word mode."""
+        is_doubleword = self._bit(self.UNDERLINE_LOCATION, 6) or self.extension.pixel_bits
+        return 2 if is_doubleword else 1 - self._bit(self.MODE_CONTROL, 6)
 
     @property
     def wrap_bit(self) -> int:

@@ -1,4 +1,4 @@
-"""The DAC: 256 colours of three 6-bit values."""
+"""The DAC: 256 colours of three values, of 6 bits or, if the extension says so, of 8."""
 
 from vga.card.colours import ColourTable
 
@@ -7,7 +7,8 @@ class Dac:
     """Ports 3C6h (PEL mask), 3C7h (read index, state), 3C8h (write index) and 3C9h (data)."""
 
     def __init__(self) -> None:
-        self.rgb6 = bytearray(768)
+        self.levels = bytearray(768)
+        self.bits, self.top_level = 6, 63
         self.pel_mask = 0xFF
         self.read_index = 0
         self.write_index = 0
@@ -17,10 +18,11 @@ class Dac:
 
     def colours(self) -> ColourTable:
         """A copy of the entries."""
-        return ColourTable(bytes(self.rgb6), 6)
+        return ColourTable(bytes(self.levels), self.bits)
 
     def restore(self, colours: ColourTable) -> None:
-        self.rgb6[:] = colours.levels
+        """Take these entries, and their width."""
+        self.levels[:], self.bits, self.top_level = colours.levels, colours.bits, colours.top_level
 
     def select_for_reading(self, index: int) -> None:
         # 3C8h then reads the next entry, as on DOSBox and 86Box. Cards vary; that it stays there is a guess.
@@ -30,7 +32,7 @@ class Dac:
         self.write_index, self.gun, self.state = index, 0, 0
 
     def read_data(self) -> int:
-        value = self.rgb6[3 * self.read_index + self.gun]
+        value = self.levels[3 * self.read_index + self.gun]
         self.gun = (self.gun + 1) % 3
         if self.gun == 0:
             self.read_index = (self.read_index + 1) & 0xFF
@@ -38,8 +40,8 @@ class Dac:
 
     def write_data(self, value: int) -> None:
         """The entry changes only when blue arrives."""
-        self.triplet[self.gun] = value & 0x3F
+        self.triplet[self.gun] = value & self.top_level
         self.gun = (self.gun + 1) % 3
         if self.gun == 0:
-            self.rgb6[3 * self.write_index : 3 * self.write_index + 3] = self.triplet
+            self.levels[3 * self.write_index : 3 * self.write_index + 3] = self.triplet
             self.write_index = (self.write_index + 1) & 0xFF

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vga.arrays import Bytes, Indices, Words
+from vga.arrays import Bytes, Indices, Pixels, Words
 from vga.card.graphics import Shift
 from vga.card.look import Look, TextStyle
 from vga.card.scan import Band
@@ -24,8 +24,8 @@ _UNCHANGED = bytes(range(256))
 _CURSOR_PERIOD, _BLINK_PERIOD = 16, 32  # frames
 
 
-def draw(bands: Sequence[Band], picture_number: int) -> tuple[Bytes, Indices]:
-    """Draw bands that share one `Look`. Returns (rows of DAC indices, the row that each of their scan lines shows)."""
+def draw(bands: Sequence[Band], picture_number: int) -> tuple[Pixels, Indices]:
+    """Draw bands that share one `Look`. Returns (rows of pixels, the row that each of their scan lines shows)."""
     look = bands[0].look
     words = _joined([band.words for band in bands])
     planes = words.view(np.uint8).reshape(*words.shape, 4)
@@ -36,6 +36,8 @@ def draw(bands: Sequence[Band], picture_number: int) -> tuple[Bytes, Indices]:
     if look.text:
         values = _text(bands, look.text, planes, row_of_line, picture_number)
         below_split, row_of_line = below_split[row_of_line], np.arange(len(row_of_line))
+    elif look.direct:
+        values = pixel_values(look, words).reshape(len(words), -1)
     elif look.eight_bit and look.shift == Shift.BYTES and look.character_dots == 8:
         values = planes.reshape(len(planes), -1)  # splitting the bytes and pairing the halves would change nothing
     else:
@@ -49,8 +51,11 @@ def draw(bands: Sequence[Band], picture_number: int) -> tuple[Bytes, Indices]:
     return rows, row_of_line
 
 
-def pixel_values(look: Look, words: Words) -> Bytes:
+def pixel_values(look: Look, words: Words) -> Pixels:
     """In graphics, a row for each word with its pixels' values, before the attribute controller's palette."""
+    if direct := look.direct:
+        values: Pixels = np.ascontiguousarray(words).reshape(-1, 1).view(np.min_scalar_type(direct.white))
+        return values if look.pixel_bits == 16 else values & direct.white
     planes = np.ascontiguousarray(words).view(np.uint8).reshape(-1, 1, 4)
     if look.eight_bit and look.shift == Shift.BYTES:
         return planes[:, 0]

@@ -4,7 +4,9 @@ from typing import NamedTuple, Self
 
 from vga.card.attribute import AttributeController
 from vga.card.blanking import Blanking, blanking_of
+from vga.card.colours import DirectColours
 from vga.card.crtc import Crtc
+from vga.card.extension import bytes_in
 from vga.card.graphics import GraphicsController, Shift
 from vga.card.sequencer import Sequencer
 
@@ -33,6 +35,7 @@ class Look(NamedTuple):
     dac_indices: bytes  # for each pixel value
     screen_off: bool
     blanking: Blanking | None
+    pixel_bits: int = 0  # of the extension's packed pixels
 
     @classmethod
     def of(
@@ -43,6 +46,8 @@ class Look(NamedTuple):
         attribute: AttributeController,
         pel_mask: int,
     ) -> Self:
+        if crtc.extension.pixel_bits:
+            return cls._packed(sequencer, crtc, attribute, pel_mask)
         text = None
         lines_per_pixel = 2 if crtc.double_scan else 1
         if attribute.text:
@@ -65,6 +70,24 @@ class Look(NamedTuple):
             blanking_of(bytes(crtc.registers)),
         )
 
+    @classmethod
+    def _packed(cls, sequencer: Sequencer, crtc: Crtc, attribute: AttributeController, pel_mask: int) -> Self:
+        """Pel panning counts bytes, as in mode 13h. Direct colour goes past both palettes."""
+        bits = crtc.extension.pixel_bits
+        return cls(
+            *(crtc.displayed_characters, 8, True, (1 + crtc.double_scan) * (crtc.maximum_scan_line + 1)),
+            *(Shift.BYTES, None, attribute.panning(8) % 4 // bytes_in(bits), attribute.split_holds_still),
+            attribute.dac_indices(pel_mask) if bits == 8 else bytes(range(256)),
+            sequencer.screen_off or (bits > 8 and not attribute.display_on),
+            blanking_of(bytes(crtc.registers)),
+            bits,
+        )
+
+    @property
+    def direct(self) -> DirectColours | None:
+        """None where pixels are DAC indices."""
+        return DirectColours.of(self.pixel_bits) if self.pixel_bits > 8 else None
+
     @property
     def width(self) -> int:
         """In pixels."""
@@ -72,4 +95,4 @@ class Look(NamedTuple):
 
     def pixels_in(self, characters: int) -> int:
         """How many pixels this many character clocks show."""
-        return characters * self.character_dots // (2 if self.eight_bit else 1)
+        return characters * self.character_dots // (2 if self.eight_bit and not self.pixel_bits else 1)

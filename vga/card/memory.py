@@ -1,14 +1,17 @@
-"""The four 64 KiB planes and the latches.
+"""The four planes and the latches.
 
-An offset is the CPU's, within the card's aperture; an address is within a plane. `vga.card.route` defines words and
-lanes. Callers keep `offset + count` within 64 KiB.
+An offset is the CPU's, within the card's aperture and counted from bank 0; an address is within a plane.
+`vga.card.route` defines words and lanes. Callers keep `offset + count` within one bank of 64 KiB.
+
+Chain-4 uses every fourth address, so the 2 MiB of the packed modes take 2 Mi addresses. The VGA's are the first 64 Ki.
 """
 
 from functools import cache
 
 import numpy as np
 
-from vga.arrays import Bytes, Words
+from vga.arrays import Bytes, Words, untouched_bytes
+from vga.card.extension import MEMORY_SIZE
 from vga.card.route import ALL_BITS, Route, plane_bits
 
 PLANE_SIZE = 0x10000
@@ -30,9 +33,9 @@ class VideoMemory:
     """
 
     def __init__(self) -> None:
-        self.cells = bytearray(4 * PLANE_SIZE)
+        self.cells = untouched_bytes(4 * MEMORY_SIZE)
         self.words: Words = np.frombuffer(self.cells, np.uint32)
-        self.planes: Bytes = np.frombuffer(self.cells, np.uint8).reshape(PLANE_SIZE, 4).T
+        self.planes: Bytes = np.frombuffer(self.cells, np.uint8).reshape(-1, 4).T
         self._word = memoryview(self.cells).cast("I")
         self.latches = 0
         self.latched_offset = self.loads = 0  # the last offset read, and a count of reads, for observers
@@ -46,7 +49,7 @@ class VideoMemory:
         return value
 
     def load_linear(self, offset: int) -> int:
-        """`load`, where the route is known to be `linear`. It is not counted in `loads`."""
+        """`load`, where the route is known to be `linear`, in the first bank. It is not counted in `loads`."""
         self.latched_offset, self.loads = offset, self.loads + 1
         self.latches = self._word[offset & 0xFFFC]
         return self.cells[4 * (offset & 0xFFFC) + (offset & 3)]

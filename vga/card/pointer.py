@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vga.arrays import Bytes
+from vga.arrays import Pixels
 from vga.card.look import Look
 from vga.card.pointer_shapes import MousePointer
 from vga.card.scan import Band, Scan
@@ -25,8 +25,8 @@ _ARROW_ROWS = (
 _ARROW = np.array([list(row.ljust(9)) for row in _ARROW_ROWS])
 
 
-def draw_graphics_pointer(lines: Bytes, look: Look, pointer: MousePointer) -> None:
-    """Change scan lines of DAC indices. The screen mask clears to colour 0, and the cursor mask XORs with 15."""
+def draw_graphics_pointer(lines: Pixels, look: Look, pointer: MousePointer) -> None:
+    """Change scan lines of pixels. The screen mask clears to colour 0, and the cursor mask XORs with 15, or white."""
     left, top = pointer.x, pointer.y
     if shape := pointer.graphics:
         left, top = left - shape.hot_x, top - shape.hot_y
@@ -38,6 +38,9 @@ def draw_graphics_pointer(lines: Bytes, look: Look, pointer: MousePointer) -> No
     masks, left, top = masks[:, max(-top, 0) :, max(-left, 0) :], max(left, 0), max(top, 0)
     under = lines[top : top + masks.shape[1], left : left + masks.shape[2]]
     kept, flipped = masks[:, : under.shape[0], : under.shape[1]]
+    if direct := look.direct:
+        under[:] = under * kept ^ flipped * direct.white
+        return
 
     colours = np.frombuffer(look.dac_indices, np.uint8)[: 256 if look.eight_bit else 16]
     opposite = np.arange(256, dtype=np.uint8)

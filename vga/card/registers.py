@@ -36,3 +36,5 @@ class Registers(NamedTuple):
     """The index last written to port 3C0h. The display is blank while bit 5 is clear."""
     pel_mask: int
     """Port 3C6h, which is ANDed with each pixel on its way to the DAC."""
+    extension: bytes
+    """Indexes 0-4 of port 1D0h, which the VESA modes use."""

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from vga.arrays import Words
+from vga.card.extension import BANK_SIZE, LINEAR, Extension
 from vga.card.graphics import GraphicsController
 from vga.card.sequencer import Sequencer
 
@@ -32,12 +33,17 @@ class Route:
     reaches.
     """
 
-    def __init__(self, enabled: bool, sequencer: Sequencer, graphics: GraphicsController) -> None:
+    def __init__(self, enabled: bool, sequencer: Sequencer, graphics: GraphicsController, extension: Extension) -> None:
         registers = graphics.registers
         self.base, size = graphics.aperture
         self.end = self.base + size if enabled else self.base
-        self.spread = 4 if sequencer.chain_4 else 2 if sequencer.odd_even else 1
-        self.read_spread = 4 if sequencer.chain_4 else 2 if graphics.odd_even else 1
+        self.is_extended, self.bank_start = extension.enabled, extension.bank_start
+        self.linear_size = extension.reach if enabled and (self.is_extended or sequencer.chain_4) else 0
+        self.origin = LINEAR if self.is_extended else self.base  # an address for offset 0, from which all follow
+        self._prefers_linear = bool(extension.registers[Extension.CONTROL] & Extension.PREFERS_LINEAR)
+        chain_4 = sequencer.chain_4 or extension.pixel_bits  # a packed mode cannot be unchained
+        self.spread = 4 if chain_4 else 2 if sequencer.odd_even else 1
+        self.read_spread = 4 if chain_4 else 2 if graphics.odd_even else 1
         self.map_mask = sequencer.map_mask
         self.lane_planes = tuple(planes & self.map_mask for planes in _LANE_PLANES[self.spread])
         self.first_read_plane = graphics.read_map & -self.read_spread
@@ -67,11 +73,19 @@ class Route:
         return not self.compares and all(planes >> read_plane & 1 for read_plane, planes in lanes)
 
     def offset_of(self, cpu_address: int) -> int | None:
-        """An address's offset in the card's aperture, or None outside it.
+        """An address's offset in the card's aperture or its linear buffer, or None outside both.
 
         That the 128 KiB aperture shows the same 64 KiB twice is a guess.
         """
-        return (cpu_address - self.base) & 0xFFFF if self.base <= cpu_address < self.end else None
+        if self.base <= cpu_address < self.end:
+            return (cpu_address - self.base & 0xFFFF) + self.bank_start
+        return cpu_address - LINEAR if 0 <= cpu_address - LINEAR < self.linear_size else None
+
+    def addresses_of(self, offset: int) -> list[int]:
+        """Those at which the CPU reaches an offset, the likelier first."""
+        in_bank = [self.base + offset - self.bank_start] * (0 <= offset - self.bank_start < BANK_SIZE)
+        linear = [LINEAR + offset] * (offset < self.linear_size)
+        return linear + in_bank if self._prefers_linear else in_bank + linear
 
     def lanes(self, offset: int, count: int, spread: int) -> Iterator[tuple[int, slice, slice]]:
         """Split consecutive offsets by their low bits into (lane, which of the bytes, their addresses)."""
@@ -120,8 +134,9 @@ class Route:
 
 
 @lru_cache(1024)
-def route_of(enabled: bool, sequencer_registers: bytes, graphics_registers: bytes) -> Route:
+def route_of(enabled: bool, sequencer_registers: bytes, graphics_registers: bytes, extension_registers: bytes) -> Route:
     """The route for these registers. Cached, as programs switch between a few settings, often for every pixel."""
-    sequencer, graphics = Sequencer(), GraphicsController()
+    sequencer, graphics, extension = Sequencer(), GraphicsController(), Extension()
     sequencer.registers[:], graphics.registers[:] = sequencer_registers, graphics_registers
-    return Route(enabled, sequencer, graphics)
+    extension.registers[:2] = extension_registers
+    return Route(enabled, sequencer, graphics, extension)

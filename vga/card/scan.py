@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from vga.arrays import Indices, Tags, Words
 from vga.card.colours import ColourTable
+from vga.card.extension import bytes_in
 from vga.card.look import Look
 from vga.card.pointer_shapes import MousePointer
 from vga.card.timing import Timing
@@ -70,7 +71,7 @@ class Spot(NamedTuple):
     band: Band
     row: int
     column: int
-    dot: int  # within the character clock
+    dot: int  # within the character clock; where pixels are bytes or more, twice the first byte's plane
 
     @property
     def address(self) -> int:
@@ -112,6 +113,9 @@ class Scan:
         look, row = band.look, band.walk.rows[line - band.walk.first]
         if not (look.split_holds_still and band.walk.below_split[row]):
             x += look.panning
+        if look.pixel_bits:
+            column, plane = divmod(x * bytes_in(look.pixel_bits), 4)
+            return Spot(line, band, row - band.rows.start, min(column, band.walk.addressing.characters), 2 * plane)
         column, dot = divmod(x * (2 if look.eight_bit else 1), look.character_dots)
         return Spot(line, band, row - band.rows.start, min(column, look.characters), min(dot, 7))
 

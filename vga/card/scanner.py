@@ -9,6 +9,7 @@ from collections.abc import Callable
 from vga.arrays import Indices, Tags
 from vga.card.beam import Beam
 from vga.card.colours import ColourTable
+from vga.card.extension import MEMORY_SIZE
 from vga.card.look import Look
 from vga.card.route import Route
 from vga.card.scan import Band, ColourChange, Scan
@@ -40,7 +41,7 @@ class Scanner:
         self._bands: list[Band] = []
         self.top_colours: ColourTable | None = None  # the DAC as the picture began, copied as late as can be
         self._colour_changes: list[ColourChange] = []
-        self.lowest_fetched, self.highest_fetched = 0x10000, -1
+        self.lowest_fetched, self.highest_fetched = MEMORY_SIZE, -1
         self.walk = self._top_walk
 
     def end_picture(self) -> Scan:
@@ -112,6 +113,15 @@ class Scanner:
     def add_colour_change(self, line: int, entry: int, levels: bytes) -> None:
         """Record an entry's new colour, which first shows on `line`. `top_colours` must have been copied already."""
         self._colour_changes.append(ColourChange(line, entry, levels))
+
+    def set_dac_width(self, bits: int) -> None:
+        """A picture's colours all have one width, which is the DAC's last."""
+        if top := self.top_colours:
+            self.top_colours = top.at_width(bits)
+            self._colour_changes = [
+                change._replace(levels=ColourTable(change.levels, top.bits).at_width(bits).levels)
+                for change in self._colour_changes
+            ]
 
     def before_store(self, now: int, route: Route) -> None:
         """Call before video memory changes, so that the lines already begun keep the old bytes."""
@@ -207,6 +217,6 @@ class Scanner:
             counters = next_line(self._addressing, walk.counters[last - walk.first], last)
             self.walk = Walk(self._addressing, counters, self.fetched, end)
         else:
-            top = Counters((self.start_address + crtc.byte_panning) & 0xFFFF, crtc.preset_row_scan)
+            top = Counters((self.start_address + crtc.byte_panning) % self._addressing.reach, crtc.preset_row_scan)
             self.walk = self._top_walk = walk_of(self._addressing, top, 0, self._beam.timing.displayed_lines)
         return self.walk

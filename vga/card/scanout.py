@@ -6,8 +6,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from vga.arrays import Bytes, Indices, Words
-from vga.card.colours import ColourTable
+from vga.arrays import Bytes, Indices, Pixels, Words
+from vga.card.colours import ColourTable, channels
 from vga.card.dots import draw
 from vga.card.look import Look
 from vga.card.pointer import draw_graphics_pointer, with_text_pointer
@@ -23,24 +23,26 @@ class ScanOut:
         self.scan = scan
 
     @cached_property
-    def pixels(self) -> Bytes:
-        """Height × width DAC indices."""
+    def pixels(self) -> Pixels:
+        """Height × width DAC indices or, in direct colour, packed values."""
         return _read_only(np.ascontiguousarray(self._logical(*self.indexed)))
 
     @cached_property
     def rgb(self) -> Bytes:
         """Height × width × 3, with 8 bits for each of red, green and blue."""
-        return _read_only(_channels(self._logical(*self.coloured)))
+        return _read_only(channels(self._logical(*self.coloured)))
 
     @cached_property
     def rgb_lines(self) -> Bytes:
         """Like `rgb`, with a row for every scan line."""
         rows, row_of_line = self.coloured
-        return _read_only(_channels(rows[row_of_line]))
+        return _read_only(channels(rows[row_of_line]))
 
     @cached_property
     def palette(self) -> ColourTable | None:
         """The one table under which `pixels` gives `rgb`, if there is one."""
+        if self.scan.look.direct:
+            return None
         if not (self.scan.colour_changes or self._dark_areas):
             return self.scan.colours
         rgb8 = self.scan.colours.rgb8
@@ -48,8 +50,8 @@ class ScanOut:
         return ColourTable.of(rgb8, 8) if np.array_equal(rgb8[self.pixels], self.rgb) else None
 
     @cached_property
-    def indexed(self) -> tuple[Bytes, Indices]:
-        """Rows of DAC indices, and the row that each scan line shows."""
+    def indexed(self) -> tuple[Pixels, Indices]:
+        """Rows of what `pixels` has, and the row that each scan line shows."""
         scan = self.scan
         alike: dict[tuple[Look, bytes], list[Band]] = {}
         for band in with_text_pointer(scan, scan.pointer) if scan.pointer and scan.look.text else scan.bands:
@@ -57,9 +59,10 @@ class ScanOut:
         if len(alike) == 1 and not (scan.pointer or scan.look.screen_off or scan.look.blanking):
             return draw(scan.bands, scan.number)
 
-        lines = np.zeros((scan.lines, scan.look.width), np.uint8)
+        direct = scan.look.direct
+        lines = np.zeros((scan.lines, scan.look.width), np.min_scalar_type(direct.white if direct else 0))
         for (look, _), bands in alike.items():
-            if not look.screen_off:
+            if not look.screen_off and look.direct == direct:  # lines of another depth are left as 0
                 rows, row_of_line = draw(bands, scan.number)
                 numbers = [line for band in bands for line in range(band.first, band.end)]
                 lines[numbers, : look.width] = rows[row_of_line, : scan.look.width]
@@ -76,7 +79,9 @@ class ScanOut:
         rows, row_of_line = self.indexed
         table = scan.colours.words
         changes = [change for change in scan.colour_changes if change.line < scan.lines]
-        if changes:
+        if direct := scan.look.direct:
+            colours = direct.words_of(rows)
+        elif changes:
             tables = np.tile(table, (scan.lines, 1))
             new_colours = ColourTable(b"".join(change.levels for change in changes), scan.colours.bits)
             for change, colour in zip(changes, new_colours.words, strict=True):
@@ -101,10 +106,6 @@ class ScanOut:
         return rows if len(rows) == height and np.array_equal(wanted, np.arange(height)) else rows[wanted]
 
 
-def _channels(colours: Words) -> Bytes:
-    return colours.view(np.uint8).reshape(*colours.shape, 4)[..., :3]
-
-
-def _read_only(array: Bytes) -> Bytes:
+def _read_only(array: Pixels) -> Pixels:
     array.flags.writeable = False
     return array

@@ -24,7 +24,7 @@ class Timing(NamedTuple):
     def of(cls, misc: int, sequencer: Sequencer, crtc: Crtc) -> Self:
         """From Miscellaneous Output, which picks the dot clock, and the two units' counts."""
         dots = sequencer.character_dots * (2 if sequencer.half_dot_clock else 1)
-        character_ticks = dots * TICKS_PER_SECOND / _DOT_CLOCKS_HZ[misc >> 2 & 1]
+        character_ticks = dots * TICKS_PER_SECOND / (crtc.extension.clock_hz or _DOT_CLOCKS_HZ[misc >> 2 & 1])
         total, start, scale = crtc.vertical_total, crtc.retrace_start, crtc.lines_per_count
         end = start + ((crtc.retrace_end - start) % 16 or 16)
         return cls(

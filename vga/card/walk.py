@@ -17,7 +17,7 @@ Strides = tuple[int, int] | None  # the address steps between rows and between c
 class Addressing(NamedTuple):
     """The CRTC fields that steer the address counter."""
 
-    characters: int
+    characters: int  # the addresses that a line shows, of which a packed mode reads several in a character clock
     row_pitch: int
     maximum_scan_line: int
     double_scan: bool
@@ -26,11 +26,12 @@ class Addressing(NamedTuple):
     wrap_bit: int
     count_shift: int
     row_scan_in_address: int
+    reach: int  # the addresses wrap at this
 
     @classmethod
     def of(cls, crtc: Crtc) -> Self:
         return cls(
-            crtc.displayed_characters,
+            crtc.displayed_characters * crtc.extension.words_per_character,
             crtc.row_pitch,
             crtc.maximum_scan_line,
             crtc.double_scan,
@@ -39,6 +40,7 @@ class Addressing(NamedTuple):
             crtc.wrap_bit,
             crtc.count_shift,
             crtc.row_scan_in_address,
+            crtc.extension.reach,
         )
 
 
@@ -118,7 +120,7 @@ def next_line(addressing: Addressing, counters: Counters, line: int) -> Counters
     if addressing.double_scan and not repeat:
         return Counters(row_start, row_scan, True, below_split)
     if row_scan == addressing.maximum_scan_line:
-        return Counters((row_start + addressing.row_pitch) & 0xFFFF, 0, False, below_split)
+        return Counters((row_start + addressing.row_pitch) % addressing.reach, 0, False, below_split)
     return Counters(row_start, (row_scan + 1) & 0x1F, False, below_split)
 
 
@@ -143,6 +145,6 @@ def _addresses(addressing: Addressing, row_starts: Indices, banks: Indices) -> I
     addresses = counts << addressing.address_shift
     if addressing.address_shift == 1:
         addresses |= counts >> addressing.wrap_bit & 1
-    addresses &= 0xFFFF ^ addressing.row_scan_in_address << 13
+    addresses &= addressing.reach - 1 ^ addressing.row_scan_in_address << 13
     addresses |= banks[:, None] << 13
     return addresses

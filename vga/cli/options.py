@@ -89,7 +89,7 @@ def _add_common_options(parser: argparse.ArgumentParser, square_pixels: bool) ->
     add = _group(parser, "files")
     add("--screenshot", metavar="FILE", type=Path, help="save the last picture as a PNG")
     add("--record", metavar="FILE", type=Path, help="record an animated .gif or .png, or an .mp4, at 640x480")
-    add("--dump", metavar="FILE", type=Path, help="save video memory: 64000 bytes in mode 13h, else the four planes")
+    add("--dump", metavar="FILE", type=Path, help="save video memory: 64000 bytes in mode 13h, else planes or banks")
     add("--save-input", metavar="FILE", type=Path, help="log keys and mouse")
     add("--replay", metavar="FILE", type=Path, help="play such a log back")
 

@@ -38,8 +38,14 @@ class Side(NamedTuple):
         if not self.has(x, line):
             return "no pixel there"
         index = self.view.index_at(x, line)
+        if direct := self.view.scan.look.direct:
+            return f"value {index:X}h {direct.levels(index)} in {self.view.scan.look.pixel_bits} bits"
         colour = tuple(self.view.scan.colour_at(line, index))
-        return f"index {index} {colour}" + ", blinking" * self.view.blinks_at(x, line)
+        return (
+            f"index {index} {colour}"
+            + " of 255" * (self.view.scan.colours.bits == 8)
+            + ", blinking" * self.view.blinks_at(x, line)
+        )
 
 
 def closeness(one: Side, other: Side) -> float:
@@ -97,7 +103,11 @@ class Difference:
             return None
         x, line = self._first
         entry = original.index_at(x, line)
-        return entry if original.scan.colour_at(line, entry) != port.scan.colour_at(line, entry) else None
+        return (
+            entry
+            if len({(each.scan.colour_at(line, entry), each.scan.colours.bits) for each in (original, port)}) > 1
+            else None
+        )
 
     @property
     def original(self) -> Blame | None:

@@ -74,13 +74,14 @@ class View:
                 index, other_index = rows.flat[first], other_rows.flat[first]
                 if index == other_index and self.scan.colours == other.scan.colours:
                     return True
-                if (self.palette[index] != other.palette[other_index]).any():
+                if self.scan.colours.words[index] != other.scan.colours.words[other_index]:
                     return False
         return not self.differing(other).any()
 
     @property
     def _is_plain(self) -> bool:
-        return not (self.is_raster or self._blinks or self.scan.look.screen_off or self.scan.look.blanking)
+        look = self.scan.look
+        return not (self.is_raster or self._blinks or look.screen_off or look.blanking or look.direct)
 
     def differing(self, other: "View") -> NDArray[np.bool_]:
         """Which pixels of this picture differ, by scan line. Beside one of another size, all that are not black."""
@@ -91,5 +92,7 @@ class View:
         return np.asarray(self._rows[self._row_of_line] != other._rows[other._row_of_line])
 
     def has_indices_of(self, other: "View") -> bool:
+        if self.scan.look.direct or other.scan.look.direct:
+            return False
         (rows, row_of_line), (other_rows, other_row_of_line) = self._drawn.indexed, other._drawn.indexed
         return np.array_equal(rows[row_of_line], other_rows[other_row_of_line])

@@ -103,6 +103,8 @@ def _reference_for(picture: TracedPicture, wanted: Picture) -> Reference:
     pixels, scan = np.asarray(wanted.pixels), picture.scan
     if pixels.ndim != 2:
         raise ValueError(f"a Picture's pixels are rows of DAC indices, not an array of shape {pixels.shape}")
+    if scan.look.direct:
+        raise TypeError("a Picture has a palette and this screen has direct colour: compare session.rgb, or vga_golden")
     repeats = 1 if len(pixels) == scan.lines else scan.look.lines_per_pixel
     lines = max(repeats, scan.lines - scan.lines % repeats)  # `session.pixels` has no part-shown last row either
     if wanted.palette is None:

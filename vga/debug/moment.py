@@ -10,6 +10,7 @@ from vga import codepage
 from vga.arrays import Bytes, Cells, Indices, Tags
 from vga.bios.data_area import DataArea
 from vga.card.colours import ColourTable
+from vga.card.extension import LINEAR, MEMORY_SIZE, bytes_in
 from vga.card.memory import PLANE_SIZE
 from vga.card.registers import Registers
 from vga.card.scan import Scan, Spot
@@ -17,7 +18,7 @@ from vga.card.scanout import ScanOut
 from vga.card.units import Units
 from vga.debug.checks.checks import Finding
 from vga.debug.tracing.authors import Authors, Blame, frame_of
-from vga.debug.tracing.video_tags import byte_tags, layout_of, slots_at
+from vga.debug.tracing.video_tags import byte_tags, layout_of, no_tags, slots_at
 from vga.debug.vram import VRAM_SIZE, Vram
 from vga.formats.raster import Still
 from vga.machine.memory.address_space import peek, peek_physical
@@ -55,6 +56,9 @@ class TracedPicture(ScanOut):
         spot = self.scan.spot(x, y)
         if spot.band.tags is None or self.trace is None or self._is_hidden(x, y, spot):
             return None
+        if spot.band.look.direct:
+            pixel = spot.dot // 2 // bytes_in(spot.band.look.pixel_bits)
+            return self.authors.blame(int(spot.band.tags[spot.row, spot.column, pixel]))
         tags = [int(spot.band.tags[spot.row, spot.column, slot]) for slot in slots_at(spot)]
         if not spot.band.look.text and len(set(tags)) > 1:  # several lines each wrote a part of it
             return None
@@ -70,7 +74,7 @@ class TracedPicture(ScanOut):
         for lines, columns in spot.band.dark_areas if look.screen_off or look.blanking else ():
             if spot.line in range(self.scan.lines)[lines] and x in range(self.scan.size[0])[columns]:
                 return True
-        if look.dac_indices.count(look.dac_indices[0]) == len(look.dac_indices):
+        if look.direct != self.scan.look.direct or look.dac_indices.count(look.dac_indices[0]) == len(look.dac_indices):
             return True
         return bool(self.scan.pointer and self._without_pointer.pixels[y, x] != self.pixels[y, x])
 
@@ -121,7 +125,8 @@ class Moment:
 
     @property
     def mode(self) -> int:
-        return DataArea(self.cells).mode
+        data = DataArea(self.cells)
+        return data.vesa_mode & 0x1FF or data.mode
 
     @property
     def dac(self) -> ColourTable:
@@ -130,13 +135,24 @@ class Moment:
     @property
     def vram(self) -> Vram:
         """The 64000 bytes that the CPU would read at A000:0000, with their blame."""
+        return self._bytes_at(A000, VRAM_SIZE)
+
+    @cached_property
+    def linear(self) -> Vram:
+        """What the CPU would read in the linear buffer, with its blame."""
+        linear = self._bytes_at(LINEAR, MEMORY_SIZE)
+        linear.name = "linear"
+        return linear
+
+    def _bytes_at(self, address: int, count: int) -> Vram:
         route, crtc = self.units.route(), self.units.crtc
-        tags = self.video_tags if route.offset_of(A000) == 0 else None
-        vram = Vram(self.peek(0xA000, 0, VRAM_SIZE))
-        vram.frame, vram.authors = self.frame, self.picture.authors
-        vram.tags = None if tags is None else byte_tags(tags, layout_of(self.units), route, 0, VRAM_SIZE)
+        vram, offset = Vram(self._peek_ungated(address, count)), route.offset_of(address)
+        vram.frame, vram.authors, vram.bank_start, vram.tags = self.frame, self.picture.authors, offset or 0, None
+        if offset is not None and (tags := self.video_tags) is not None:
+            vram.tags = byte_tags(tags, layout_of(self.units), route, offset, count)
         vram.row_bytes = max(1, crtc.row_pitch << crtc.address_shift)
         vram.pixels_per_byte = 1 if route.read_spread == 4 else 4 if self.units.attribute.eight_bit else 8
+        vram.bytes_per_pixel = bytes_in(self.units.extension.pixel_bits) or 1
         return vram
 
     @property
@@ -174,12 +190,13 @@ class Moment:
         """The tags of video memory, laid out as `VideoTags.tags`; None if they are not known.
 
         History keeps only the tags that the beam fetched. They are wrong for memory that was written after that.
+        In direct colour they are of pixels, and not of bytes.
         """
         if self.tracer:
             return self.tracer.video.tags
-        if self.picture.trace is None or self.picture.trace.rewritten:
+        if self.picture.trace is None or self.picture.trace.rewritten or self.picture.scan.look.direct:
             return None
-        tags = np.zeros((PLANE_SIZE, 8), np.int64)
+        tags = no_tags()
         for band in self.picture.scan.bands:
             if band.tags is not None:
                 tags[band.addresses, : band.tags.shape[-1]] = band.tags

@@ -94,7 +94,8 @@ class PlanesOrigin(Origin):
     def __init__(self, moment: Moment) -> None:
         super().__init__("planes", moment)
         self._authors, self._layout = moment.picture.authors, layout_of(moment.units)
-        self._tags = None if moment.video_tags is None else _CompactTags(moment.video_tags)
+        tags, used = moment.video_tags, moment.units.extension.words_in_use
+        self._tags = None if tags is None else _CompactTags(tags[used])
 
     def where(self, place: Position) -> str:
         return f"plane {place[0]} address {place[1]}"
@@ -108,7 +109,7 @@ class PlanesOrigin(Origin):
 
 
 class _CompactTags:
-    """A copy of video memory's 4 MiB of tags, which is small enough for a test to keep one for every frame.
+    """A copy of video memory's tags, which is small enough for a test to keep one for every frame.
 
     An address is kept only if its tags differ from the tags at address - 4, since chain-4 uses every fourth address.
     """

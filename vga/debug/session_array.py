@@ -127,7 +127,7 @@ class SessionArrays:
         when = moment.frame, moment.tick, moment.tracer is None
         if self._planes is None or self._planes[0] != when or self._planes[1] is not hit:
             self._planes = when, hit, PlanesOrigin(moment)
-        return SessionArray.of(moment.units.memory.planes.copy(), self._planes[2])
+        return SessionArray.of(moment.units.planes.copy(), self._planes[2])
 
 
 def _refuse_bytes(other: object) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from vga.arrays import Tags
+from vga.card.extension import MEMORY_SIZE
 from vga.debug.tracing.authors import Authors, Blame
 
 VRAM_SIZE = 64000
@@ -43,7 +44,7 @@ class MemoryBytes(bytes):
 
 
 class Vram(MemoryBytes):
-    """The 64000 bytes at A000:0000, or a slice of them: `bytes` that also know who wrote them.
+    """The 64000 bytes at A000:0000, the linear buffer, or a slice of either: `bytes` that also know who wrote them.
 
     Comparing them with an array or a list raises TypeError. The repr is short, as pytest takes minutes over long ones.
     """
@@ -51,11 +52,17 @@ class Vram(MemoryBytes):
     frame: int
     """The frame at which the bytes were read."""
     first = 0
-    """The offset in A000h at which a slice begins."""
+    """The offset at which a slice begins."""
     row_bytes: int
     """The distance from one row of pixels to the next, in bytes."""
     pixels_per_byte: int
     """How many pixels of a row one offset spans: 1 in mode 13h, 4 in mode X, 8 in 16 colours."""
+    bytes_per_pixel = 1
+    """More than 1 in direct colour."""
+    bank_start = 0
+    """Where in video memory the offset 0 lies, in a VESA mode."""
+    name = "vram"
+    """Or "linear"."""
     tags: Tags | None
     """Each byte's writer, packed for `blame`; None if they are not known."""
     authors: Authors
@@ -78,8 +85,9 @@ class Vram(MemoryBytes):
     def __repr__(self) -> str:
         if len(self) <= _LONG:
             return bytes.__repr__(self)
-        bounds = "" if len(self) == VRAM_SIZE else f"[{self.first}:{self.first + len(self)}]"
-        return f"<vram{bounds} of frame {self.frame}>"
+        is_whole = len(self) == (VRAM_SIZE if self.name == "vram" else MEMORY_SIZE)
+        bounds = "" if is_whole else f"[{self.first}:{self.first + len(self)}]"
+        return f"<{self.name}{bounds} of frame {self.frame}>"
 
     __str__ = __repr__
 

@@ -67,7 +67,7 @@ class Computer:
         self.console, self.processes = kernel.console, kernel.processes
         self._command: tuple[str, str] | None = self._path, f" {args}" if args else ""
         self._post_mortem = kernel.post_mortem
-        connect_probed_ports(machine.ports, partial(self._post_mortem.note_absent, "a sound card"))
+        connect_probed_ports(machine.ports, self._post_mortem.note_other_sound_card)
         kernel.processes.shell = shell_program(self._rom.shell)
         self._xms = Xms(machine, cpu, kernel.memory)
         if not self._boots:
@@ -113,7 +113,7 @@ class Computer:
     def _troubles(self) -> list[str]:
         if self.cpu.has_been_protected:
             self._post_mortem.note_protected_mode()
-        return self._post_mortem.troubles()
+        return self._post_mortem.troubles(has_found_sound=self._machine.sound.was_reset)
 
     def _run_traps(self) -> None:
         __tracebackhide__ = True

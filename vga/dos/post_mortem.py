@@ -12,6 +12,7 @@ from vga.terminal import printable
 DISK_VECTOR, EMS_VECTOR = 0x13, 0x67
 _MOST_NAMES, _MOST_LINES = 5, 3
 _DRIVERS = {"EMMXXXX0": "EMS", "EMMQXXX0": "EMS"}  # devices, which a program opens by name
+_OTHER_SOUND = "a sound card other than a Sound Blaster at 220h"
 _ASKS_FOR_DPMI = 0x1687  # AX, in INT 2Fh
 _PREFIXES = bytes.fromhex("26 2E 36 3E 64 65 66 67 F0 F2 F3")
 # By the byte after 0Fh, from the opcode map of Intel's manual.
@@ -45,11 +46,12 @@ class PostMortem:
     def note_absent(self, absent_thing: str) -> None:
         self._absent[absent_thing] = None
 
+    def note_other_sound_card(self) -> None:
+        self.note_absent(_OTHER_SOUND)
+
     def note_call(self, vector: int, ax: int) -> None:
         """Before an interrupt call is served."""
-        if vector == 0x10 and ax >> 8 == 0x4F:
-            self.note_absent("VESA")
-        elif vector == DISK_VECTOR and ax >> 8 in (0x02, 0x03, 0x42, 0x43):
+        if vector == DISK_VECTOR and ax >> 8 in (0x02, 0x03, 0x42, 0x43):
             self.note_absent("disk sectors")
         elif vector == 0x2F and ax == _ASKS_FOR_DPMI:
             self.note_absent("DPMI")
@@ -82,8 +84,10 @@ class PostMortem:
         """The shell could not load a program, and goes on. The reason follows the name."""
         self._unloaded[name] = reason
 
-    def troubles(self) -> list[str]:
+    def troubles(self, has_found_sound: bool) -> list[str]:
         """Lines on the full disk, on programs not loaded, and on what the program asked for and did not get."""
+        if has_found_sound:
+            self._absent.pop(_OTHER_SOUND, None)
         line = f"It met the cap of {CAPACITY >> 20} MiB on what it may write, and was told that the disk is full."
         unloaded = [printable(f"{name} {reason}.") for name, reason in self._unloaded.items()]
         return [line] * self._drive.space.ran_out + unloaded[-_MOST_LINES:] + self._unmet_requests()

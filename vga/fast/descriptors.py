@@ -9,7 +9,7 @@ from vga.fast.runtime.layout import MOST_DESCRIPTORS, Descriptor
 from vga.machine.machine import Machine
 from vga.machine.memory.block import Block
 from vga.machine.memory.far_segment import FarSegment
-from vga.machine.memory.memory_map import EXTENDED, RAM
+from vga.machine.memory.memory_map import A20_ON, EXTENDED, RAM
 from vga.machine.memory.segment import SEGMENT_SIZE
 from vga.native.dialect import pointer_to
 from vga.native.lease import Lease
@@ -41,7 +41,7 @@ class Descriptors:
     def describe(self, thing: Any) -> int:
         """Fill the object's descriptor afresh, and return its address."""
         place = self._place_for(key := id(thing))
-        self._table[place] = Descriptor(key, bus_generation=pointer_to(_NO_BUS))
+        self._table[place] = Descriptor(key, offset_mask=SEGMENT_SIZE - 1, bus_generation=pointer_to(_NO_BUS))
         descriptor, machine = self._table[place], machine_of(thing)
         self._watches[place] = [weakref.ref(thing, lambda _: self._forget(key))]
         if machine is None or not _is_all_ours(type(thing)):
@@ -60,6 +60,8 @@ class Descriptors:
             space, descriptor.start = machine.space, 16 * thing.paragraph
             region, _, room = space.place(descriptor.start)
             descriptor.pages, descriptor.address_mask = pointer_to(space.pages), EXTENDED.start - 1
+            if thing is machine.linear:
+                descriptor.address_mask, descriptor.offset_mask = A20_ON, len(thing) - 1
             descriptor.is_all_ram = region is space.ram and room >= SEGMENT_SIZE
             if is_ram := space.map.kind_at(descriptor.start) == RAM:
                 # Compiled stores set no flags, so history is told now. It looks at every retrace, and every retrace

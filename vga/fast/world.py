@@ -13,7 +13,7 @@ import numpy as np
 from vga.fast.runtime import entries, layout
 from vga.fast.runtime.layout import World
 from vga.machine import bus
-from vga.machine.memory.far_segment import A000Segment, FarSegment
+from vga.machine.memory.far_segment import A000Segment, FarSegment, LinearSegment
 from vga.machine.memory.segment import Wide
 from vga.machine.memory.tagged_bytes import TaggedBytes
 from vga.native import compiler
@@ -56,6 +56,7 @@ _OBJECTS = {
     "a000_type": A000Segment,
     "far_segment_type": FarSegment,
     "buffer_type": Buffer,
+    "linear_type": LinearSegment,
     "wide_type": Wide,
 }
 

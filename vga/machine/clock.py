@@ -17,6 +17,7 @@ class Alarm(IntEnum):
     KEY_REPEAT = 4
     KEYBOARD = 5
     REAL_TIME_CLOCK = 6
+    SOUND = 7
 
 
 def _nothing() -> None:

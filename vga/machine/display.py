@@ -68,7 +68,7 @@ class Display:
             clock.set(_BEAM, card.beam.next_event)
         if checker := self._bus.checker:
             if port == DAC_DATA:
-                if value > 63:
+                if value > card.units.dac.top_level:
                     checker.dac_value_too_big(value)
                 if card.units.dac.state:
                     checker.colour_after_read_index()

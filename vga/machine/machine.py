@@ -7,13 +7,14 @@ from vga.machine.chips.pic import Pic
 from vga.machine.chips.port_a import connect_port_a
 from vga.machine.chips.rtc import RealTimeClock
 from vga.machine.chips.silent import connect_silent_ports
+from vga.machine.chips.sound_blaster import SoundBlaster
 from vga.machine.chips.timer import Timer
 from vga.machine.display import Display
 from vga.machine.input import Input
 from vga.machine.interrupts import Interrupts
 from vga.machine.keyboard.keyboard import Keyboard
 from vga.machine.memory.address_space import AddressSpace
-from vga.machine.memory.far_segment import A000Segment, FarSegment
+from vga.machine.memory.far_segment import A000Segment, FarSegment, LinearSegment
 from vga.machine.memory.memory_map import MEMORY_MAP, MemoryMap
 from vga.machine.memory.ram import Ram
 from vga.machine.memory.video_ram import VideoRam
@@ -39,9 +40,11 @@ class Machine:
         self.interrupts.on_keyboard_served = self.keyboard.controller.follow_prefix
         self.input = Input(self.clock, self.keyboard)
         connect_silent_ports(self.ports)
+        self.sound = SoundBlaster(self.clock, self.ports, self.pic)
         connect_port_a(self.ports, self.space)
         self.a000 = A000Segment(self.space, self.bus, self.card.units.memory)
         self.b800 = FarSegment(self.space, self.bus, 0xB800, 0x8000)
+        self.linear = LinearSegment(self.space, self.bus)
         self.buffers: WeakValueDictionary[int, Ram] = WeakValueDictionary()  # by order of allocation
         self._allocated = 0
         self.lease: object = None  # made by `vga.native`, once compiled code runs here
@@ -64,6 +67,7 @@ class Machine:
         """Break the reference cycles, so that the memory is freed with its last user. The state can still be read."""
         self.clock.disconnect()
         self.ports.disconnect()
+        self.sound.disconnect()
         self.interrupts.vectors.clear()
         self.attach(None)
         self.bus.checker = self.bus.tape = self.lease = None

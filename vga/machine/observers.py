@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
-from vga.arrays import Bytes, Indices, Tags, Words
+from vga.arrays import Bytes, Cells, Indices, Tags, Words
 from vga.card.look import Look
 from vga.card.route import Route
 from vga.card.scan import Scan
@@ -53,7 +53,7 @@ class Ledger:
     watches_all: bool = False
     watches_ports: bool = False
     watched: Bytes | None = None  # 1 for each such offset of video memory
-    written: bytearray | None = None  # with `watched`, each other offset that is written is set to 1 here
+    written: Cells | None = None  # with `watched`, each other offset that is written is set to 1 here
 
 
 class Checker(Protocol):
@@ -73,6 +73,9 @@ class Checker(Protocol):
 
     def unmapped_write(self, address: int) -> None:
         """A write to A0000h-BFFFFh fell outside the card's aperture."""
+
+    def offset_past_bank(self, offset: int) -> None:
+        """In a VESA mode and its first bank, a port reached into A000h with an offset that wrapped."""
 
     def overrun(self, offset: int, size: int) -> None:
         """A write went past a buffer's size."""

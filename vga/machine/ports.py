@@ -30,6 +30,9 @@ class Ports:
     def connect(self, ports: Iterable[int], device: PortDevice) -> None:
         self._devices.update(dict.fromkeys(ports, device))
 
+    def connect_where_free(self, ports: Iterable[int], device: PortDevice) -> None:
+        self._devices = dict.fromkeys(ports, device) | self._devices
+
     def device(self, port: int) -> PortDevice:
         return self._devices[port]
 

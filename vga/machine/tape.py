@@ -6,15 +6,15 @@ from collections.abc import Callable
 import numpy as np
 
 from vga.arrays import Indices, Words
-from vga.card.memory import PLANE_SIZE, VideoMemory
+from vga.card.extension import BANK_SIZE, MEMORY_SIZE
+from vga.card.memory import VideoMemory
 from vga.card.route import Route, plane_bits
 from vga.machine.clock import Clock
 
 FULL = 1 << 17  # entries, after which the tape must be emptied
-LENGTH = FULL + PLANE_SIZE  # which leaves room for the longest single write
-COLOUR, COPIED = PLANE_SIZE, 2 * PLANE_SIZE  # flags in an entry's address: it is a DAC entry; it came from a buffer
+LENGTH = FULL + BANK_SIZE  # which leaves room for the longest single write
+COLOUR, COPIED = MEMORY_SIZE, 2 * MEMORY_SIZE  # flags in an entry's address: it is a DAC entry; it came from a buffer
 COUNT, WRITTEN_AT, QUIET_UNTIL = range(3)  # places in `Tape.state`
-_ADDRESSES = np.arange(PLANE_SIZE, dtype=np.uint32)
 
 
 class Tape:
@@ -87,7 +87,7 @@ class Tape:
         spread, planes = route.spread, route.lane_planes
         skipped = offset % spread
         place = slice(offset - skipped, offset + count, spread)
-        addresses, words = _ADDRESSES[place], self._memory.words[place]
+        addresses, words = np.arange(place.start, place.stop, spread, dtype=np.uint32), self._memory.words[place]
         entries = self.add_words(addresses | COPIED if is_copy else addresses, words, 0, plane_bits(sum(planes)))
         if spread > 1:  # the first and the last word may be written only in part
             last = self.state[COUNT] - 1

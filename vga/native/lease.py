@@ -49,7 +49,7 @@ class Lease:
         state.log, state.colour_changes = pointer_to(self._log), pointer_to(self._colour_changes)
         state.cells, state.words = pointer_to(units.memory.cells), pointer_to(units.memory.words)
         state.sequencer, state.graphics = pointer_to(units.sequencer.registers), pointer_to(units.graphics.registers)
-        state.rgb6, state.triplet = pointer_to(units.dac.rgb6), pointer_to(units.dac.triplet)
+        state.levels, state.triplet = pointer_to(units.dac.levels), pointer_to(units.dac.triplet)
         self._timer_table = machine.timer.table
         state.timer = pointer_to(self._timer_table)
         self._timing: Timing | None = None

@@ -4,6 +4,7 @@ import ctypes
 from functools import partial
 from typing import Annotated, Any, NamedTuple
 
+from vga.card.extension import LINEAR
 from vga.machine import tape
 from vga.native.dialect import BytePointer, Int32Pointer, Int64Pointer, Pointer, Record, Uint32Pointer, inlined, record
 
@@ -45,7 +46,7 @@ class LeaseState(Record):
     origin: int = _given("beam.origin")  # when the picture's first line begins
     next_line: int = _given("scanner.fetched")  # the first scan line that the two ranges below leave out
     next_line_at: int = _given("tick if (tick := scanner.next_fetch_at()) < NEVER else NEVER")
-    unfetched_low: int = _given("0x20000")  # the addresses of the lines that have begun, but are not yet fetched
+    unfetched_low: int = _given("1 << 32")  # the addresses of the lines that have begun, but are not yet fetched
     unfetched_high: int = _given("-1")
     shown_low: int = _given("scanner.lowest_fetched")  # the addresses of all the lines that have begun
     shown_high: int = _given("scanner.highest_fetched")
@@ -57,7 +58,11 @@ class LeaseState(Record):
     status_port: int = _given("card.status_port")
     base: int = _given("route.base")  # the card's aperture, as linear addresses
     end: int = _given("route.end")
-    store_end: int = _given("route.end if stores_allowed else 0")
+    bank_start: int = _given("route.bank_start")
+    linear_size: int = _given("route.linear_size")
+    stores_allowed: int = _given("stores_allowed")
+    route_origin: int = _given("route.origin")
+    top_level: int = _given("dac.top_level")
     spread: int = _given("route.spread")
     read_spread: int = _given("route.read_spread")
     linear: int = _given("route.linear")
@@ -82,7 +87,7 @@ class LeaseState(Record):
     words: Uint32Pointer
     sequencer: BytePointer
     graphics: BytePointer
-    rgb6: BytePointer
+    levels: BytePointer
     triplet: BytePointer
     colour_changes: Int64Pointer
 
@@ -116,6 +121,14 @@ class LeaseState(Record):
 SOURCES = {name: source for name, source in vars(LeaseState).items() if isinstance(source, FieldSource)}
 record(LeaseState)  # only now, since it puts the real fields in place of the sources
 assert list(SOURCES) == list(LeaseState.__annotations__)[: len(SOURCES)]
+
+
+@inlined
+def offset_of(lease: LeaseState, address: int) -> int:
+    """As `Route.offset_of`, but with -1 for None."""
+    if (lease.base <= address) & (address < lease.end):
+        return (address - lease.base & 0xFFFF) + lease.bank_start
+    return address - LINEAR if 0 <= address - LINEAR < lease.linear_size else -1
 
 
 @inlined

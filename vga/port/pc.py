@@ -50,6 +50,8 @@ class PC:
         """Segment A000h, the video memory of the EGA and VGA graphics modes: `pc.a000[320 * y + x] = colour`."""
         self.b800: Segment = self._machine.b800
         """Segment B800h, the video memory of the CGA modes and colour text, where a cell is a code and an attribute."""
+        self.linear: Segment = self._machine.linear
+        """All 2 MiB of video memory in a VESA mode, with no banks: `pc.linear.word[2 * (640 * y + x)] = colour`."""
         self._generators = Generators()
 
     # Ports

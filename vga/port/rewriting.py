@@ -50,7 +50,7 @@ def _at_once(machine: Machine, addresses: Indices, values: Words) -> bool:
         return False
     if addresses.min() < route.base or addresses.max() >= route.end:
         return False
-    offsets = (addresses - route.base) & 0xFFFF
+    offsets = (addresses - route.base & 0xFFFF) + route.bank_start
     if bus.tracer and not bus.tracer.video_rewriting(route, offsets, values):
         return False
     old, reached = memory.words[offsets], plane_bits(route.map_mask)

@@ -20,10 +20,11 @@ def vram_report(vram: Vram, wanted: bytes) -> list[str]:
     shown = isinstance(wanted, Vram) or len(wanted) <= 16
     heading = f"{vram!r} == {wanted!r}" if shown else f"{vram!r} == <{len(wanted)} bytes>"
     if len(wanted) != len(vram):
-        return [heading, f"vram has {len(vram)} bytes, and the other side has {len(wanted)}"]
+        return [heading, f"{vram.name} has {len(vram)} bytes, and the other side has {len(wanted)}"]
     offsets = np.flatnonzero(np.frombuffer(vram, np.uint8) != np.frombuffer(wanted, np.uint8))
-    ys, columns = np.divmod(vram.first + offsets, vram.row_bytes)
-    xs, thing = columns * vram.pixels_per_byte, "pixel" if vram.pixels_per_byte == 1 else "byte"
+    ys, columns = np.divmod(vram.bank_start + vram.first + offsets, vram.row_bytes)
+    xs = columns * vram.pixels_per_byte // vram.bytes_per_pixel
+    thing = "pixel" if vram.pixels_per_byte == vram.bytes_per_pixel == 1 else "byte"
     lines = [f"{heading}: {_count_of(len(offsets), thing)}, {_extent(xs, ys, vram.pixels_per_byte)}"]
     for offset, x, y in zip(offsets[:_MOST_LISTED], xs, ys, strict=False):
         lines.append(f"({x}, {y}) offset {vram.first + offset}: got {vram[offset]}, wanted {wanted[offset]}")
@@ -41,7 +42,11 @@ def picture_report(heading: str, likeness: Likeness) -> list[str]:
     if wanted.rgb is not None and np.array_equal(wanted.rgb, got.rgb):
         lines[0] += ", in index only"
     for x, y in zip(xs[: _MOST_LISTED - 1].tolist(), ys.tolist(), strict=False):
-        ours, theirs = (_colour(side.pixels, side.rgb, x, y, got.scan.colours.bits) for side in (got, wanted))
+        is_direct, bits = bool(got.scan.look.direct), got.scan.colours.bits
+        ours, theirs = (
+            _colour(None if is_direct else side.pixels, side.rgb, x, y, 8 if is_direct else bits)
+            for side in (got, wanted)
+        )
         lines.append(f"{pixel_place(x, y, by_line)}: got {ours}, wanted {theirs}")
     x, y = int(xs[0]), int(ys[0])
     blame, index_is_wrong = got.blame(x, y), wanted.pixels is not None and wanted.pixels[y, x] != got.pixels[y, x]

@@ -12,7 +12,6 @@ import numpy as np
 from vga.arrays import Words
 from vga.card.card import Card
 from vga.card.colours import ColourTable
-from vga.card.memory import PLANE_SIZE
 from vga.card.scan import Scan
 from vga.card.scanout import ScanOut
 from vga.card.units import Units
@@ -28,15 +27,18 @@ class LastScreen(NamedTuple):
     """What a screenshot and a dump are made from."""
 
     picture: TracedPicture
-    memory: bytes  # the 64000 bytes at A000h with chain-4 on, and otherwise the four planes in turn
+    memory: bytes  # a packed mode's 2 MiB, the 64000 bytes at A000h with chain-4 on, or else the four planes in turn
 
     @classmethod
     def of(cls, picture: TracedPicture, units: Units, words: Words | None = None) -> Self:
         """`words` stands in for the card's video memory."""
         words = units.memory.words if words is None else words
+        words = np.ascontiguousarray(words[units.extension.words_in_use])
+        if units.extension.pixel_bits:
+            return cls(picture, words.tobytes())
         if units.sequencer.chain_4:
-            return cls(picture, words[:PLANE_SIZE:4].tobytes()[:VRAM_SIZE])
-        return cls(picture, words.view(np.uint8).reshape(-1, 4)[:PLANE_SIZE].T.tobytes())
+            return cls(picture, words[::4].tobytes()[:VRAM_SIZE])
+        return cls(picture, words.view(np.uint8).reshape(-1, 4).T.tobytes())
 
 
 def has_content(scan: Scan) -> bool:
@@ -55,7 +57,7 @@ def has_content(scan: Scan) -> bool:
 def is_blank(picture: ScanOut) -> bool:
     """Whether a picture is all black, or is of cleared memory with no colour bars drawn on it."""
     scan = picture.scan
-    if not scan.colour_changes and not (any(scan.colours.levels) and has_content(scan)):
+    if not scan.colour_changes and not ((scan.look.direct or any(scan.colours.levels)) and has_content(scan)):
         return True
     colours, _ = picture.coloured
     if has_content(scan):
@@ -106,7 +108,8 @@ class ScreenKeeper:
         is_fading = self._continues_fade and units.dac.colours().brightness < self._colours.brightness
         for scan in (self._before_fade if is_fading else None, self._with_content, self._before_fade):
             if scan and not is_blank(picture := TracedPicture(scan, None, self._authors)):
-                words = units.memory.words.copy()
+                reach = max(units.extension.reach, *(band.walk.addressing.reach for band in scan.bands))
+                words = units.memory.words[:reach].copy()
                 for band in scan.bands:  # undo any clearing, from what the beam read
                     words[band.addresses] = band.words
                 return LastScreen.of(picture, units, words)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from vga import codepage
 from vga.arithmetic import whole
-from vga.arrays import Bytes
+from vga.arrays import Bytes, Pixels
 from vga.card.registers import Registers
 from vga.debug.breakpoints.kinds import AtFrame, Breakpoint, Hit, Next, OnCode, OnLine, breakpoint_on
 from vga.debug.checks.checks import Finding
@@ -342,13 +342,18 @@ class Session:
 
     @property
     def mode(self) -> int:
-        """The BIOS's video mode, such as 0x13, from 0040:0049."""
+        """The BIOS's video mode, such as 0x13 from 0040:0049, or VESA's number, such as 0x101."""
         return self.moment.mode
 
     @property
     def vram(self) -> Vram:
         """The 64000 bytes that the CPU would read at A000:0000 now. In planar and unchained modes that is one plane."""
         return self.moment.vram
+
+    @property
+    def linear(self) -> Vram:
+        """The 2 MiB that the CPU would read in VESA's linear buffer now. What the mode cannot reach reads as FFh."""
+        return self.moment.linear
 
     def peek(self, segment: int, offset: int, count: int) -> bytes:
         """The `count` bytes that the CPU would read at segment:offset, with no time spent and no latches loaded."""
@@ -364,7 +369,7 @@ class Session:
 
     @property
     def planes(self) -> Bytes:
-        """A copy of video memory, 4×65536."""
+        """A copy of video memory, 4×65536, or 4×524288 in a VESA mode."""
         return self._arrays.planes(self.moment, self.hit)
 
     @cached_property
@@ -375,7 +380,7 @@ class Session:
 
     @property
     def dac(self) -> Bytes:
-        """A copy of the palette, 256×3 of 6-bit values."""
+        """A copy of the palette, 256×3 of 6-bit values, or of 8-bit ones if VESA has widened the DAC."""
         return self._arrays.dac(self.moment)
 
     @property
@@ -389,8 +394,8 @@ class Session:
         return self.moment.text
 
     @property
-    def pixels(self) -> Bytes:
-        """The last whole picture, as h×w DAC indices."""
+    def pixels(self) -> Pixels:
+        """The last whole picture, as h×w DAC indices or, in direct colour, the packed value of each pixel."""
         return self._arrays.picture(self.moment, "pixels")
 
     @property

@@ -51,7 +51,7 @@ def _lines_of(view: OnShow, lit_entry: int | None, differing: Mask | None = None
     """The rows of colours to show, and each scan line's row. `lit_entry`'s pixels are lit, or else `differing`."""
     picture = view.picture
     rows, row_of_line = picture.coloured
-    if lit_entry is not None:
+    if lit_entry is not None and not picture.scan.look.direct:
         indices, index_row = picture.indexed
         return _highlighted(picture, indices[index_row] == lit_entry, CHANGED)
     if differing is not None:

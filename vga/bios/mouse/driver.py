@@ -8,7 +8,8 @@ from vga.bios.data_area import DataArea
 from vga.bios.mouse.axis import Axis
 from vga.bios.mouse.handlers import MOVED, Handler, MouseHandlers
 from vga.bios.mouse.state import STATE_SIZE, DriverState
-from vga.bios.video.modes import MODES, Layout
+from vga.bios.video.modes import Layout
+from vga.bios.video.vesa_modes import mode_in
 from vga.card.pointer_shapes import GraphicsShape, MousePointer, TextShape
 from vga.machine.input import MouseState
 from vga.machine.machine import Machine
@@ -208,7 +209,7 @@ class MouseDriver:
 
     @property
     def _in_text_mode(self) -> bool:
-        return MODES.get(self._data.mode, MODES[3]).layout == Layout.TEXT
+        return mode_in(self._data).layout == Layout.TEXT
 
     @property
     def _hot_spot(self) -> tuple[int, int]:
@@ -223,7 +224,7 @@ class MouseDriver:
         if self._in_text_mode:
             x.grain, y.grain, y.mode_units = 8 * doubled, 8, 8 * (data.last_row + 1)
         else:
-            x.grain, y.grain, y.mode_units = doubled, 1, MODES[data.mode].lines
+            x.grain, y.grain, y.mode_units = doubled, 1, mode_in(data).lines
 
         # A real driver knows only the mode. The picture's size serves to place the host's pointer in it.
         look, crtc = self._units.look(), self._units.crtc

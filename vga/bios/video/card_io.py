@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vga.bios.data_area import DataArea
-from vga.bios.video.modes import MODES, Mode
+from vga.bios.video.modes import Layout, Mode
+from vga.bios.video.vesa_modes import mode_in
 from vga.card.attribute import AttributeController
+from vga.card.crtc import Crtc
+from vga.card.extension import EXTENSION_PORT, Extension
 from vga.card.graphics import GraphicsController
 from vga.card.sequencer import Sequencer
 from vga.machine.machine import Machine
@@ -19,12 +22,11 @@ class CardIo:
     def __init__(self, machine: Machine) -> None:
         self.inp, self.outp, self.outpw = machine.ports.inp, machine.ports.outp, machine.ports.outpw
         self.segment, self.space, self._bus = machine.segment, machine.space, machine.bus
-        self.data = DataArea(machine.space.cells)
+        self.data, self.linear = DataArea(machine.space.cells), machine.linear
 
     @property
     def mode(self) -> Mode:
-        """The current mode. An unknown number, which a program may poke into the data area, is taken as mode 3."""
-        return MODES.get(self.data.mode, MODES[3])
+        return mode_in(self.data)
 
     def get(self, port: int, index: int) -> int:
         """Read the register at `index`, where `port` is its unit's index port."""
@@ -42,6 +44,12 @@ class CardIo:
         """Write a pair of registers, the high byte at `index`."""
         self.put_crtc(index, value >> 8)
         self.put_crtc(index + 1, value)
+
+    @property
+    def line_bytes(self) -> int:
+        """In a VESA mode, from one row of pixels to the next."""
+        offset = self.get(EXTENSION_PORT, Extension.OFFSET_HIGH) << 8 | self.get(self.data.crtc_port, Crtc.OFFSET)
+        return offset * (2 if self.mode.layout == Layout.PLANAR else 8)
 
     @contextmanager
     def changed(self, port: int, values: dict[int, int]) -> Iterator[None]:
@@ -87,9 +95,9 @@ class CardIo:
         self.outp(0x3C7, first & 0xFF)
         return bytes(self.inp(0x3C9) for _ in range(3 * count))
 
-    def put_colours(self, first: int, rgb6: bytes) -> None:
+    def put_colours(self, first: int, levels: bytes) -> None:
         self.outp(0x3C8, first & 0xFF)
-        for value in rgb6:
+        for value in levels:
             self.outp(0x3C9, value)
 
     def _reset_flip_flop(self) -> None:

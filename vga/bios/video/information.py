@@ -47,7 +47,9 @@ def state_information(io: CardIo, cpu: CpuRegisters, es: Es) -> None:
         struct.pack("<I", far_pointer(FUNCTIONALITY_TABLE)),
         data.cells[0x449:0x467],  # from the mode to the CGA's palette byte
         struct.pack("<BH2B", rows, data.character_height, *_displays(io)),
-        struct.pack("<HB", _COLOURS.get(data.mode, 16), mode.pages),
+        struct.pack(
+            "<HB", _COLOURS.get(data.mode, 256 if mode.layout in (Layout.LINEAR, Layout.DIRECT) else 16), mode.pages
+        ),
         bytes([min(range(4), key=lambda code: abs(_SCAN_LINES[code] - lines))]),
         struct.pack("<3B3x2B13x", primary, secondary, flags, data.video_control >> 5 & 3, primary != secondary),
     )

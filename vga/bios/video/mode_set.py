@@ -1,39 +1,51 @@
 """INT 10h AH=00h, which sets a mode, and AH=12h, which sets the options for that."""
 
-from functools import cache
-
 from vga.bios.call import CpuRegisters, Unsupported
 from vga.bios.data_area import with_bit
 from vga.bios.video.card_io import GRAPHICS, SEQUENCER, CardIo
 from vga.bios.video.colours import GREY_SUMMING, load_dac
 from vga.bios.video.console import NO_CURSOR_EMULATION
 from vga.bios.video.fonts import load_glyphs
-from vga.bios.video.modes import MODES_BY_TEXT_LINES, Layout, Mode
+from vga.bios.video.modes import MODES, MODES_BY_TEXT_LINES, Layout, Mode, default_dac
 from vga.bios.video.rom import ROM_OFFSETS, ROM_PARAGRAPH, rom_font
 from vga.bios.video.screens import GRAPHICS_FONT_VECTOR
+from vga.bios.video.vesa_modes import OTHER_NUMBER, SEVEN_BIT_NUMBER, vesa_mode
 from vga.card.crtc import Crtc
+from vga.card.extension import EXTENSION_PORT, MEMORY_SIZE, Extension
 from vga.card.sequencer import Sequencer
-from vga.resources import PALETTES
 
 KEEP_MEMORY = 0x80  # of the mode number, and of the video control byte
+USE_LINEAR, KEEP_VESA_MEMORY = 0x4000, 0x8000  # of a VESA mode's number
 _MONO = 0x02  # of the video control byte
 KEEP_PALETTE, _LINES_400, _LINES_200 = 0x08, 0x10, 0x80  # of the mode set options
 _CGA_MODE_BYTES = bytes.fromhex("2C 28 2D 29 2A 2E 1E 29")  # what modes 0-7 wrote to the CGA's port 3D8h
-
-
-@cache
-def _default_dac(name: str) -> bytes:
-    return (PALETTES / f"{name}.pal").read_bytes().ljust(768, b"\0")
 
 
 def set_mode(io: CardIo, number: int) -> None:
     """AH=00h: program the card, and load the mode's palette and font. Bit 7 of `number` keeps video memory."""
     options = io.data.mode_set_options
     modes = MODES_BY_TEXT_LINES[400 if options & _LINES_400 else 200 if options & _LINES_200 else 350]
-    mode = modes[number & ~KEEP_MEMORY]
+    _program(io, number, modes[number & ~KEEP_MEMORY], 0)
+
+
+def set_vesa_mode(io: CardIo, number: int) -> None:
+    """AX=4F02h, for a number from 100h on, with its flags."""
+    mode, keeps = vesa_mode(number & 0x1FF), KEEP_MEMORY * bool(number & KEEP_VESA_MEMORY)
+    _program(io, (SEVEN_BIT_NUMBER if number & 0x1FF == 0x102 else OTHER_NUMBER) | keeps, mode, number)
+    for index, value in enumerate(mode.extension):
+        is_linear = index == Extension.CONTROL and number & USE_LINEAR
+        io.put(EXTENSION_PORT, index, value | Extension.PREFERS_LINEAR * bool(is_linear))
+    if not keeps:
+        io.linear.fill(0, 0, MEMORY_SIZE // (4 if mode.layout == Layout.PLANAR else 1))
+
+
+def _program(io: CardIo, number: int, mode: Mode, vesa_number: int) -> None:
+    options, io.data.vesa_mode = io.data.mode_set_options, vesa_number
     _record(io, number, mode)
+    for index in Extension.FIELDS:
+        io.put(EXTENSION_PORT, index, 0)
     if not number & KEEP_MEMORY:
-        _program_cpu_side(io, modes[0x12])  # reaches all four planes at once
+        _program_cpu_side(io, MODES[0x12])  # reaches all four planes at once
         io.segment(0xA000).fill(0, 0, 0x10000)
     _program_cpu_side(io, mode)
     io.put_crtc(Crtc.VERTICAL_RETRACE_END, 0)  # lifts the write protection
@@ -45,7 +57,7 @@ def set_mode(io: CardIo, number: int) -> None:
         io.put_attribute(index, mode.attribute[index])
     io.outp(0x3C6, 0xFF)
     if not keeps_palette:
-        load_dac(io, 0, _default_dac(mode.palette))
+        load_dac(io, 0, default_dac(mode.palette))
 
     if mode.layout == Layout.TEXT:
         load_glyphs(io, rom_font(mode.character_height), mode.character_height)

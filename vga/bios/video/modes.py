@@ -1,7 +1,10 @@
 """The standard modes: what each puts in the registers. The conformance cases hold the measured values."""
 
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
+
+from vga.resources import PALETTES
 
 
 class Layout(Enum):
@@ -12,6 +15,7 @@ class Layout(Enum):
     CGA_2 = auto()
     PLANAR = auto()
     LINEAR = auto()
+    DIRECT = auto()
 
 
 class Mode(NamedTuple):
@@ -29,15 +33,24 @@ class Mode(NamedTuple):
     crtc: bytes
     graphics: bytes
     attribute: bytes
+    extension: bytes = bytes(5)
+    height: int = 0  # if it is not a whole number of rows
 
     @property
     def lines(self) -> int:
         """The height in pixels."""
-        return self.rows * self.character_height
+        return self.height or self.rows * self.character_height
 
     @property
     def pages(self) -> int:
+        if self.height:  # the BIOS's own functions know one page of a VESA mode
+            return 1
         return 8 if self.layout == Layout.TEXT else 0x10000 // self.page_size if self.layout == Layout.PLANAR else 1
+
+
+@cache
+def default_dac(name: str) -> bytes:
+    return (PALETTES / f"{name}.pal").read_bytes().ljust(768, b"\0")
 
 
 # CR00-05

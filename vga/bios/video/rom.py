@@ -16,6 +16,7 @@ _SIZE = 0x8000
 FUNCTIONALITY_TABLE, _SAVE_POINTERS, _SECONDARY_POINTERS, _COMBINATIONS, _PARAMETERS = 0x100, 0x120, 0x140, 0x160, 0x200
 ROM_OFFSETS = {8: 0x1000, 14: 0x1800, 16: 0x2800}  # of the fonts, by height
 NO_ALTERNATES = 0x3800  # an empty list of glyphs redrawn for 9-dot cells
+VESA_TABLES = 0x3900
 FREE_SPACE = 0x4000
 
 # The pairs of display codes that can share a PC: 0 none, 1 MDA, 2 CGA, 4 and 5 EGA, 6 PGC, 7 and 8 VGA (mono, colour).

@@ -7,7 +7,10 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 import numpy as np
 
 from vga.bios.video.card_io import GRAPHICS, SEQUENCER, CardIo
-from vga.bios.video.modes import Layout
+from vga.bios.video.modes import Layout, default_dac
+from vga.bios.video.vesa_modes import SETTABLE_MODES
+from vga.card.colours import ColourTable, DirectColours
+from vga.card.extension import bytes_in
 from vga.card.graphics import GraphicsController as Gc
 from vga.card.sequencer import Sequencer
 
@@ -86,10 +89,12 @@ class GraphicsScreen(Screen):
 
     def __init__(self, io: CardIo, page: int) -> None:
         super().__init__(io, page)
-        self.height = min(io.data.character_height, 32)
+        self.height, self._line_bytes = min(io.data.character_height, 32), 0
+        if io.mode.height:  # a VESA mode
+            self.memory, self._line_bytes = io.linear, io.line_bytes
 
     def line_start(self, y: int) -> int:
-        return self.start + y * self.columns * self.cell_bytes
+        return self.start + y * (self._line_bytes or self.columns * self.cell_bytes)
 
     def lines_of(self, row: int, column: int) -> list[int]:
         return [self.line_start(row * self.height + line) + column * self.cell_bytes for line in range(self.height)]
@@ -108,7 +113,7 @@ class GraphicsScreen(Screen):
 
 
 class LinearScreen(GraphicsScreen):
-    """Mode 13h: a byte for each pixel."""
+    """256 colours: a byte for each pixel."""
 
     cell_bytes = 8
 
@@ -122,6 +127,35 @@ class LinearScreen(GraphicsScreen):
 
     def get_pixel(self, x: int, y: int) -> int:
         return self.memory[self.line_start(y) + x]
+
+
+class DirectScreen(GraphicsScreen):
+    """Direct colour. VBE does not say what a colour's number means here; that it is mode 13h's is a guess."""
+
+    def __init__(self, io: CardIo, page: int) -> None:
+        super().__init__(io, page)
+        bits = SETTABLE_MODES[io.data.vesa_mode & 0x1FF].bits
+        self._colours, self._size, self.cell_bytes = DirectColours.of(bits), bytes_in(bits), 8 * bytes_in(bits)
+
+    def put(self, row: int, column: int, character: int, colour: int, keep_attribute: bool) -> None:
+        inks = self._pixel(0), self._pixel(colour)
+        for offset, bits in zip(self.lines_of(row, column), self.glyph(character), strict=True):
+            self.memory.write(offset, b"".join(inks[bits >> 7 - dot & 1] for dot in range(8)))
+
+    def put_pixel(self, x: int, y: int, colour: int) -> None:
+        self.memory.write(self.line_start(y) + x * self._size, self._pixel(colour))
+
+    def get_pixel(self, x: int, y: int) -> int:
+        """1 for any colour but black."""
+        return int(any(self.memory.read(self.line_start(y) + x * self._size, self._size)))
+
+    def blank(self, row: int, column: int, count: int, fill: int) -> None:
+        for offset in self.lines_of(row, column):
+            self.memory.write(offset, self._pixel(fill) * 8 * count)
+
+    def _pixel(self, colour: int) -> bytes:
+        rgb = ColourTable(default_dac("vga"), 6).rgb8[colour].tobytes()
+        return self._colours.packed(rgb).to_bytes(self._size, "little")
 
 
 class CgaScreen(GraphicsScreen):
@@ -216,6 +250,7 @@ _SCREENS: dict[Layout, type[Screen]] = {
     Layout.CGA_2: CgaScreen,
     Layout.PLANAR: PlanarScreen,
     Layout.LINEAR: LinearScreen,
+    Layout.DIRECT: DirectScreen,
 }
 
 

@@ -3,14 +3,16 @@
 from collections.abc import Callable
 
 from vga.bios.call import CpuRegisters, Es, Unsupported, UnsupportedMode
+from vga.bios.steps import Steps
 from vga.bios.video import colours, console, fonts
 from vga.bios.video.card_io import CardIo
 from vga.bios.video.information import display_combination, state_information
-from vga.bios.video.mode_set import KEEP_MEMORY, alternate_select, set_mode
+from vga.bios.video.mode_set import KEEP_MEMORY, KEEP_VESA_MEMORY, USE_LINEAR, alternate_select, set_mode, set_vesa_mode
 from vga.bios.video.modes import MODES
 from vga.bios.video.rom import install_video_rom
 from vga.bios.video.screens import screen_of
 from vga.bios.video.state import save_or_restore
+from vga.bios.video.vesa_modes import SETTABLE_MODES, SEVEN_BIT_NUMBER
 from vga.machine.machine import Machine
 from vga.ticks import MICROSECOND, MILLISECOND
 
@@ -29,14 +31,16 @@ class VideoBios:
         data = self._io.data
         data.equipment, data.memory_kib = 0x0026, 640  # 80×25 colour, a coprocessor and a mouse
         data.switches, data.mode_set_options = 0x09, 0x11  # an enhanced colour display; a VGA, with 400 lines of text
-        self._set_mode(3, ticks=0)
+        self._set_mode(set_mode, 3, ticks=0)
 
-    def call(self, cpu: CpuRegisters, es: Es) -> None:
+    def call(self, cpu: CpuRegisters, es: Es) -> Steps[None] | None:
         io, data = self._io, self._io.data
         page = cpu.bx >> 8 & 7 if cpu.bx & 0x700 and io.mode.pages > 1 else 0
         match cpu.ah:
             case 0x00 if cpu.al & ~KEEP_MEMORY in MODES:
-                self._set_mode(cpu.al, _MODE_SET_TICKS)
+                self._set_mode(set_mode, cpu.al)
+            case 0x00 if cpu.al & ~KEEP_MEMORY == SEVEN_BIT_NUMBER:
+                self._set_mode(set_vesa_mode, 0x102 | (cpu.al & KEEP_MEMORY) << 8)
             case 0x00:
                 raise UnsupportedMode(f"mode {cpu.al & ~KEEP_MEMORY:02X}h")
             case 0x01:
@@ -79,20 +83,49 @@ class VideoBios:
                 display_combination(io, cpu)
             case 0x1B:
                 state_information(io, cpu, es)
+            case 0x1C if cpu.al <= 2:
+                self._save_or_restore(cpu, es, cpu.al, cpu.cx & 7)
+                cpu.al = 0x1C
             case 0x1C:
-                # The time is spent first, so that no scan line shows registers that are half restored.
-                self._machine.clock.spend(_STATE_TICKS if cpu.al in (1, 2) else 0)
-                with self._machine.interrupts.postponed(), self._machine.bus.free():
-                    save_or_restore(io, cpu, es)
-            case 0x4F if cpu.al == 0x02:  # VESA's mode set
-                raise UnsupportedMode("AH=4Fh")
+                raise Unsupported(f"AX={cpu.ax:04X}h")
+            case 0x4F:
+                return self._call_vesa(cpu, es)
             case 0xEF | 0xFA | 0xFE:
                 pass  # these ask for a Hercules driver, the EGA register library and TopView; no answer means "absent"
             case _:
                 raise Unsupported(f"AH={cpu.ah:02X}h")
+        return None
 
-    def _set_mode(self, number: int, ticks: int) -> None:
+    def _call_vesa(self, cpu: CpuRegisters, es: Es) -> Steps[None] | None:
+        from vga.bios.video.vesa import DONE, FAILED, VesaBios  # few programs pay for this at their start
+
+        number, is_vga_mode = cpu.bx & 0x1FF, not cpu.bx & (USE_LINEAR | 0x100)
+        if (
+            cpu.al == 0x02
+            and number in SETTABLE_MODES
+            and not (cpu.bx & USE_LINEAR and SETTABLE_MODES[number].bits == 4)
+        ):
+            self._set_mode(set_vesa_mode, cpu.bx & (0x1FF | USE_LINEAR | KEEP_VESA_MEMORY))
+        elif cpu.al == 0x02 and is_vga_mode and number & ~KEEP_MEMORY in (*MODES, SEVEN_BIT_NUMBER):
+            self.call(CpuRegisters(number | cpu.bh & KEEP_MEMORY), es)
+        elif cpu.al == 0x02:
+            cpu.ax = FAILED
+            raise UnsupportedMode(f"VESA mode {cpu.bx & ~KEEP_VESA_MEMORY:X}h")
+        elif cpu.al == 0x04 and cpu.dl <= 2:
+            self._save_or_restore(cpu, es, cpu.dl, cpu.cx)
+        else:
+            return VesaBios(self._machine, self._io).call(cpu, es)
+        cpu.ax = DONE
+        return None
+
+    def _save_or_restore(self, cpu: CpuRegisters, es: Es, function: int, parts: int) -> None:
+        # The time is spent first, so that no scan line shows registers that are half restored.
+        self._machine.clock.spend(_STATE_TICKS if function else 0)
+        with self._machine.interrupts.postponed(), self._machine.bus.free():
+            save_or_restore(self._io, cpu, es, function, parts)
+
+    def _set_mode(self, program: Callable[[CardIo, int], None], number: int, ticks: int = _MODE_SET_TICKS) -> None:
         # A handler that waited for retrace in here would wait for ever.
         with self._machine.interrupts.postponed(), self._machine.display.mode_set(ticks):
-            set_mode(self._io, number)
+            program(self._io, number)
             self._on_mode_set()

@@ -1,14 +1,15 @@
-"""INT 10h AH=1Ch: save and restore the registers, the BIOS's data and the DAC. Video memory is the caller's job."""
+"""INT 10h AH=1Ch and AX=4F04h: save and restore the card's state. Video memory is the caller's job."""
 
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from vga.bios.call import CpuRegisters, Es, Unsupported
+from vga.bios.call import CpuRegisters, Es
 from vga.bios.video.card_io import GRAPHICS, SEQUENCER, CardIo
 from vga.card.attribute import AttributeController
 from vga.card.crtc import Crtc
+from vga.card.extension import EXTENSION_PORT, Extension
 from vga.card.graphics import GraphicsController as Gc
 from vga.card.sequencer import Sequencer
 
@@ -26,32 +27,33 @@ _DAC_READING = 3  # as port 3C7h reads
 
 
 class _SavedPart(NamedTuple):
-    """One of the three things that can be saved: the registers, the BIOS's data, or the DAC."""
+    """One of the things that can be saved: the registers, the BIOS's data, the DAC, or the extension."""
 
     size: int
     save: Callable[[CardIo], bytes]
     restore: Callable[[CardIo, bytes], None]
 
 
-def save_or_restore(io: CardIo, cpu: CpuRegisters, es: Es) -> None:
-    """Bits 0-2 of CX pick the parts. The buffer at ES:BX begins with the offset of each, or 0 if it was not saved."""
-    wanted = {number: part for number, part in enumerate(_PARTS) if cpu.cx >> number & 1}
-    if cpu.al == 0:
+def save_or_restore(io: CardIo, cpu: CpuRegisters, es: Es, function: int, parts: int) -> None:
+    """Function 0 gives the size, 1 saves and 2 restores. `parts` has a bit for each.
+
+    The buffer at ES:BX begins with the offset of each, or 0 if it was not saved.
+    """
+    wanted = {number: part for number, part in enumerate(_PARTS) if parts >> number & 1}
+    if function == 0:
         cpu.bx = -(-(_HEADER_SIZE + sum(part.size for part in wanted.values())) // _BLOCK_SIZE)
-    elif cpu.al == 1:
+    elif function == 1:
         state = bytearray(_HEADER_SIZE)
         for number, part in wanted.items():
             struct.pack_into("<H", state, 2 * number, cpu.bx + len(state) & 0xFFFF)
             state += part.save(io)
         es.write(cpu.bx, bytes(state))
-    elif cpu.al == 2:
-        offsets = struct.unpack("<3H", es.read(cpu.bx, 6))
-        saved = [(part, es.read(offsets[number], part.size)) for number, part in wanted.items() if offsets[number]]
+    else:
+        offsets = struct.unpack("<4H", es.read(cpu.bx, 8))
+        order = sorted(wanted, key=lambda number: number != _EXTENSION)  # which decides how wide the colours are
+        saved = [(wanted[each], es.read(offsets[each], wanted[each].size)) for each in order if offsets[each]]
         for part, data in saved:
             part.restore(io, data)
-    else:
-        raise Unsupported(f"AX={cpu.ax:04X}h")
-    cpu.al = 0x1C
 
 
 def _save_hardware(io: CardIo) -> bytes:
@@ -66,7 +68,7 @@ def _save_hardware(io: CardIo) -> bytes:
         bytes(_get_attribute(io, index) for index in range(20)),
         bytes(io.get(GRAPHICS, index) for index in range(9)),
         port,
-        _get_latches(io),
+        bytes(4) if _is_extended(io) else _get_latches(io),
     )
     _put_indexes(io, *indexes)
     return state
@@ -84,7 +86,8 @@ def _restore_hardware(io: CardIo, state: bytes) -> None:
     for index, value in enumerate(attribute):
         _select_attribute(io, index)
         io.outp(0x3C0, value)
-    _put_latches(io, latches)
+    if not _is_extended(io):
+        _put_latches(io, latches)
     _put_indexes(io, *indexes)
 
 
@@ -118,10 +121,22 @@ def _restore_dac(io: CardIo, state: bytes) -> None:
         io.outp(0x3C0, state[-1])
 
 
+def _save_extension(io: CardIo) -> bytes:
+    return bytes(io.get(EXTENSION_PORT, index) for index in Extension.FIELDS) + io.data.vesa_mode.to_bytes(2)
+
+
+def _restore_extension(io: CardIo, state: bytes) -> None:
+    io.data.vesa_mode = int.from_bytes(state[-2:])
+    for index, value in enumerate(state[:-2]):
+        io.put(EXTENSION_PORT, index, value)
+
+
+_EXTENSION = 3
 _PARTS = (
     _SavedPart(_HARDWARE.size, _save_hardware, _restore_hardware),
     _SavedPart(1 + sum(map(len, _BIOS_DATA)), _save_bios_data, _restore_bios_data),
     _SavedPart(3 + 768 + 1, _save_dac, _restore_dac),
+    _SavedPart(len(Extension.FIELDS) + 2, _save_extension, _restore_extension),
 )
 
 
@@ -161,6 +176,11 @@ def _put_indexes(io: CardIo, sequencer: int, crtc: int, graphics: int, attribute
 
 def _put_dac_address(io: CardIo, state: int, entry: int) -> None:
     io.outp(0x3C7 if state == _DAC_READING else 0x3C8, entry)
+
+
+def _is_extended(io: CardIo) -> bool:
+    """Then the latches are left out, as the address that they would pass through may be on show."""
+    return bool(io.get(EXTENSION_PORT, Extension.CONTROL) & Extension.ENABLED)
 
 
 def _get_latches(io: CardIo) -> bytes:

@@ -11,7 +11,7 @@ from vga.compare.judging.record import NO_NUMBERS, PLANES, Changes, Numbers
 from vga.compare.recording.layout import Arrangement, Hashes, ScreenLayout, Values, layout_for, shades_of
 from vga.machine.tape import COLOUR, COPIED
 
-_SIZE_OF_A_STRETCH, _SIZE_OF_MEMORY = 16, 6000  # in writes that would take as many bytes
+_SIZE_OF_A_STRETCH, _WORDS_IN_A_WRITE = 16, 11  # sizes are in writes that would take as many bytes
 
 
 @lru_cache(8)
@@ -25,6 +25,10 @@ class Snapshot(NamedTuple):
     arrangement: Arrangement
     colours: ColourTable
     memory: Words
+
+    @property
+    def size(self) -> int:
+        return len(self.memory) // _WORDS_IN_A_WRITE
 
     @property
     def layout(self) -> ScreenLayout:
@@ -63,11 +67,12 @@ class NoWrites:
 class Rearrangement(NoWrites):
     """Registers change the whole picture at once, as in a page flip or a mode set. A flip counts as a copy."""
 
-    size, is_one_pass = 2 * _SIZE_OF_MEMORY, True
+    is_one_pass = True
 
     def __init__(self, before: Snapshot, after: Snapshot, picture: int | None, is_flip: bool) -> None:
         super().__init__(picture)
         self._before, self._after, self._is_flip = before, after, is_flip
+        self.size = before.size + after.size
 
     def __len__(self) -> int:
         return 1
@@ -114,7 +119,7 @@ class TapedWrites:
         self._after = after._replace(memory=after.memory.copy() if self.has_colours else after.memory[:0])
         self.count_of_changes = len(self._changed)
         changed_bytes = int(np.count_nonzero((self._effective[1] ^ self._effective[2]).view(np.uint8)))
-        self.size = _SIZE_OF_A_STRETCH + len(self) + changed_bytes + self.has_colours * _SIZE_OF_MEMORY
+        self.size = _SIZE_OF_A_STRETCH + len(self) + changed_bytes + self.has_colours * after.size
 
     def __len__(self) -> int:
         return int(self._entries.shape[1])

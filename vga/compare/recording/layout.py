@@ -10,18 +10,17 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from vga.arrays import Indices, Words
+from vga.arrays import Indices, Pixels, Words
 from vga.card.dots import pixel_values
 from vga.card.graphics import Shift
 from vga.card.look import Look
-from vga.card.memory import PLANE_SIZE
 from vga.card.scan import Band
 from vga.card.units import Units
 from vga.card.walk import Addressing, Counters, fetch, walk_of
 from vga.compare.judging.record import Numbers
 
 Hashes = NDArray[np.uint64]
-Values = NDArray[np.uint8] | NDArray[np.uint16]  # of pixels; in text a pixel is a cell, with its code and attribute
+Values = Pixels  # in text a pixel is a cell, with its code and attribute
 MOST_DOTS = 4096  # in a scan line, and scan lines in a picture
 _ACROSS, _DOWN, _IN_CELL = np.random.default_rng(0).integers(0, 1 << 64, (3, MOST_DOTS), np.uint64) | np.uint64(1)
 _BLINKING = _IN_CELL[-1]
@@ -47,6 +46,7 @@ class Arrangement(NamedTuple):
     top: Counters
     lines: int
     fonts: bytes
+    dac_bits: int
 
     @classmethod
     def of(cls, units: Units) -> Self:
@@ -54,15 +54,16 @@ class Arrangement(NamedTuple):
         look, crtc = units.look(), units.crtc
         if look.text:
             look = look._replace(text=look.text._replace(cursor_location=0, cursor_scans=range(0)))
-        top = Counters((crtc.start_address + crtc.byte_panning) & 0xFFFF, crtc.preset_row_scan)
-        return cls(look, Addressing.of(crtc), top, units.timing().displayed_lines, units.fonts() if look.text else b"")
+        top = Counters((crtc.start_address + crtc.byte_panning) % units.extension.reach, crtc.preset_row_scan)
+        fonts = units.fonts() if look.text else b""
+        return cls(look, Addressing.of(crtc), top, units.timing().displayed_lines, fonts, units.dac.bits)
 
 
 class ScreenLayout:
     """A *slot* is one pixel of one fetched word, counted along the rows. A slot that is off the screen weighs 0."""
 
     def __init__(self, arrangement: Arrangement) -> None:
-        self._look, addressing, top, self._lines, self._fonts = arrangement
+        self._look, addressing, top, self._lines, self._fonts, _ = arrangement
         look, self._walk = self._look, walk_of(addressing, top, 0, self._lines)
         self.is_text = look.text is not None
         self.entries = np.frombuffer(look.dac_indices, np.uint8)  # of the DAC, by pixel value
@@ -70,7 +71,9 @@ class ScreenLayout:
         self._glyph_lines = addressing.maximum_scan_line + 1
         is_planar = look.shift == Shift.PLANAR and not look.eight_bit
         # The parts of a value that a program may well write one after the other.
-        self.planes = (0x00FF, 0xFF00) if look.text else (1, 2, 4, 8) if is_planar else (0xFF,)
+        self.planes: tuple[int, ...] = (0x00FF, 0xFF00) if look.text else (1, 2, 4, 8) if is_planar else (0xFF,)
+        if look.direct:
+            self.planes = (0xFF, 0xFF00, 0xFF0000)[: 2 + (look.pixel_bits == 32)]
 
     def values(self, words: Words) -> Values:
         """A row for each word."""
@@ -82,6 +85,8 @@ class ScreenLayout:
 
     def terms(self, values: Values) -> list[tuple[Values, Hashes | np.uint64]]:
         """The pixel values whose colours make up each of these, with the weight of each."""
+        if self._look.direct:  # no palette has a part in them
+            return [(np.zeros(len(values), np.uint8), np.uint64(0))]
         if not (text := self._look.text):
             return [(values, np.uint64(1))]
         glyphs, whole = self._glyph_weights
@@ -93,6 +98,8 @@ class ScreenLayout:
 
     def shades(self, values: Values, palette: Hashes) -> Hashes:
         """`palette` has the shade of each pixel value."""
+        if direct := self._look.direct:
+            return shades_of(direct.words_of(values))
         if not self.is_text:
             return palette.take(values, mode="wrap")
         (front, lit), (back, unlit) = self.terms(values)
@@ -177,8 +184,8 @@ class ScreenLayout:
         weights = self.weights.reshape(-1, self._per_word)
         on_show = np.flatnonzero(weights.any(axis=1))
         addresses = self._walk.addresses.ravel()[on_show]
-        counts = np.bincount(addresses, minlength=PLANE_SIZE)
-        order = on_show[addresses.astype(np.uint16).argsort(kind="stable")] * self._per_word
+        counts = np.bincount(addresses, minlength=(reach := self._walk.addressing.reach))
+        order = on_show[addresses.astype(np.min_scalar_type(reach - 1)).argsort(kind="stable")] * self._per_word
         return order, np.cumsum(counts) - counts, counts, bool(counts.max() > 1)
 
 

@@ -151,7 +151,7 @@ class SideRecorder:
         return False
 
     def _snapshot(self, copy: bool = False) -> Snapshot:
-        words = self._units.memory.words
+        words = self._units.memory.words[: max(self._arrangement.addressing.reach, self._units.extension.reach)]
         return Snapshot(self._arrangement, self._units.dac.colours(), words.copy() if copy else words)
 
     def _add(self, drawing: Drawing, picture: int, stop: Stop) -> None:

@@ -174,7 +174,7 @@ class Story:
             trace = tracer.last if is_raster else tracer.so_far()._replace(dac_overwrites=[], rewritten=False)
         moment = replace(
             now,
-            units=Units.holding(now.units.registers(), now.units.dac.colours(), now.units.memory.words),
+            units=Units.holding(now.units.registers(), now.units.dac.colours(), now.units.words),
             cells=bytearray(now.cells),
             picture=TracedPicture(view.scan, trace, self.runner.authors),
             buffers={number: buffer.copy() for number, buffer in now.buffers.items()},
@@ -327,6 +327,7 @@ class Story:
         recorder, scan, now = self.recorder, self._machine.display.last_scan, self._clock.now
         recorder.readings = self._clocks.count
         self.may_tell_speed |= [self._cells[vector] for vector in _TIMER_VECTORS] != self._bios_timers
+        self.may_tell_speed |= self._machine.sound.has_kept_time
         if self._raster.end_frame() and scan:
             self.may_tell_speed = True
             if recorder.add_raster_frame(scan):

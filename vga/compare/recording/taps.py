@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from vga.card.beam import VERTICAL_RETRACE
 from vga.card.card import ATTRIBUTE, DAC_DATA
 from vga.card.crtc import Crtc
+from vga.card.extension import EXTENSION_PORT, Extension
 from vga.card.graphics import GraphicsController
 from vga.card.sequencer import Sequencer
 from vga.compare.limits import LINES_OF_A_WAIT, READS_OF_A_DELAY
@@ -15,7 +16,7 @@ from vga.compare.recording.recorder import SideRecorder
 from vga.machine.chips.pic import KEYBOARD_IRQ
 from vga.machine.pauses import Pause
 from vga.machine.ports import PortDevice
-from vga.machine.tape import COLOUR, WRITTEN_AT
+from vga.machine.tape import COLOUR, COUNT, WRITTEN_AT
 from vga.session.runner import Runner
 
 _CURSOR = (Crtc.CURSOR_START, Crtc.CURSOR_END, Crtc.CURSOR_LOCATION, Crtc.CURSOR_LOCATION + 1)
@@ -49,7 +50,10 @@ class Taps:
             ((0x43,), {"write": self._write_timer}),
             ((0x61,), {"read": self._read_refresh, "write": self._write_speaker}),
             ((DAC_DATA,), {"write": self._write_colour}),
-            ((0x3B5, ATTRIBUTE, 0x3C2, 0x3C5, 0x3C6, 0x3CF, 0x3D5), {"write": self._write_register}),
+            (
+                (0x3B5, ATTRIBUTE, 0x3C2, 0x3C5, 0x3C6, 0x3CF, 0x3D5, EXTENSION_PORT + 1),
+                {"write": self._write_register},
+            ),
         ]
         for ports, methods in taps:
             for port in ports:
@@ -111,7 +115,7 @@ class Taps:
         if dac.gun == 2 and not self._card.beam.stopped:
             entry = dac.write_index
             self._raster.before_write((port, entry))
-            new = dac.triplet[0] | dac.triplet[1] << 8 | (value & 0x3F) << 16
+            new = dac.triplet[0] | dac.triplet[1] << 8 | (value & dac.top_level) << 16
             tape.add(COLOUR | entry, int.from_bytes(dac.colours().entry(entry), "little"), new, 1)
             tape.colours_set[entry] = 1
         device.write(port, value)
@@ -131,6 +135,11 @@ class Taps:
             index = units.crtc.index
             is_data = index not in _CURSOR
         is_flip = port == units.crtc_port + 1 and index & ~1 == Crtc.START_ADDRESS
+        if port == EXTENSION_PORT + 1:
+            index = units.extension.index
+            is_data, is_flip = index != Extension.BANK, index == Extension.START_HIGH
+            if index == Extension.CONTROL and self._recorder.tape.state[COUNT]:  # its colours have the old width
+                self._recorder.close_writes()
         if is_data and not is_flip:
             self._raster.before_write((port, index))
         device.write(port, value)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from vga.arithmetic import whole
 from vga.debug.tracing.authors import CallSite
-from vga.machine.memory.memory_map import EXTENDED, MEMORY_MAP, ROM
+from vga.machine.memory.memory_map import EXTENDED, LINEAR_BUFFER, MEMORY_MAP, ROM
 
 if TYPE_CHECKING:
     from vga.x86.addressing import CodePlace
@@ -170,8 +170,11 @@ def breakpoint_on(
         return OnInstruction(segment, _within("an offset", offset, 1 << 32))
     assert address is not None
     addresses = address if isinstance(address, range) else range(address, address + 1)
-    if not addresses or addresses.step != 1 or addresses.start < 0 or addresses.stop > EXTENDED.stop:
-        raise ValueError("addresses run upwards within the 16 MiB, such as range(0xA0000, 0xA0140)")
+    room = LINEAR_BUFFER if addresses.start in LINEAR_BUFFER else range(EXTENDED.stop)
+    if not addresses or addresses.step != 1 or addresses.start < 0 or addresses.stop > room.stop:
+        raise ValueError(
+            "addresses run upwards within the 16 MiB or the linear buffer, such as range(0xA0000, 0xA0140)"
+        )
     if MEMORY_MAP.kind_at(addresses.start) == ROM:
         raise ValueError(f"{addresses.start:X}h is in ROM, which is never written")
     return OnMemory(addresses)

@@ -1,7 +1,8 @@
 """The pages of video memory that a program flips between, learnt from the start addresses that it shows."""
 
+from vga.arrays import untouched_bytes
 from vga.card.card import Card
-from vga.card.memory import PLANE_SIZE
+from vga.card.extension import MEMORY_SIZE
 from vga.card.scan import Scan
 
 _MOST_PAGES = 32
@@ -22,7 +23,7 @@ class Pages:
         self.shown = 0  # the start address
         self._starts = [0]
         self._first_picture = self._card.scanner.number
-        self.written = bytearray(PLANE_SIZE + 4)
+        self.written = untouched_bytes(MEMORY_SIZE + 4)
 
     @property
     def has_shown_a_picture(self) -> bool:
@@ -57,10 +58,11 @@ class Pages:
     def _is_same_page(self, one: int, other: int) -> bool:
         """Whether the two pictures overlap by more than half, both across and down."""
         crtc = self._card.units.crtc
-        pitch, distance = crtc.row_pitch or 1, min((one - other) % PLANE_SIZE, (other - one) % PLANE_SIZE)
+        reach, shown = crtc.extension.reach, crtc.displayed_characters * crtc.extension.words_per_character
+        pitch, distance = crtc.row_pitch or 1, min((one - other) % reach, (other - one) % reach)
         lines = min(crtc.displayed_lines, crtc.line_compare + 1)
         rows = lines // (crtc.maximum_scan_line + 1) // (2 if crtc.double_scan else 1)
         down, across = divmod(distance, pitch)
-        is_wider_than_shown = pitch > crtc.displayed_characters
+        is_wider_than_shown = pitch > shown
         apart = min(across, pitch - across) if is_wider_than_shown else 0
-        return 2 * down < max(rows, 1) and 2 * apart < crtc.displayed_characters
+        return 2 * down < max(rows, 1) and 2 * apart < shown

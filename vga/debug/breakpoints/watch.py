@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vga.arrays import Bytes, Tags
-from vga.card.memory import PLANE_SIZE
+from vga.card.extension import BANK_SIZE, LINEAR
 from vga.debug.breakpoints import kinds
 from vga.debug.breakpoints.kinds import AtFrame, Breakpoint, Hit, OnCode, OnMemory, OnPixel
 from vga.debug.breakpoints.pages import Pages
@@ -14,7 +14,7 @@ from vga.debug.tracing.authors import Authors
 from vga.debug.tracing.video_tags import Cell, slots_at
 from vga.machine.machine import Machine
 from vga.machine.memory.block import Block
-from vga.machine.memory.memory_map import CARD, MEMORY_MAP, RAM
+from vga.machine.memory.memory_map import CARD, LINEAR_BUFFER, MEMORY_MAP, RAM
 
 if TYPE_CHECKING:
     from vga.debug.breakpoints.instruction_watch import InstructionWatch
@@ -79,14 +79,15 @@ class Watch:
         if not (ranges or self._pixels):
             return None
         route, cells = self._machine.card.route, self.pixel_cells()
-        key = ranges, cells, route.base, route.spread
+        key = ranges, cells, route.base, route.spread, route.bank_start, route.linear_size
         if key != self._offsets_key:
-            self._offsets_key, self._offsets = key, np.zeros(PLANE_SIZE, np.uint8)
+            self._offsets_key, self._offsets = key, np.zeros(self._machine.card.units.extension.reach, np.uint8)
             for address, _ in cells:
                 self._offsets[address : address + route.spread] = 1
             for addresses in ranges:
                 inside = np.arange(max(addresses.start, route.base), min(addresses.stop, route.end))
-                self._offsets[(inside - route.base) % PLANE_SIZE] = 1
+                self._offsets[(inside - route.base) % BANK_SIZE + route.bank_start] = 1
+                self._offsets[max(addresses.start - LINEAR, 0) : max(addresses.stop - LINEAR, 0)] = 1
         return self._offsets
 
     def unplug(self) -> None:
@@ -99,7 +100,14 @@ class Watch:
             return {}
         card = self._machine.card
         registers = card.units.registers()
-        key = (pixels, card.scanner.number, registers.crtc, registers.attribute, card.route.shift)
+        key = (
+            pixels,
+            card.scanner.number,
+            registers.crtc,
+            registers.attribute,
+            registers.extension[1:],
+            card.route.shift,
+        )
         if key != self._cells_key:
             self._cells_key, self._cells = key, {}
             last_scan = self._machine.display.last_scan  # registers that change in mid-picture show only here
@@ -131,6 +139,7 @@ class Watch:
                 notices.add(f"the breakpoint on {point} cannot hit in this {size[0]}x{size[1]} picture")
             elif isinstance(point, OnMemory) and MEMORY_MAP.kind_at(point.addresses.start) == CARD:
                 aperture = range(card.route.base, card.route.end)
+                aperture = LINEAR_BUFFER[: card.route.linear_size] if point.addresses.start >= LINEAR else aperture
                 if point.addresses.start >= aperture.stop or point.addresses.stop <= aperture.start:
                     notices.add(f"the breakpoint on {point} cannot hit while the card has no memory there")
         notices -= self._told_of

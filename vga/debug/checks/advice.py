@@ -3,7 +3,7 @@
 `is_binary` chooses between the words of a DOS program and those of a Python one.
 """
 
-_GRAPHICS_MEMORY, _MONO_MEMORY, _TEXT_MEMORY = 0xA0000, 0xB0000, 0xB8000
+_GRAPHICS_MEMORY, _MONO_MEMORY, _TEXT_MEMORY, _END_OF_CARD = 0xA0000, 0xB0000, 0xB8000, 0xC0000
 # Hexadecimal numbers of ports that also read as decimal ones.
 _EASILY_MISTYPED_PORTS = (20, 21, 40, 41, 42, 43, 60, 61, 64, 70, 71, 201, 388, 389)
 
@@ -31,6 +31,9 @@ def latch_smear(count: int, is_binary: bool) -> str:
 
 
 def unmapped_memory(address: int, aperture: range, is_binary: bool) -> str:
+    if address >= _END_OF_CARD:
+        cure = "The linear buffer is at 40000000h, and has its 2 MiB only in a VESA mode of 256 colours or more."
+        return f"A write to {address:X}h was lost: there is no memory there. {cure}"
     if not aperture:
         cure = "Set bit 1 of the Miscellaneous Output register, at 3C2h."
         return f"A write to {address:X}h was lost: the card has its memory off. {cure}"
@@ -45,6 +48,20 @@ def unmapped_memory(address: int, aperture: range, is_binary: bool) -> str:
     else:
         cure = "Mode 7 has its text at B000h."
     return f"A write to {address:X}h was lost: the card answers at {aperture[0]:X}h-{aperture[-1]:X}h. {cure}"
+
+
+def offset_past_bank(offset: int) -> str:
+    return (
+        f"Offset {offset} lies in bank {offset >> 16}, but bank 0 is selected, so it wrapped to {offset & 0xFFFF}. "
+        "Call int10(ax=0x4F05, dx=offset >> 16) first, or use pc.linear, which has no banks."
+    )
+
+
+def only_one_bank() -> str:
+    return (
+        "In this mode the program has drawn to the very end of the first 64 KiB, and nothing after it. "
+        "If the picture is meant to go on, select each bank with INT 10h AX=4F05h before writing to it."
+    )
 
 
 def overrun(offset: int, size: int) -> str:
@@ -97,12 +114,14 @@ def unknown_port(port: int, is_binary: bool) -> str:
 
 
 def unknown_service(call: str, is_binary: bool) -> str:
-    """`call` is as the BIOS names it, such as "INT 10h AH=4Fh"."""
-    if call.startswith(("INT 10h AH=4F", "INT 10h AX=4F")):
-        cure = f"There is no VESA: {'choose a VGA mode, if the program has one' if is_binary else 'use a VGA mode'}."
+    """`call` is as the BIOS names it, such as "INT 10h AH=77h"."""
+    if call.startswith("INT 10h VESA mode"):
+        cure = "AX=4F00h lists the modes. With 2 MiB, they end at 1024x768 in 16 bits and 800x600 in 32."
+    elif call.startswith("INT 10h AX=4F"):
+        cure = "VBE 2.0 has the functions 4F00h to 4F0Ah."
     elif call.startswith("INT 10h mode"):
         fix = "Choose a VGA mode, if the program has one." if is_binary else "Is the number hexadecimal, as in ax=0x13?"
-        cure = f"The modes are 0-7 and 0Dh-13h, and there is no SVGA. {fix}"
+        cure = f"The modes are 0-7 and 0Dh-13h, and the SVGA ones are set by AX=4F02h. {fix}"
     elif is_binary:
         cure = "The program may only be asking whether it is there. If it goes wrong from here on, it needs it."
     elif call.startswith("INT 33h"):

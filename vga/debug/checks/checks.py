@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from vga.card.extension import BANK_SIZE
 from vga.card.scan import Scan
 from vga.debug.checks import advice
 from vga.debug.checks.tearing import TearFinder
@@ -12,6 +13,7 @@ from vga.machine.machine import Machine
 from vga.machine.observers import BulkWrite
 
 _PICTURES_TO_END_AN_INTERRUPT = 8  # a program may send the EOI from its main loop
+_PICTURES_TO_LEAVE_A_BANK = 60
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +41,9 @@ class Checks:
         self._clock, self._card, self._authors = machine.clock, machine.card, authors
         self._pic, self._interrupts = machine.pic, machine.interrupts
         self._pictures_in_service = 0
+        self._mode_site = self._pictures_of_one_bank = 0
+        if is_binary:  # its offsets have wrapped before the card sees them, so only the picture can tell
+            machine.display.mode_set_watchers.append((lambda: None, self._mode_was_set))
         self._in_service = (0, 0)  # the IRQ in service at the last check, and how often it had been raised
         self._here = authors.locator.here
         self._is_binary = is_binary
@@ -61,6 +66,9 @@ class Checks:
     def unmapped_write(self, address: int) -> None:
         aperture = range(self._card.route.base, self._card.route.end)
         self._report("unmapped-memory", self._here(), advice.unmapped_memory, address, aperture, self._is_binary)
+
+    def offset_past_bank(self, offset: int) -> None:
+        self._report("bank", self._here(), advice.offset_past_bank, offset)
 
     def overrun(self, offset: int, size: int) -> None:
         self._report("overrun", self._here(), advice.overrun, offset, size)
@@ -97,6 +105,21 @@ class Checks:
                 self._report("display-off", site, advice.display_off)
         if self._pic.in_service or self._pictures_in_service:
             self._check_interrupts()
+        if self._mode_site:
+            self._check_banks(scan)
+
+    def _mode_was_set(self) -> None:
+        self._mode_site, self._pictures_of_one_bank = self._here() if self._card.route.is_extended else 0, 0
+
+    def _check_banks(self, scan: Scan) -> None:
+        """Whether a picture that goes on past the first bank is drawn to that bank's last byte, and stops there."""
+        words, walk = self._card.units.memory.words, scan.bands[-1].walk
+        last = words[BANK_SIZE - self._card.route.spread]
+        if self._card.route.bank_start or not last or walk.lowest[-1] < BANK_SIZE:
+            return
+        self._pictures_of_one_bank += 1
+        if self._pictures_of_one_bank == _PICTURES_TO_LEAVE_A_BANK and not words[BANK_SIZE:].any():
+            self._report("bank", self._mode_site, advice.only_one_bank)
 
     def _check_interrupts(self) -> None:
         in_service = 0 if self._interrupts.depth else self._pic.in_service

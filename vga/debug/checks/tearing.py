@@ -4,16 +4,17 @@ from collections import deque
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from vga.arrays import Indices, Words
+from vga.arrays import Words
 from vga.card.card import Card
 from vga.card.look import Look
-from vga.card.memory import PLANE_SIZE
 from vga.card.scan import Scan
 from vga.card.walk import Walk
 from vga.machine.observers import BulkWrite
 from vga.ticks import MILLISECOND
 
+Lines = NDArray[np.int16]
 NOT_SHOWN = -1
 _LONGEST_WRITE = 10  # pictures; a 64 KiB copy on the slow bus spans 7
 # The first screen after a mode set is drawn while a monitor would still be finding the sync.
@@ -30,9 +31,9 @@ class Shown(NamedTuple):
     def of(cls, scan: Scan) -> Self:
         return cls(scan.number, [band[:4] for band in scan.bands])
 
-    def first_lines(self) -> Indices:
-        """For each address in the planes, the first scan line that showed it, or NOT_SHOWN."""
-        lines = np.full(PLANE_SIZE, NOT_SHOWN)
+    def first_lines(self, reach: int) -> Lines:
+        """By address, at least up to `reach`: the first scan line that showed it, or NOT_SHOWN."""
+        lines = np.full(max(reach, *(walk.addressing.reach for *_, walk in self.bands)), NOT_SHOWN, np.int16)
         for first, end, look, walk in reversed(self.bands):
             if look.screen_off:
                 continue
@@ -66,16 +67,17 @@ class TearFinder:
                 since_mode_set = write.began_at - self._beam.restarted_at
                 first_picture = write.parts[0].picture + (1 if since_mode_set < _SETTLING_TICKS else 0)
                 if since_mode_set >= 0 and picture.number >= first_picture:
-                    lines = picture.first_lines() if lines is None else lines
+                    lines = picture.first_lines(0) if lines is None else lines
                     if (line := _tear(picture, lines, write, changes)) is not None:
                         tears.append((site, line, write))
         return tears
 
 
-def _tear(picture: Shown, first_lines: Indices, write: BulkWrite, changes: Words) -> int | None:
+def _tear(picture: Shown, first_lines: Lines, write: BulkWrite, changes: Words) -> int | None:
     """The scan line at which the picture goes from old bytes to new or back; None if it showed only one kind."""
     _, _, last_look, _ = picture.bands[-1]  # text shows only planes 0 and 1
     addresses = write.first_address + np.flatnonzero(changes & 0xFFFF if last_look.text else changes)
+    addresses = addresses[addresses < len(first_lines)]
     addresses = addresses[first_lines[addresses] != NOT_SHOWN]
     lines = first_lines[addresses]
     # The write went in parts, each at one place of the beam. A byte was shown new if its part came before its line.

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from vga.debug.tracing.tracer import FrameTrace
 
 MOST_BUFFERS = 8
-_PLANES = -1  # the key of video memory among the recorded memories; a buffer's key is its own number
 _WORKING_BYTES = 6_000_000  # two copies of each memory, the unpacked frames, and the one on show
 _BATCH = 8  # frames packed together: they have much in common, so that is smaller and quicker
 
@@ -38,6 +37,7 @@ class _Details(NamedTuple):
     cpu: CpuState | None
     execution: Execution | None
     address_mask: int
+    video_key: int
 
 
 class _Entry(NamedTuple):
@@ -68,9 +68,10 @@ class History:
     def record(self, now: Moment) -> None:
         """Add the frame whose retrace has just begun."""
         buffers = dict(islice(now.buffers.items(), MOST_BUFFERS))
-        memories = {_PLANES: now.units.memory.words} | {number: _as_words(data) for number, data in buffers.items()}
+        video = np.ascontiguousarray(now.units.words)  # its key is minus its length, and a buffer's is its own number
+        memories = {-len(video): video} | {number: _as_words(data) for number, data in buffers.items()}
         differences = {}
-        for name in self._memories.keys() - memories.keys():  # a freed buffer
+        for name in self._memories.keys() - memories.keys():  # a freed buffer, or the last mode's memory
             last = self._memories.pop(name)
             differences[name] = Delta.catch_up(last, np.zeros_like(last))
         for name, words in memories.items():
@@ -80,7 +81,7 @@ class History:
 
         earlier = self.settings[-1] if self.settings else None
         self.settings.append(CardSettings(now.units.registers(), now.units.dac.colours()))
-        scan = PackedScan.of(now.picture.scan, now.units.memory.words)
+        scan = PackedScan.of(now.picture.scan, now.units)
         if self._loose and scan.tags == (last_tags := self._loose[-1].details.scan.tags):
             scan = scan._replace(tags=last_tags)  # pickle stores one object once, and a still picture's can be large
         details = _Details(
@@ -96,6 +97,7 @@ class History:
             now.cpu,
             now.execution,
             now.address_mask,
+            -len(video),
         )
         self._loose.append(_Entry(differences, self._ram.catch_up(), details))
         self.newest, self._visited = now.frame, None
@@ -106,7 +108,7 @@ class History:
         """Rebuild a frame from `oldest` to `newest`. `present` supplies the findings and authors, which only grow."""
         memories, cells = self._memories_at(frame)
         details = self._entry(frame).details
-        units = Units.holding(details.settings.registers, details.settings.colours, memories[_PLANES])
+        units = Units.holding(details.settings.registers, details.settings.colours, memories[details.video_key])
         return Moment(
             frame,
             details.tick,
@@ -114,7 +116,7 @@ class History:
             details.finished,
             units,
             self._ram.copy(cells),
-            TracedPicture(details.scan.expand(units.memory.words), details.trace, present.picture.authors),
+            TracedPicture(details.scan.expand(units), details.trace, present.picture.authors),
             {number: _as_bytes(memories.get(number), size) for number, size in details.buffer_sizes.items()},
             present.findings[: details.findings],
             details.earlier,

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from vga.arrays import Tags, Words
 from vga.card.scan import Scan
+from vga.card.units import Units
 from vga.card.walk import fetch
 
 _WORTH_COMPRESSING = 100_000  # bytes; more than this in one frame is noise, which zlib is slow to fail on
@@ -71,17 +72,17 @@ class PackedScan(NamedTuple):
     tags: PackedTags | None
 
     @classmethod
-    def of(cls, scan: Scan, memory: Words) -> Self:
+    def of(cls, scan: Scan, units: Units) -> Self:
         tagged = [band.tags for band in scan.bands if band.tags is not None]
         return cls(
             replace(scan, bands=[band._replace(words=None, tags=None) for band in scan.bands]),  # type: ignore[arg-type]
             [0 if band.tags is None else band.tags.shape[-1] for band in scan.bands],
-            Delta.catch_up(_expected(scan, memory), _flat([band.words for band in scan.bands])),
+            Delta.catch_up(_expected(scan, units), _flat([band.words for band in scan.bands])),
             PackedTags.of(_flat(tagged)) if tagged else None,
         )
 
-    def expand(self, memory: Words) -> Scan:
-        words = _expected(self.outline, memory)
+    def expand(self, units: Units) -> Scan:
+        words = _expected(self.outline, units)
         self.words.apply(words)
         tags = self.tags.expand() if self.tags else np.empty(0, np.int64)
         bands = []
@@ -93,9 +94,11 @@ class PackedScan(NamedTuple):
         return replace(self.outline, bands=bands)
 
 
-def _expected(scan: Scan, memory: Words) -> Words:
-    """The words that the scan would hold if the beam had read them from `memory`."""
-    return _flat([fetch(memory, band.addresses, band.walk.strides) for band in scan.bands])
+def _expected(scan: Scan, units: Units) -> Words:
+    """The words that the scan would hold if the beam read them now. History has only the memory of the present mode."""
+    if any(band.walk.addressing.reach != units.extension.reach for band in scan.bands):
+        return np.zeros(sum(band.addresses.size for band in scan.bands), np.uint32)
+    return _flat([fetch(units.memory.words, band.addresses, band.walk.strides) for band in scan.bands])
 
 
 def _flat(arrays: list[NDArray[Any]]) -> NDArray[Any]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vga.card.extension import EXTENSION_PORT, LINEAR, MEMORY_SIZE
 from vga.debug.checks.tearing import NOT_SHOWN, Shown
 from vga.debug.moment import TracedPicture
 from vga.debug.panels.registers import register_name
@@ -12,6 +13,7 @@ from vga.debug.tracing.authors import CallSite
 from vga.debug.tracing.write_log import NANOSECOND
 
 _UNITS = {0x3C5: "Sequencer", 0x3CF: "Graphics", 0x3D5: "CRTC", 0x3B5: "CRTC", 0x3C0: "Attribute"}
+_UNITS[EXTENSION_PORT + 1] = "VESA"
 
 
 class Kind(Enum):
@@ -42,7 +44,7 @@ class BeamReport:
     def __init__(self, picture: TracedPicture) -> None:
         self._picture, self.timing = picture, picture.scan.timing
         self._writes = picture.trace.log.writes() if picture.trace else []
-        self._first_lines = Shown.of(picture.scan).first_lines()
+        self._first_lines = Shown.of(picture.scan).first_lines(MEMORY_SIZE)
         self.marks = [mark for number in range(len(self._writes)) for mark in self._marks_of(number)]
 
     @property
@@ -87,10 +89,11 @@ class BeamReport:
         if not write.to_memory:
             kind = Kind.DAC if 0x3C6 <= where <= 0x3C9 else Kind.CRTC if where & ~1 in (0x3B4, 0x3D4) else Kind.OTHER
             return [Mark(int(start // 1) % total, start % 1, start % 1, kind, number)]
-        marks, base = [], 0xB8000 if where >= 0xB8000 else where & ~0xFFFF
+        marks, base = [], LINEAR if where >= LINEAR else 0xB8000 if where >= 0xB8000 else where & ~0xFFFF
         for line in range(int(start // 1), int(end // 1) + 1):
             first, last = max(start, line), min(end, line + 1)
-            offset = where - base + int((count - 1) * (first - start) / (end - start or 1)) & 0xFFFF
+            offset = where - base + int((count - 1) * (first - start) / (end - start or 1))
+            offset %= MEMORY_SIZE if base == LINEAR else 0x10000
             shown_at = int(max(self._first_lines[offset], self._first_lines[offset & ~3]))
             # Before the top of the picture, `line` is negative.
             kind = Kind.HIDDEN if shown_at == NOT_SHOWN else Kind.AHEAD if shown_at > line else Kind.BEHIND

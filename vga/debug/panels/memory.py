@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vga.arrays import Bytes, Indices
-from vga.card.colours import ColourTable
+from vga.arrays import Indices, Pixels
+from vga.card.colours import ColourTable, DirectColours
 from vga.card.dots import draw
 from vga.card.graphics import Shift
 from vga.card.memory import PLANE_SIZE
@@ -23,6 +23,7 @@ from vga.machine.memory.memory_map import MEMORY_MAP, PAGE_SIZE, RAM
 
 Mask = NDArray[np.bool_]
 _NARROWEST = 16  # characters; a smaller offset register would make memory thousands of screens tall
+_TALLEST = 1 << 15  # scan lines
 _SEGMENT_NUMBERS, _SEGMENT_SIZE, _NOT_RAM = {"DS": 3, "ES": 0, "FS": 4, "GS": 5}, 0x10000, -1
 _BLACK_AND_WHITE = ColourTable(bytes((0, 0, 0, 224, 224, 224)), 8)
 
@@ -38,8 +39,8 @@ class PointedAt(NamedTuple):
 class MemoryView(ABC):
     """Some memory as a picture. `displayed` and `newer` are coarser than `pixels`: they have one item an address."""
 
-    pixels: Bytes
-    colours: ColourTable
+    pixels: Pixels
+    colours: ColourTable | DirectColours
     caption: str
     page_rows = 1  # a view too tall for the panel is cut into columns at multiples of this
     displayed: Mask | None = None  # what the picture was read from
@@ -72,16 +73,16 @@ class _VideoView(MemoryView):
         units, crtc = moment.units, moment.units.crtc
         self._pitch = max(crtc.row_pitch, _NARROWEST)
         banked = crtc.row_scan_in_address & 1
-        span = 0x2000 if banked else 0x8000 if units.attribute.text else PLANE_SIZE
+        span = 0x2000 if banked else 0x8000 if units.attribute.text else units.extension.reach
         self._lines_per_row = 2 if banked else crtc.maximum_scan_line + 1 if units.attribute.text else 1
         self.page_rows = picture.scan.size[1]
-        self._lines = (span >> crtc.address_shift) // self._pitch * self._lines_per_row
+        self._lines = min((span >> crtc.address_shift) // self._pitch * self._lines_per_row, _TALLEST)
 
     def _compare(self, addresses: Indices, planes: int) -> None:
         """Set `displayed`, `newer` and `caption`. `planes` masks the bits of a word that count."""
         scan, words = self._picture.scan, self._moment.units.memory.words
-        self.displayed = Shown.of(scan).first_lines()[addresses] != NOT_SHOWN
-        differs = np.zeros(PLANE_SIZE, bool)
+        lines = Shown.of(scan).first_lines(self._moment.units.extension.reach)
+        self.displayed, differs = lines[addresses] != NOT_SHOWN, np.zeros(len(lines), bool)
         for band in scan.bands:
             differs[band.addresses[(band.words ^ words[band.addresses]) & planes != 0]] = True
         self.newer = differs[addresses] & self.displayed
@@ -92,7 +93,7 @@ class _VideoView(MemoryView):
     def _place(self, description: str, address: int, slots: tuple[int, ...], plane: int) -> PointedAt:
         tags, route = self._moment.video_tags, self._moment.units.route()
         blame = None if tags is None else self._picture.authors.blame(int(tags[address, list(slots)].max()))
-        linear = route.base + address + plane % route.spread
+        linear = route.origin + address + plane % route.spread
         return PointedAt(description, blame, OnMemory(range(linear, linear + 1)))
 
     def _whole_walk(self) -> Walk:
@@ -114,11 +115,12 @@ class PagesView(_VideoView):
     def __init__(self, moment: Moment, picture: TracedPicture) -> None:
         super().__init__(moment, picture)
         units, lines, walk = moment.units, self._lines, self._whole_walk()
-        look = units.look()._replace(characters=self._pitch, panning=0, lines_per_pixel=1, screen_off=False)
+        characters = self._pitch // units.extension.words_per_character
+        look = units.look()._replace(characters=characters, panning=0, lines_per_pixel=1, screen_off=False)
         band = Band(0, lines, look, walk, units.memory.words[walk.addresses], units.fonts() if look.text else b"", None)
         self._scan = Scan(picture.scan.number, units.timing(), [band], moment.dac, [])
         rows, row_of_line = draw([band], picture.scan.number)
-        self.pixels, self.colours = rows[row_of_line], moment.dac
+        self.pixels, self.colours = rows[row_of_line], look.direct or moment.dac
         self._compare(walk.addresses[:, :-1], 0xFFFF if look.text else 0xFFFFFFFF)
 
     def place(self, x: int, y: int) -> PointedAt:
@@ -126,7 +128,8 @@ class PagesView(_VideoView):
         address, plane = place_of(self._moment, spot)
         look = spot.band.look
         lane = 0 if look.text else spot.dot // 2 if look.shift == Shift.BYTES else spot.dot // 4
-        return self._place(f"{address}  plane {plane}  index {self.pixels[y, x]}", spot.address, slots_at(spot), lane)
+        value = f"value {self.pixels[y, x]:X}h" if look.direct else f"index {self.pixels[y, x]}"
+        return self._place(f"{address}  plane {plane}  {value}", spot.address, slots_at(spot), lane)
 
 
 class PlaneView(_VideoView):

@@ -22,7 +22,7 @@ def palette_report(moment: Moment, picture: TracedPicture) -> PaletteReport:
     differs = changes > 0
     if moment.earlier:
         differs |= (moment.earlier.colours.array != moment.dac.array).any(axis=1)
-    counts = np.bincount(picture.pixels.ravel(), minlength=256)
+    counts = np.zeros(256, np.intp) if picture.scan.look.direct else np.bincount(picture.pixels.ravel(), minlength=256)
     return PaletteReport(moment.dac, set(np.flatnonzero(differs).tolist()), changes, counts)
 
 

@@ -10,6 +10,7 @@ from vga.card.scan import Spot
 from vga.codepage import decode
 from vga.debug.moment import Moment, TracedPicture
 from vga.debug.tracing.authors import Blame
+from vga.debug.tracing.video_tags import slots_at
 
 
 class PixelReport(NamedTuple):
@@ -18,16 +19,19 @@ class PixelReport(NamedTuple):
     line: int
     address: str
     plane: str
-    entry: int
+    entry: int  # in direct colour, the packed value
     colour: str
     blame: Blame | None
+    is_direct: bool
 
 
 def pixel_report(moment: Moment, picture: TracedPicture, x: int, y: int) -> PixelReport:
     spot, entry = picture.scan.spot(x, y), int(picture.pixels[y, x])
-    red, green, blue = picture.scan.colour_at(spot.line, entry)
-    colour = f"red {red}, green {green}, blue {blue} (of {picture.scan.colours.top_level})"
-    return PixelReport(x, y, spot.line, *place_of(moment, spot), entry, colour, picture.blame(x, y))
+    direct = picture.scan.look.direct
+    red, green, blue = direct.levels(entry) if direct else picture.scan.colour_at(spot.line, entry)
+    tops = dict.fromkeys(direct.levels(direct.white) if direct else [picture.scan.colours.top_level])
+    colour = f"red {red}, green {green}, blue {blue} (of {'/'.join(map(str, tops))})"
+    return PixelReport(x, y, spot.line, *place_of(moment, spot), entry, colour, picture.blame(x, y), bool(direct))
 
 
 def place_of(moment: Moment, spot: Spot) -> tuple[str, str]:
@@ -37,6 +41,8 @@ def place_of(moment: Moment, spot: Spot) -> tuple[str, str]:
     if look.text:
         character, attribute = int(spot.band.words[spot.row, spot.column] & 0xFFFF).to_bytes(2, "little")
         where = f"0 holds {character:02X}h '{decode(bytes([character]))}', 1 holds {attribute:02X}h"
+    elif look.direct:
+        where = f"{(plane := spot.dot // 2)}-{slots_at(spot)[-1]}"
     elif look.shift == Shift.BYTES:
         where = str(plane := spot.dot // 2)
     elif look.shift == Shift.INTERLEAVED:
@@ -45,7 +51,8 @@ def place_of(moment: Moment, spot: Spot) -> tuple[str, str]:
     else:
         where = f"0-3, bit {7 - spot.dot}"
     offset = spot.address + plane % route.spread
-    return f"{route.base >> 4:04X}:{offset:04X} ({offset})", where
+    bank = f"bank {offset >> 16}, " * route.is_extended
+    return f"{bank}{route.base >> 4:04X}:{offset & 0xFFFF:04X} ({offset})", where
 
 
 def magnified(picture: TracedPicture, x: int, y: int, radius: int) -> Bytes:

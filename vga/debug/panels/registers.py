@@ -5,6 +5,7 @@ from typing import NamedTuple
 from vga.card.attribute import AttributeController
 from vga.card.blanking import blanking_of
 from vga.card.crtc import Crtc
+from vga.card.extension import Extension
 from vga.card.graphics import GraphicsController
 from vga.card.registers import Registers
 from vga.card.sequencer import Sequencer
@@ -18,6 +19,7 @@ _FIELDS = {
     "CRTC": Crtc.FIELDS,
     "Attribute": AttributeController.FIELDS,
     "General": GENERAL_FIELDS,
+    "VESA": Extension.FIELDS,
 }
 
 
@@ -50,6 +52,7 @@ def mode_summary(moment: Moment) -> list[str]:
     """The resolution and the rate that the registers give."""
     look, timing = moment.units.look(), moment.units.timing()
     colours = "text" if look.text else "256 colours" if look.eight_bit else "graphics"
+    colours = f"in {look.pixel_bits} bits" if look.direct else colours
     dots = moment.units.crtc.total_characters * look.character_dots
     return [
         f"{look.width}x{timing.displayed_lines // look.lines_per_pixel} {colours} at {timing.frames_per_second:.3f} Hz",
@@ -64,6 +67,7 @@ def _banks(registers: Registers) -> dict[str, bytes]:
         "CRTC": registers.crtc,
         "Attribute": registers.attribute,
         "General": bytes((registers.misc, registers.attribute_index, registers.pel_mask)),
+        "VESA": registers.extension,
     }
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from vga.arrays import Indices, Tags, Words
 from vga.card.card import ATTRIBUTE, DAC_DATA
+from vga.card.extension import EXTENSION_PORT
 from vga.card.graphics import Shift
 from vga.card.look import Look
 from vga.card.route import Route
@@ -67,7 +68,7 @@ class Tracer:
         return FrameTrace(self._dac_tags.copy(), self._ledger.dac_overwrites, self._log, self._ledger.rewritten)
 
     def shown_tags(self, addresses: Indices, strides: Strides, look: Look) -> Tags:
-        return self.video.shown(addresses, strides)
+        return self.video.shown(addresses, strides, look)
 
     def access_done(self) -> None:
         if self._watch.pending:
@@ -84,8 +85,8 @@ class Tracer:
         if entry is not None:
             self._ledger.dac_overwrites.append((beam.lines_begun(now), entry, int(self._dac_tags[entry])))
             self._dac_tags[entry] = self._authors.tag(site)
-        elif port in (ATTRIBUTE, 0x3CF) and (layout := layout_of(units)) != self.video.layout:
-            self.video.change_layout(layout)
+        elif port in (ATTRIBUTE, 0x3CF, EXTENSION_PORT + 1) and (layout := layout_of(units)) != self.video.layout:
+            self.video.change_layout(layout, units.extension.reach)
             self._ledger.layout, self._ledger.rewritten = layout, True
         if beam.stopped:  # a mode set, which drops the picture under way
             self._begin_frame()
@@ -132,7 +133,7 @@ class Tracer:
         video.rewrite(route, offsets, values, self._authors.tag(site))
         add, has_shown, each = self._log.add_memory, self._card.scanner.has_shown, offsets.tolist()
         for offset in each:
-            add(tick := tick + 2 * ticks, ticks, route.base + offset, 1, site)
+            add(tick := tick + 2 * ticks, ticks, route.origin + offset, 1, site)
         ledger.rewritten = ledger.rewritten or any(has_shown(offset, 1) for offset in each)
         return True
 
@@ -228,7 +229,7 @@ class Tracer:
             return units.dac.write_index if finished_entry is None else finished_entry
         if port == ATTRIBUTE:
             return -1 if units.attribute.expects_data else units.attribute.index
-        unit = {0x3C5: units.sequencer, 0x3CF: units.graphics, units.crtc_port + 1: units.crtc}.get(port)
+        unit = units.indexed_at(port) if port & 1 else None
         return unit.index if unit else -1
 
     def _watch_pixels(self) -> bool:
@@ -240,7 +241,7 @@ class Tracer:
 
     def _video_written(self, site: int, route: Route, offset: int, count: int, accesses: int, armed: bool) -> None:
         """Log a write of `count` bytes that takes `accesses` bus cycles, and match it against the breakpoints."""
-        bus, beam, address = self._bus, self._card.beam, route.base + offset
+        bus, beam, address = self._bus, self._card.beam, route.origin + offset
         if beam.stopped:
             return
         self._log.add_memory(bus.clock.now - beam.origin, accesses * bus.byte_ticks, address, count, site)
@@ -248,4 +249,5 @@ class Tracer:
         if armed:
             cell = self.video.written_cell
             self._watch.pages.note_write(offset, count, cell[0] if cell else None)
-            self._watch.memory_written(site, address, count, self._watch.pixel_cells()[cell] if cell else None)
+            for address in route.addresses_of(offset):
+                self._watch.memory_written(site, address, count, self._watch.pixel_cells()[cell] if cell else None)

@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from vga.arrays import Indices, Tags, Words
+from vga.arrays import Indices, Tags, Words, untouched_bytes
+from vga.card.extension import MEMORY_SIZE, bytes_in
 from vga.card.graphics import Shift
+from vga.card.look import Look
 from vga.card.memory import PLANE_SIZE, VideoMemory
 from vga.card.route import ALL_BITS, Route, plane_bits
 from vga.card.scan import Spot
@@ -28,7 +30,7 @@ _FEW_BYTES = 400  # which are tagged more quickly one by one than four at a time
 
 @cache
 def _linear_cells() -> Indices:
-    """By offset in plain chain-4, the byte's place among the flattened tags."""
+    """By offset within a bank in plain chain-4, the byte's place among that bank's flattened tags."""
     offsets = np.arange(PLANE_SIZE)
     return 8 * (offsets & ~3) + offsets % 4
 
@@ -39,7 +41,8 @@ def layout_of(units: Units) -> Shift:
     Text and 256 colours go by the attribute controller, since a program may change the graphics controller's shift for
     a moment, to load a font or to copy, with no change in what a pixel is.
     """
-    return Shift.BYTES if units.attribute.text or units.attribute.eight_bit else units.graphics.shift
+    has_bytes = units.attribute.text or units.attribute.eight_bit or units.extension.pixel_bits
+    return Shift.BYTES if has_bytes else units.graphics.shift
 
 
 def slots_of(bits: Any, shift: Shift) -> Any:
@@ -57,6 +60,8 @@ def slots_at(spot: Spot) -> tuple[int, ...]:
     look = spot.band.look
     if look.text:
         return 0, 1
+    if look.direct:
+        return tuple(range(spot.dot // 2, spot.dot // 2 + min(bytes_in(look.pixel_bits), 3)))
     if look.shift == Shift.BYTES:
         return (spot.dot // 2,)
     return (0, 1, 2, 3) if look.eight_bit else (spot.dot,)
@@ -74,30 +79,41 @@ def byte_tags(tags: Tags, layout: Shift, route: Route, offset: int, count: int) 
     return result
 
 
+def no_tags() -> Tags:
+    """For every address, at no cost until it is used."""
+    return np.frombuffer(untouched_bytes(64 * MEMORY_SIZE), np.int64).reshape(-1, 8)
+
+
 class VideoTags:
     """The tags of video memory, as addresses by slots. Each method is called before the write that it describes."""
 
     def __init__(self, memory: VideoMemory, layout: Shift) -> None:
         self._memory, self.layout = memory, layout
-        self.tags: Tags = np.zeros((PLANE_SIZE, 8), np.int64)
+        self.tags: Tags = no_tags()
         self.flat = self.tags.reshape(-1).data
         self._fours = self.tags.reshape(-1).view("V32")  # as one item, four tags move far quicker
         self.watched: set[Cell] = set()  # the cells of pixels that have breakpoints
         self.written_cell: Cell | None = None  # a watched cell that a write has reached, if any
 
-    def change_layout(self, layout: Shift) -> None:
+    def change_layout(self, layout: Shift, reach: int) -> None:
         """Regroup the slots for another kind of pixel. An address keeps its tag only if all its slots had the same."""
-        used = self.tags[:, : 4 if self.layout == Shift.BYTES else 8]
-        self.tags[:] = np.where((used == used[:, :1]).all(axis=1), used[:, 0], 0)[:, None]
+        used = self.tags[:reach, : 4 if self.layout == Shift.BYTES else 8]
+        self.tags[:reach] = np.where((used == used[:, :1]).all(axis=1), used[:, 0], 0)[:, None]
         self.layout = layout
 
-    def shown(self, addresses: Indices, strides: Strides) -> Tags:
-        """A copy of the tags at the addresses that the beam is fetching, with a last axis of slots."""
+    def shown(self, addresses: Indices, strides: Strides, look: Look) -> Tags:
+        """A copy of the tags at the addresses that the beam is fetching, with a last axis of slots.
+
+        In direct colour that axis has a tag for each pixel: the latest of its bytes'. History could not hold them all.
+        """
         if self.layout == Shift.BYTES:
             items = fetch(self._fours, addresses, strides, spacing=2)
         else:
             items = fetch(self.tags.view("V64").ravel(), addresses, strides)
-        return items.view(np.int64).reshape(*addresses.shape, -1)
+        tags = items.view(np.int64).reshape(*addresses.shape, -1)
+        if look.pixel_bits == 32:
+            return np.maximum(np.maximum(tags[..., :1], tags[..., 1:2]), tags[..., 2:3])
+        return np.maximum(tags.ravel()[::2], tags.ravel()[1::2]).reshape(*addresses.shape, 2) if look.direct else tags
 
     def store(self, route: Route, offset: int, value: int, tag: int, just_read: bool) -> None:
         """Tag what a write of one byte draws. `just_read` says that the latches were just loaded from this offset."""
@@ -120,7 +136,7 @@ class VideoTags:
         """Tag what a bulk write draws. `tags` and `latches` have one item for each byte, or one for all."""
         if route.linear and self.layout == Shift.BYTES and not self.watched:
             if offset % 4 or len(data) % 4 or len(data) < _FEW_BYTES:
-                self.tags.reshape(-1)[_linear_cells()[offset : offset + len(data)]] = tags
+                self.tags[offset & ~0xFFFF :].reshape(-1)[_linear_cells()[offset & 0xFFFF :][: len(data)]] = tags
             else:
                 four = np.full(4, tags) if isinstance(tags, int) else np.ascontiguousarray(tags)
                 self._fours[2 * offset : 2 * (offset + len(data)) : 8] = four.view(self._fours.dtype)

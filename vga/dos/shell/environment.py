@@ -7,6 +7,7 @@ from vga.dos.files.shelf import Parts, dos_path
 from vga.dos.processes import SHELL_PATH
 from vga.dos.shell.errors import CommandFailed
 from vga.dos.shell.syntax import DELIMITERS
+from vga.machine.chips.sound_blaster import BLASTER
 
 ENVIRONMENT_SIZE = 0x600
 _LONGEST_PATH = ENVIRONMENT_SIZE // 2
@@ -16,7 +17,7 @@ def first_variables(search_path: Iterable[Parts]) -> bytes:
     """The strings that a run starts with. Folders that would fill the environment are left off the PATH."""
     folders = ";".join(map(dos_path, [(), *search_path])) + ";"
     path = folders[:_LONGEST_PATH].rpartition(";")[0]
-    return f"COMSPEC={SHELL_PATH}\0PATH={path}\0PROMPT=$P$G\0".encode("cp437")
+    return f"COMSPEC={SHELL_PATH}\0PATH={path}\0PROMPT=$P$G\0BLASTER={BLASTER}\0".encode("cp437")
 
 
 class Environment:

@@ -66,9 +66,10 @@ def _open_lease(frame: CallFrame, op: Op, descriptor: Descriptor) -> int:
 @compiled
 def load(frame: CallFrame, op: Op, segment: int, offset: int, size: int) -> int:
     found = describe(frame, op, segment)
-    descriptor, offset = record_at(Descriptor, found), offset & 0xFFFF
+    descriptor = record_at(Descriptor, found)
     if found == FAILED:
         return FAILED
+    offset &= descriptor.offset_mask
     address, value = descriptor.start + offset, 0
     memory = _kind_of_memory(descriptor, offset, size)
     if memory == CARD:
@@ -94,10 +95,11 @@ def load(frame: CallFrame, op: Op, segment: int, offset: int, size: int) -> int:
 @compiled
 def store(frame: CallFrame, op: Op, segment: int, offset: int, size: int, value: int) -> int:
     found = describe(frame, op, segment)
-    descriptor, offset = record_at(Descriptor, found), offset & 0xFFFF
+    descriptor = record_at(Descriptor, found)
     number = FAILED if found == FAILED else site_number(frame, op, descriptor)
     if number == FAILED:
         return FAILED
+    has_wrapped, offset = offset > descriptor.offset_mask, offset & descriptor.offset_mask
     address = descriptor.start + offset
     memory = _kind_of_memory(descriptor, offset, size)
     if memory == CARD:
@@ -105,6 +107,8 @@ def store(frame: CallFrame, op: Op, segment: int, offset: int, size: int, value:
         if opened != INT:
             return opened
         lease = record_at(LeaseState, descriptor.lease)
+        if has_wrapped and lease.route_origin != lease.base and not lease.bank_start:  # a finding
+            return UNHANDLED
         if size > 1:
             return INT if card_access.store_wide(lease, address, value, size, number) else UNHANDLED
         return INT if card_access.store(lease, address, value & 0xFF, number, card_access.NOT_A_COPY) else UNHANDLED
@@ -124,7 +128,7 @@ def store(frame: CallFrame, op: Op, segment: int, offset: int, size: int, value:
 def _kind_of_memory(descriptor: Descriptor, offset: int, size: int) -> int:
     """RAM, ROM or CARD. An access is _LEFT_TO_PYTHON if it wraps, spans two kinds, or may poll the BIOS's data."""
     first, last = descriptor.start + offset, descriptor.start + offset + size - 1
-    if not descriptor.lease or offset + size > 0x10000:
+    if not descriptor.lease or offset + size - 1 > descriptor.offset_mask:
         return _LEFT_TO_PYTHON
     if descriptor.is_all_ram:
         return RAM

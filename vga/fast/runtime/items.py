@@ -36,7 +36,7 @@ def _within(index: int, length: int) -> int:
 
 @inlined
 def _is_segment(world: World, kind: int) -> bool:
-    return kind in (world.a000_type, world.buffer_type, world.far_segment_type, world.wide_type)
+    return kind in (world.a000_type, world.buffer_type, world.far_segment_type, world.linear_type, world.wide_type)
 
 
 @inlined

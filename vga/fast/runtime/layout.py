@@ -97,6 +97,7 @@ class World(Record):
     a000_type: int
     far_segment_type: int
     buffer_type: int
+    linear_type: int
     wide_type: int
     wide_segment_offset: int
     wide_width_offset: int
@@ -148,6 +149,7 @@ class Descriptor(Record):
     start: int  # a far segment's linear address; 0 for a buffer
     pages: BytePointer  # the machine's page table
     address_mask: int
+    offset_mask: int
     is_all_ram: int  # each of its 64 KiB is plain RAM
     writable_size: int
     cells: BytePointer

@@ -1,13 +1,14 @@
 """Segments that lie in the machine's own memory."""
 
 from operator import index
-from typing import Any, NoReturn
+from typing import Any, NoReturn, SupportsIndex
 
 import numpy as np
 
 from vga.card.memory import VideoMemory, chain_4_cells
 from vga.machine.bus import Bus
 from vga.machine.memory.address_space import AddressSpace, Region
+from vga.machine.memory.memory_map import A20_ON, LINEAR_BUFFER
 from vga.machine.memory.segment import SEGMENT_SIZE, Segment
 
 _INTEGERS = {int, bool, *(np.dtype(code).type for code in np.typecodes["AllInteger"])}
@@ -32,6 +33,21 @@ class FarSegment(Segment):
 
     def _place(self, offset: int) -> tuple[Region, int, int]:
         return self._space.place(16 * self.paragraph + offset)
+
+
+class LinearSegment(FarSegment):
+    """VESA's linear buffer. A port reaches it whatever the A20 gate says."""
+
+    __slots__ = ()
+
+    def __init__(self, space: AddressSpace, bus: Bus) -> None:
+        super().__init__(space, bus, LINEAR_BUFFER.start >> 4, len(LINEAR_BUFFER))
+
+    def __repr__(self) -> str:
+        return "<linear buffer>"
+
+    def _place(self, offset: int) -> tuple[Region, int, int]:
+        return self._space.place(LINEAR_BUFFER.start + offset, A20_ON)
 
 
 class A000Segment(FarSegment):
@@ -69,4 +85,12 @@ class A000Segment(FarSegment):
                 tape.add_linear(offset, index(value) & 0xFF)
             self._cells[self._cell_of[offset]] = index(value) & 0xFF
             return
+        if type(offset) in _INTEGERS and offset > 0xFFFF:
+            self._space.video.check_bank(index(offset))
         Segment.__setitem__(self, offset, value)
+
+    def _spans(self, offset: SupportsIndex, count: int) -> list[tuple[Region, int, int, int]]:
+        spans = super()._spans(offset, count)
+        if count and (last := index(offset) + count - 1) > 0xFFFF:
+            self._space.video.check_bank(last)
+        return spans

@@ -7,6 +7,8 @@ both read. The bytes of RAM and ROM lie at their own addresses in one array, the
 from bisect import bisect_right
 from typing import NamedTuple
 
+from vga.card.extension import BANK_SIZE, LINEAR, MEMORY_SIZE
+
 PAGE_BITS = 12
 PAGE_SIZE = 1 << PAGE_BITS
 
@@ -18,6 +20,7 @@ CHANGED = 4  # since history last looked
 DATA_AREA = slice(0x400, 0x500)  # the BIOS's, within the first page
 A000 = 0xA0000  # where the card's graphics modes begin
 EXTENDED = range(1 << 20, 16 << 20)  # the RAM above the first megabyte
+LINEAR_BUFFER = range(LINEAR, LINEAR + MEMORY_SIZE)  # the card's
 A20_ON, A20_OFF = 0xFFFFFFFF, 0xFFEFFFFF  # masks of a physical address
 
 
@@ -35,7 +38,8 @@ class MemoryMap:
     def __init__(self, *rows: Row) -> None:
         self.rows = rows
         self.cell_count = max(row.stop for row in rows if row.kind & IN_CELLS)
-        self._edges = sorted({DATA_AREA.start, DATA_AREA.stop, A20_ON + 1}.union(*(row[:2] for row in rows)))
+        banks = range(LINEAR_BUFFER.start, LINEAR_BUFFER.stop + 1, BANK_SIZE)
+        self._edges = sorted({DATA_AREA.start, DATA_AREA.stop, A20_ON + 1, *banks}.union(*(row[:2] for row in rows)))
 
     def linear(self, segment: int, offset: int) -> int:
         """A real-mode address, which wraps at 1 MiB as it does with the A20 gate off."""
@@ -48,7 +52,7 @@ class MemoryMap:
         return self.kind_at(self.linear(segment, offset)) == ROM
 
     def room_at(self, address: int) -> int:
-        """How many bytes from there on are of one row, and all inside the BIOS's data area or all outside it."""
+        """How many bytes from there on are of one row or bank, and all inside the BIOS's data or all outside it."""
         return self._edges[bisect_right(self._edges, address)] - address
 
     def ranges_of(self, kind: int) -> list[range]:

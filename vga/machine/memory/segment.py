@@ -26,13 +26,13 @@ class Segment(ABC):
 
     Offsets wrap at 64 KiB, and stored values are masked to a byte. A float raises TypeError. A slice reads as bytes and
     takes data of its own length; it neither wraps nor counts from the end, and raises IndexError if it would. `len` is
-    where an open slice or `fill` ends: 64000 for `pc.a000`.
+    where an open slice or `fill` ends: 64000 for `pc.a000`. `pc.linear` has 2 MiB, and wraps only there.
     """
 
-    __slots__ = ("__weakref__", "_bus", "_size")
+    __slots__ = ("__weakref__", "_bus", "_mask", "_size")
 
     def __init__(self, bus: Bus, size: int) -> None:
-        self._bus, self._size = bus, size
+        self._bus, self._size, self._mask = bus, size, max(size, SEGMENT_SIZE) - 1
 
     @abstractmethod
     def _place(self, offset: int) -> tuple[Region, int, int]:
@@ -70,14 +70,14 @@ class Segment(ABC):
             if offsets.step == 1:
                 return self.read(offsets.start, len(offsets))
             return bytes(map(self.__getitem__, offsets))
-        region, address, _ = self._place(whole(offset, "an offset") & 0xFFFF)
+        region, address, _ = self._place(whole(offset, "an offset") & self._mask)
         return region.load(address)
 
     def __setitem__(self, offset: Any, value: Any) -> None:
         if isinstance(offset, slice):
             self._assign(self._offsets(offset), value)
         else:
-            region, address, _ = self._place(whole(offset, "an offset") & 0xFFFF)
+            region, address, _ = self._place(whole(offset, "an offset") & self._mask)
             region.store(address, whole(value, "a stored value") & 0xFF)
 
     def read(self, offset: SupportsIndex, count: SupportsIndex) -> bytes:
@@ -100,7 +100,7 @@ class Segment(ABC):
         It wraps at 64 KiB. Raises ValueError for a negative count.
         """
         byte = bytes((whole(value, "a stored value") & 0xFF,))
-        size = max(0, self._size - (whole(offset, "an offset") & 0xFFFF)) if count is None else _count(count)
+        size = max(0, self._size - (whole(offset, "an offset") & self._mask)) if count is None else _count(count)
         for region, address, first, end in self._spans(offset, size):
             region.write(address, byte * (end - first))
 
@@ -147,9 +147,9 @@ class Segment(ABC):
         """
         start, done, spans = whole(offset, "an offset"), 0, []
         while done < count:
-            here = (start + done) & 0xFFFF
+            here = (start + done) & self._mask
             region, address, ahead = self._place(here)
-            end = min(count, done + ahead, done + SEGMENT_SIZE - here)
+            end = min(count, done + ahead, done + self._mask + 1 - here)
             spans.append((region, address, done, end))
             done = end
         return spans
@@ -158,15 +158,15 @@ class Segment(ABC):
         start = 0 if bounds.start is None else whole(bounds.start, "an offset")
         stop = self._size if bounds.stop is None else whole(bounds.stop, "an offset")
         step = 1 if bounds.step is None else whole(bounds.step, "a step")
-        if not 0 <= start <= stop <= SEGMENT_SIZE or step < 1:
+        if not 0 <= start <= stop <= self._mask + 1 or step < 1:
             raise OutsideSegment(
-                f"[{start}:{stop}:{step}] does not run upwards within 0-65536; slices never count from the end, "
-                "and read(), write() and fill() wrap"
+                f"[{start}:{stop}:{step}] does not run upwards within 0-{self._mask + 1}; "
+                "slices never count from the end, and read(), write() and fill() wrap"
             )
         return range(start, stop, step)
 
     def _assign(self, offsets: range, data: Data) -> None:
-        region, address, ahead = self._place(offsets.start & 0xFFFF)
+        region, address, ahead = self._place(offsets.start & self._mask)
         if region.ignores_data(address):
             raise ValueError(
                 "in write mode 1, or with bit mask 0, the card ignores the data and would smear the last byte read; "

@@ -92,6 +92,12 @@ class VideoRam:
 
         self._write_in_parts(to, count, copy_part, source)
 
+    def check_bank(self, offset: int) -> None:
+        """A port has given an offset past 64 KiB, which is right only if it has also left the first bank."""
+        route, checker = self._card.route, self._bus.checker
+        if route.is_extended and not route.bank_start and checker:
+            checker.offset_past_bank(offset)
+
     def _check_for_smear(self, address: int, data: bytes) -> None:
         """Report a bulk write whose data the card ignores, storing the latches instead.
 
@@ -103,7 +109,7 @@ class VideoRam:
             checker.latches_smeared(count)
 
     def _open_direct_access(self, route: Route) -> None:
-        if route.offset_of(A000) == 0:
+        if route.offset_of(A000) == 0 and not route.is_extended:
             self._scanner.before_store(self._clock.now, route)
             tracer = self._bus.tracer
             if tracer.begin_direct_stores() if tracer else not self._bus.tape:

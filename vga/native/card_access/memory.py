@@ -1,21 +1,22 @@
 """Loads from video memory, and stores to it."""
 
+from vga.card.extension import MEMORY_SIZE
 from vga.machine import tape
 from vga.native.card_access import logic
 from vga.native.card_access.tracing import WIDE, trace_store
 from vga.native.dialect import compiled, inlined
-from vga.native.lease_state import DECLINED, MOST_LOGGED, LeaseState, add_to_tape, spend, tape_is_full
+from vga.native.lease_state import DECLINED, MOST_LOGGED, LeaseState, add_to_tape, offset_of, spend, tape_is_full
 from vga.ticks import NEVER
 
 
 @inlined
 def load(lease: LeaseState, address: int) -> int:
-    """The byte at an address from A0000h to BFFFFh, or DECLINED."""
+    """The byte at an address that is left to the card, or DECLINED."""
     if not spend(lease, lease.byte_ticks):
         return DECLINED
-    if address < lease.base or address >= lease.end:
+    offset = offset_of(lease, address)
+    if offset < 0:
         return 0xFF
-    offset = (address - lease.base) & 0xFFFF
     lane = offset & lease.read_spread - 1
     latches = lease.words[offset - lane]
     lease.latches, lease.latched_offset, lease.loads = latches, offset, lease.loads + 1
@@ -29,17 +30,17 @@ def load(lease: LeaseState, address: int) -> int:
 
 @inlined
 def store(lease: LeaseState, address: int, value: int, site: int, copied: int) -> bool:
-    """Write a byte at an address from A0000h to BFFFFh. `copied` is its source's tag, or NOT_A_COPY."""
-    if not _can_store(lease, address, 1):
+    """Write a byte at an address that is left to the card. `copied` is its source's tag, or NOT_A_COPY."""
+    offset = offset_of(lease, address)
+    if not _can_store(lease, offset, 1):
         return False
-    offset = (address - lease.base) & 0xFFFF
     if lease.tracing and not trace_store(lease, offset, value, site, copied):
         return False
     lease.left -= lease.byte_ticks
     if lease.taping:
         _store_on_tape(lease, offset, value)
     elif lease.linear:
-        lease.cells[4 * (offset & 0xFFFC) + (offset & 3)] = value
+        lease.cells[4 * (offset & ~3) + (offset & 3)] = value
     else:
         _store_through_logic(lease, offset, value)
     return True
@@ -48,42 +49,48 @@ def store(lease: LeaseState, address: int, value: int, site: int, copied: int) -
 @compiled
 def store_wide(lease: LeaseState, address: int, value: int, size: int, site: int) -> bool:
     """Write two or four bytes, lowest first, or none of them."""
-    if not _can_store(lease, address, size) or logic.ignores_data(lease):
+    offset = offset_of(lease, address)
+    is_whole = offset_of(lease, address + size - 1) == offset + size - 1 and (offset & 0xFFFF) + size <= 0x10000
+    if not (is_whole and _can_store(lease, offset, size)) or logic.ignores_data(lease):
         return False
-    offset, ends_at = (address - lease.base) & 0xFFFF, lease.deadline - lease.left + size * lease.byte_ticks
     # Where the beam could show only some of the bytes, the machine has to look for a tear.
-    if ends_at >= lease.next_line_at or min(abs(offset - lease.shown_low), abs(offset - lease.shown_high)) < 8:
+    if min(abs(offset - lease.shown_low), abs(offset - lease.shown_high)) < 8:
         return False
     if lease.taping and lease.tape_state[tape.COUNT] + size > tape.FULL:
         return False
+    if lease.linear and not (lease.tracing or lease.taping):
+        for at in range(offset, offset + size):
+            lease.cells[4 * (at & ~3) + (at & 3)] = value
+            value >>= 8
+        lease.left -= size * lease.byte_ticks
+        return True
     for step in range(size):
         store(lease, address + step, value >> 8 * step & 0xFF, site, WIDE)
     return True
 
 
 @inlined
-def _can_store(lease: LeaseState, address: int, size: int) -> bool:
+def _can_store(lease: LeaseState, offset: int, size: int) -> bool:
     """Whether that many bytes can be written now, with no alarm, no finding, no breakpoint and no line to fetch."""
-    offset = (address - lease.base) & 0xFFFF
-    if lease.left <= size * lease.byte_ticks or address < lease.base or address + size > lease.store_end:
+    if lease.left <= size * lease.byte_ticks or offset < 0 or not lease.stores_allowed:
         return False
-    now = lease.deadline - lease.left + lease.byte_ticks
+    now = lease.deadline - lease.left + size * lease.byte_ticks
     if now >= lease.next_line_at:
         _follow_beam(lease, now)
     if offset + size > lease.unfetched_low and offset & -lease.spread <= lease.unfetched_high:
         return False
     if lease.watching:
         for step in range(size):
-            if lease.watched[(offset + step) & 0xFFFF]:
+            if lease.watched[offset + step]:
                 return False
-    return offset + size <= 0x10000 and lease.logged + size <= MOST_LOGGED and not tape_is_full(lease)
+    return lease.logged + size <= MOST_LOGGED and not tape_is_full(lease)
 
 
 @compiled
 def _follow_beam(lease: LeaseState, now: int) -> None:
     """Note the addresses of the scan lines that have begun. Only a write to one of them needs the lines fetched."""
     while now >= lease.next_line_at:
-        line, low, high = lease.next_line - lease.planned_from, 0, 0xFFFF
+        line, low, high = lease.next_line - lease.planned_from, 0, MEMORY_SIZE
         if 0 <= line < lease.planned_lines:
             low, high = lease.lowest_of_line[line], lease.highest_of_line[line]
         lease.unfetched_low, lease.unfetched_high = min(lease.unfetched_low, low), max(lease.unfetched_high, high)

@@ -60,8 +60,13 @@ def write_port(lease: LeaseState, port: int, value: int, size: int, site: int) -
         index = lease.sequencer_index if port == 0x3C5 else lease.graphics_index
         if not _is_simple_register(lease, port, index, value):
             return False
-    elif port == 0x3C9:  # a value over 63 is a finding, and so is a write after the read index
-        if value > 63 or lease.dac_state or lease.colours == MOST_COLOURS or (lease.taping and _python_must_see(lease)):
+    elif port == 0x3C9:  # a value that is too big is a finding, and so is a write after the read index
+        if (
+            value > lease.top_level
+            or lease.dac_state
+            or lease.colours == MOST_COLOURS
+            or (lease.taping and _python_must_see(lease))
+        ):
             return False
         if lease.gun == 2 and not lease.top_colours_kept and _lines_begun(lease, lease.port_ticks) > 0:
             return False
@@ -141,12 +146,12 @@ def _write_dac(lease: LeaseState, value: int, site: int) -> None:
         return
     entry, rgb, line = lease.dac_index, 0, _lines_begun(lease, 0)
     if lease.taping:
-        old = lease.rgb6[3 * entry] | lease.rgb6[3 * entry + 1] << 8 | lease.rgb6[3 * entry + 2] << 16
+        old = lease.levels[3 * entry] | lease.levels[3 * entry + 1] << 8 | lease.levels[3 * entry + 2] << 16
         new = lease.triplet[0] | lease.triplet[1] << 8 | lease.triplet[2] << 16
         lease_state.add_to_tape(lease, tape.COLOUR | entry, old, new, 1)
         lease.colours_set[entry] = 1
     for gun in range(3):
-        lease.rgb6[3 * entry + gun] = lease.triplet[gun]
+        lease.levels[3 * entry + gun] = lease.triplet[gun]
         rgb = rgb << 8 | lease.triplet[gun]
     lease.dac_index = (entry + 1) & 0xFF
     if line > 0:

@@ -3,7 +3,7 @@
 from vga.machine.observers import SITE_SHIFT, TRAIL_MASK, UNKNOWN_ORIGIN
 from vga.native.card_access import logic
 from vga.native.dialect import compiled, inlined
-from vga.native.lease_state import DECLINED, LOG_FIELDS, TRAIL_MEMO, LeaseState
+from vga.native.lease_state import DECLINED, LOG_FIELDS, TRAIL_MEMO, LeaseState, offset_of
 from vga.ticks import MICROSECOND
 
 NOT_A_COPY = -1  # in place of the tag of the byte's source
@@ -34,9 +34,9 @@ def copy_tag(lease: LeaseState, tag: int, site: int) -> int:
 @compiled
 def video_tag(lease: LeaseState, address: int) -> int:
     """The tag of the byte that a load from that address gives. If its dots have several tags, the latest."""
-    if address < lease.base or address >= lease.end:
+    offset = offset_of(lease, address)
+    if offset < 0:
         return 0
-    offset = (address - lease.base) & 0xFFFF
     lane = offset & lease.read_spread - 1
     plane, tag = (lease.graphics[logic.READ_MAP] & 3 & -lease.read_spread) + lane, 0
     slots = _slots_of(0xFF << 8 * plane, lease.layout)
@@ -72,7 +72,7 @@ def trace_store(lease: LeaseState, offset: int, value: int, site: int, copied: i
         lease.rewritten = 1
     if lease.watching:
         lease.written[offset - lane] = lease.written[offset] = 1
-    _log_store(lease, lease.base + offset, site)
+    _log_store(lease, lease.route_origin + offset, site)
     return True
 
 

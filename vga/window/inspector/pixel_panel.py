@@ -78,7 +78,7 @@ class PixelPanel(Panel):
             "scan line": str(report.line),
             "address": report.address,
             "plane": report.plane,
-            "index": f"{report.entry} ({report.entry:02X}h)",
+            "value" if report.is_direct else "index": f"{report.entry} ({report.entry:02X}h)",
             "colour": report.colour,
         }
         for row, (label, value) in enumerate(facts.items()):
@@ -123,7 +123,8 @@ class PixelPanel(Panel):
             y += LINE + 8
         for copy in copies:
             y = canvas.source(y + 8, copy, "then copied at ")
-        canvas.author(y + 8, blame.dac, "colour set")
+        if not report.is_direct:
+            canvas.author(y + 8, blame.dac, "colour set")
 
     def _note(self, canvas: PanelPainter, y: float, text: str) -> float:
         canvas.text(MARGIN + 2 * CELL, y, text, theme.FAINT)

@@ -1,4 +1,4 @@
-"""The registers, on three pages."""
+"""The registers, on four pages."""
 
 import textwrap
 from functools import partial
@@ -13,6 +13,7 @@ _PAGES = {
     "CRTC": ("CRTC",),
     "Sequencer and graphics": ("General", "Sequencer", "Graphics"),
     "Attribute": ("Attribute",),
+    "VESA": ("VESA",),
 }
 _NAME, _VALUE, _FIELDS = (MARGIN + columns * CELL for columns in (4, 30, 36))
 

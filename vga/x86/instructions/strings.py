@@ -1,6 +1,8 @@
 """String instructions. Under a repeat prefix, each element takes an instruction's time and can be interrupted."""
 
+from vga.card.extension import LINEAR
 from vga.native.dialect import address_of, compiled, inlined
+from vga.native.lease_state import offset_of
 from vga.x86.families import CMPS, LODS, MOVS, SCAS, STOS
 from vga.x86.flags import DIRECTION, zero
 from vga.x86.instructions.arithmetic import subtract
@@ -89,7 +91,8 @@ def _begin_bulk_write(cpu: CpuRecord, instruction: Instruction) -> None:
     lease, size, bits = lease_of(cpu), instruction.bits >> 3, instruction.address_bits
     offset = get_register(cpu, DI, bits)
     address = physical_address(cpu, cpu.bases[ES] + offset)
-    count = min(get_register(cpu, CX, bits) * size, mask(bits) + 1 - offset, lease.end - address, 0x10000)
+    room = LINEAR + lease.linear_size - address if address >= LINEAR else min(lease.end - address, 0x10000)
+    count = min(get_register(cpu, CX, bits) * size, mask(bits) + 1 - offset, room)
     if count >= _SMALLEST_BULK_WRITE and address >= lease.base and not cpu.control_flags & DIRECTION:
         source = physical_address(cpu, cpu.bases[instruction.segment] + get_register(cpu, SI, bits))
         cpu.bulk_base = address - offset
@@ -99,7 +102,9 @@ def _begin_bulk_write(cpu: CpuRecord, instruction: Instruction) -> None:
 @inlined
 def _note_bulk_part(cpu: CpuRecord, address: int) -> None:
     lease = lease_of(cpu)
-    offset = address - lease.base & 0xFFFF
+    offset = offset_of(lease, address)
+    if offset < 0:
+        return
     if lease.shown_low <= offset <= lease.shown_high:
         cpu.bulk_was_shown = 1
     if lease.next_line != cpu.bulk_line and cpu.bulk_part_count < MOST_BULK_PARTS:
