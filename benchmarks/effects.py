@@ -71,9 +71,21 @@ def pattern_in_mode_12h(pc: vga.PC, back: vga.Buffer, turn: int) -> None:
             put_in_mode_12h(pc, x, y, ((x ^ y) >> 3) + turn)
 
 
+def pattern_in_the_linear_buffer(pc: vga.PC, back: vga.Buffer, turn: int) -> None:
+    for y in range(480):
+        for x in range(640):
+            pc.linear[640 * y + x] = (x ^ y) + turn
+
+
+def pattern_in_16_bits(pc: vga.PC, back: vga.Buffer, turn: int) -> None:
+    for y in range(480):
+        for x in range(640):
+            pc.linear.word[1280 * y + 2 * x] = (x ^ y) + turn
+
+
 def looping(draw: Draw, mode: int, unchained: bool = False) -> Callable[[vga.PC], None]:
     def main(pc: vga.PC) -> None:
-        pc.int10(ax=mode)
+        pc.int10(ax=0x4F02, bx=mode)
         if unchained:
             for port, value in ((0x3C4, 0x0604), (0x3D4, 0x0014), (0x3D4, 0xE317)):
                 pc.outpw(port, value)

@@ -32,6 +32,10 @@ _EFFECTS = (
     _Port("a port write a pixel, Mode X", _effect(effects.pattern_in_mode_x, unchained=True), (1.5, 1)),
     _Port("a port write a pixel, mode 12h", _effect(effects.pattern_in_mode_12h, 0x12), (1.5, 1)),
 )
+_VESA_EFFECTS = (
+    _Port("640×480 in 8 bits", _effect(effects.pattern_in_the_linear_buffer, 0x101), (2, 1)),
+    _Port("640×480 in 16 bits", _effect(effects.pattern_in_16_bits, 0x111), (2, 1)),
+)
 _PROGRAMS = tuple(_Port(module.__name__, module.main) for module in (plasma, rotozoom, voxel))
 
 
@@ -39,7 +43,7 @@ def compiled() -> Iterator[Row]:
     if not is_available():
         yield Row("@vga.fast", "needs the `fast` extra")
         return
-    for name, main, targets in (*_EFFECTS, *_PROGRAMS):
+    for name, main, targets in (*_EFFECTS, *_VESA_EFFECTS, *_PROGRAMS):
         with running_plain(True):
             plain = _once_warm(vga.start(main), frames=3)
         for trace, target in zip((False, True), targets, strict=True):

@@ -41,6 +41,9 @@ def in_a_window(duration: float) -> Iterator[Row]:
                 )
                 if name == "chap3c" and not extra:
                     yield Row("chap3c: share of a core", "tracing and history on", 100 * core, 25, unit="%")
+        speed, core, traced = _measure(display, duration, "benchmarks.svga", [])
+        detail = f"{100 * core:.0f}% of a core{'' if traced else ', tracing gave way'}"
+        yield Row("800×600 in 16 bits: rate off the card's", detail, 100 * abs(speed - 1), 0.1, unit="%")
         _, core, _ = _measure(display, duration, "chap3c", ["--paused"])
         yield Row("chap3c --paused: share of a core", "", 100 * core, 2, unit="%")
 
@@ -79,7 +82,7 @@ def _run_and_report(duration: float, name: str) -> None:
 
     Outputs.after_step = noting  # type: ignore[method-assign, assignment]
     threading.Thread(target=report, daemon=True).start()
-    runpy.run_module(f"programs.{name}", run_name="__main__")
+    runpy.run_module(name if "." in name else f"programs.{name}", run_name="__main__")
 
 
 if __name__ == "__main__":

@@ -120,9 +120,6 @@ def test_no_two_classes_have_one_name():
 
 
 KNOW_THE_DEPTH = (  # that a colour has six bits
-    "card/dac.py",
-    "native/lease",  # it lends the DAC's own bytes
-    "native/card_access/ports.py",
     "bios/video/",  # INT 10h's colours are 6-bit by definition
     "formats/palettes/",  # and so are the palettes that users load and save
     "formats/pictures/picture.py",
@@ -135,5 +132,5 @@ def test_only_the_dac_and_what_is_6_bit_by_definition_know_the_depth():
     depth = re.compile(r"rgb6|\b(widened|narrowed|ColourTable|ColourTable\.of)\(.*, 6\)|rgb\w*(\[.*\])? (>>|<<) 2\b")
     paths = {path.relative_to(ROOT / "vga").as_posix(): path for path in (ROOT / "vga").rglob("*.py")}
     knowing = [name for name, path in paths.items() if depth.search(path.read_text(encoding="utf-8"))]
-    assert "card/dac.py" in knowing
+    assert "formats/palettes/depth.py" in knowing
     assert [name for name in knowing if not name.startswith(KNOW_THE_DEPTH)] == []

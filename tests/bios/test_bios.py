@@ -41,7 +41,7 @@ def test_a_user_s_graphics_font_is_drawn():
     assert (pc.a000[0:8], pc.a000[320:328]) == (b"\5" + bytes(7), bytes(7) + b"\5")
 
 
-@pytest.mark.parametrize("ax", [0x0014, 0x4F02, 0x10FF, 0x1A02, 0x1B00, 0x1C03])
+@pytest.mark.parametrize("ax", [0x0014, 0x4F10, 0x10FF, 0x1A02, 0x1B00, 0x1C03])
 def test_an_unknown_call_does_nothing_and_warns_once_at_its_line(ax):
     def main(pc):
         for _ in range(3):

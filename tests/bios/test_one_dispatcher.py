@@ -102,7 +102,7 @@ def test_a_tick_that_waits_under_cli_is_in_a_binary_s_answer_as_in_a_port_s(tmp_
 
 @pytest.mark.parametrize(("ax", "is_finding"), [(0x0077, True), (0x4F02, True), (0x4F00, False), (0x7700, False)])
 def test_only_a_missing_mode_is_a_finding_for_a_binary(tmp_path, ax, is_finding):
-    (tmp_path / "T.COM").write_bytes(assemble(call(0x10, ax=ax), IDLE))
+    (tmp_path / "T.COM").write_bytes(assemble(call(0x10, ax=ax, bx=0x118), IDLE))
     with vga.start(vga.binary(tmp_path / "T.COM")) as session:
         session.step(2)
         assert bool(session.findings) == is_finding

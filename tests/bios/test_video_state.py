@@ -151,7 +151,7 @@ def test_the_parameter_table_holds_what_a_mode_set_programs(mode, entry):
 def card_state(pc):
     units = pc._machine.card.units
     indexes = (units.sequencer.index, units.crtc.index, units.graphics.index, pc.inp(0x3C7), pc.inp(0x3C8))
-    return units.registers(), bytes(units.dac.rgb6), units.memory.latches, indexes, pc.segment(0x40).read(0x49, 30)
+    return units.registers(), bytes(units.dac.levels), units.memory.latches, indexes, pc.segment(0x40).read(0x49, 30)
 
 
 def saved(pc, parts):

@@ -71,11 +71,8 @@ def test_nor_is_a_program_that_is_found_under_its_other_extension(tmp_path, told
         (call(0x67, ah=0x40), "EMS"),
         (dos(ax=0x3D00, dx="ems"), "EMS"),
         (dos(ax=0x6C00, bx=0, dx=1, si="ems"), "EMS"),
-        (call(0x10, ax=0x4F00, di=0x400), "VESA"),
-        (call(0x10, ax=0x4F02, bx=0x101), "VESA"),
-        ([mov(dx=0x226, al=1), "EE"], "a sound card"),  # out dx, al: a Sound Blaster's reset
-        ([mov(dx=0x388), "EC"], "a sound card"),  # in al, dx: an AdLib's status
-        ([mov(dx=0x331), "EC"], "a sound card"),  # an MPU-401's
+        ([mov(dx=0x246, al=1), "EE"], "a sound card other than a Sound Blaster at 220h"),  # out dx, al: a reset
+        ([mov(dx=0x331), "EC"], "a sound card other than a Sound Blaster at 220h"),  # in al, dx: an MPU-401's status
     ],
 )
 def test_what_is_absent_is_named(told, probe, thing, ending):
@@ -88,6 +85,10 @@ def test_other_calls_and_ports_ask_for_nothing(told):
     assert told(call(0x2F, ax=0x1680), dos(ax=0x3508), call(0x10, ax=0x13), printer_and_joystick, leave()) == (0, [])
 
 
+def test_a_search_that_ends_at_the_sound_blaster_lacks_nothing(told):
+    assert told([mov(dx=0x216, al=1), "EE", mov(dx=0x226), "EE"], leave()) == (0, [])
+
+
 def test_a_missing_extender_is_named_with_its_remedy(told):
     calls, names = opening("DOS4GW.EXE", "C:\\BIN\\DOS4GW.EXE", "DOS4G.EXE")
     _, [line] = told(call(0x2F, ax=0x1687), calls, leave(), names)
@@ -98,8 +99,8 @@ def test_a_missing_extender_is_named_with_its_remedy(told):
 
 def test_everything_is_in_one_line(told):
     calls, names = opening("A.DAT")
-    _, [line] = told(call(0x2F, ax=0x1687), dos(ax=0x3567), call(0x10, ax=0x4F00), calls, leave(), names)
-    assert line.startswith("T: It asked for DPMI, EMS and VESA, which this PC does not have, and could not find A.DAT.")
+    _, [line] = told(call(0x2F, ax=0x1687), dos(ax=0x3567), call(0x13, ah=2), calls, leave(), names)
+    assert line.startswith("T: It asked for DPMI, EMS and disk sectors, which this PC does not have, and could not find A.DAT.")
 
 
 @pytest.mark.parametrize(

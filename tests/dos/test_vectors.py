@@ -178,18 +178,18 @@ def test_the_date_and_time_start_the_same_and_can_be_set(tmp_path):
 def test_what_is_absent_says_so_quietly(tmp_path):
     session = started(
         tmp_path,
-        [recorded(0x10, ax=0x4F00), recorded(0x2F, ax=0x1687), recorded(0x15, ah=0x88)],
+        [recorded(0x10, ax=0x4F10), recorded(0x2F, ax=0x1687), recorded(0x15, ah=0x88)],
         [recorded(ax=0x3D00, dx="ems"), recorded(0x67, ah=0x40), STC, recorded(ax=0x716C)],
         [mov(dx=0x24A), "EC", RECORD, mov(dx=0x246), "EE", call(0x1A, ax=0xB101), IDLE, data("ems", b"EMMXXXX0\0")],
     )
     vesa, dpmi, extended, ems, ems_status, long_names, sound_card = records(session)
-    assert (vesa.al, dpmi.ax, extended.ax, ems.carry, ems_status.ah) == (0, 0x1687, 0, True, 0x40)
+    assert (vesa.al, dpmi.ax, extended.ax, ems.carry, ems_status.ah) == (0x10, 0x1687, 0, True, 0x40)
     assert (long_names.ax, long_names.carry, sound_card.al) == (0x7100, True, 0xFF)
     assert session.findings == []
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("registers", [{"ax": 0x4F02, "bx": 0x101}, {"ax": 0x5F}])
+@pytest.mark.parametrize("registers", [{"ax": 0x4F02, "bx": 0x118}, {"ax": 0x5F}])
 def test_setting_a_mode_that_is_absent_is_a_finding(tmp_path, registers):
     [finding] = started(tmp_path, call(0x10, **registers), IDLE).findings
     assert (finding.kind, finding.source.text) == ("unknown-service", "int 0x10")

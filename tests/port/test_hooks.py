@@ -72,7 +72,7 @@ def test_an_unsupported_function_is_blamed_on_the_hook_that_chains():
     pc = vga.PC()
     spy(pc, 0x10)
     with pytest.warns(vga.UnsupportedServiceWarning) as caught:
-        pc.int10(ax=0x4F00)
+        pc.int10(ax=0x4F10)
     assert (caught[0].filename, caught[0].lineno) == (__file__, line_of(spy, "old(registers)"))
 
 

@@ -12,8 +12,8 @@ from programs.__main__ import summaries
 from support import DATA
 
 NAMES = [
-    *("chap3a", "chap3b", "chap3c", "copper", "fire", "glass", "harbour", "modex", "paint", "plasma", "rotozoom"),
-    *("scroller", "texture", "view", "voxel"),
+    *("chap3a", "chap3b", "chap3c", "copper", "fire", "glass", "harbour", "lamps", "modex", "paint", "plasma"),
+    *("rotozoom", "scroller", "texture", "view", "voxel"),
 ]
 
 

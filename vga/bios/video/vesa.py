@@ -21,13 +21,13 @@ _IN_RETRACE = 0x80  # of BL
 _LARGEST_OFFSET = 0x7FF  # with the extension's bits
 
 
-class _Refusal(Exception):
+class _VesaError(Exception):
     """Its argument goes in AX."""
 
 
 def _require(condition: object, status: int = FAILED) -> None:
     if not condition:
-        raise _Refusal(status)
+        raise _VesaError(status)
 
 
 class VesaBios:
@@ -41,7 +41,7 @@ class VesaBios:
             raise Unsupported(f"AX={cpu.ax:04X}h")
         try:
             steps = self._obey(cpu, es)
-        except _Refusal as refusal:
+        except _VesaError as refusal:
             cpu.ax = refusal.args[0]
             return None
         cpu.ax = DONE
@@ -74,13 +74,13 @@ class VesaBios:
             case 0x0A if cpu.bl == 0:
                 cpu.es, cpu.di, cpu.cx = ROM_PARAGRAPH, VESA_TABLES, len(PROTECTED_MODE_TABLE)
             case _:
-                raise _Refusal(FAILED)
+                raise _VesaError(FAILED)
         return None
 
     @property
     def _mode(self) -> Resolution:
         if not (mode := SETTABLE_MODES.get(self._io.data.vesa_mode & 0x1FF)):
-            raise _Refusal(NOT_IN_THIS_MODE)
+            raise _VesaError(NOT_IN_THIS_MODE)
         return mode
 
     def _window(self, cpu: CpuRegisters) -> None:
@@ -174,7 +174,7 @@ class VesaBios:
 
     def _await_retrace(self) -> Steps[None]:
         """As a program's own two loops on the status port would, with interrupts let in."""
-        machine, port = self._machine, self._machine.card.status_port
+        machine, port = self._machine, 0x3DA if self._io.inp(0x3CC) & 1 else 0x3BA
         clock, steady_until = machine.clock, machine.ports.device(port).steady_until
         for wanted in (0, VERTICAL_RETRACE):
             while machine.ports.inp(port) & VERTICAL_RETRACE != wanted:

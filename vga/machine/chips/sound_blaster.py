@@ -25,7 +25,7 @@ _ARGUMENT_COUNTS = dict.fromkeys((*_GIVEN_A_LENGTH, 0x48), 2) | dict.fromkeys((0
 
 
 @dataclass
-class _Transfer:
+class _Playing:
     left: int  # bytes of this block
     samples_per_byte: int
     repeats: bool
@@ -56,7 +56,7 @@ class SoundBlaster:
         del self._dma
 
     def _reset(self) -> None:
-        self._transfer: _Transfer | None = None
+        self._transfer: _Playing | None = None
         self._command: list[int] = []
         self._answers: deque[int] = deque(maxlen=64)
         self._sample_ticks = 45 * MICROSECOND  # 22 kHz, a guess
@@ -129,7 +129,7 @@ class SoundBlaster:
         if samples := _GIVEN_A_LENGTH.get(command) or _BY_BLOCK_SIZE.get(command):
             repeats = command in _BY_BLOCK_SIZE and command not in _ONE_FAST_BLOCK
             length = argument + 1 if command in _GIVEN_A_LENGTH else self._block_size
-            self._transfer = _Transfer(length, samples, repeats, command != _PAUSE_FOR_SAMPLES)
+            self._transfer = _Playing(length, samples, repeats, command != _PAUSE_FOR_SAMPLES)
             self._played_until, self._has_played = self._clock.now, True
         elif command == 0x40:  # the time constant
             self._sample_ticks = (256 - argument) * MICROSECOND

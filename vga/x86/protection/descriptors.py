@@ -104,6 +104,8 @@ def set_segment(cpu: CpuRecord, segment: int, selector: int, base: int, limit: i
     cpu.segments[segment], cpu.bases[segment], cpu.limits[segment], cpu.rights[segment] = selector, base, limit, rights
     top = ALL_32 if rights & BIG else 0xFFFF
     lowest, end = (limit + 1, top + 1) if rights & (CODE | EXPANDS_DOWN) == EXPANDS_DOWN else (0, limit + 1)
+    if end > ALL_32:  # Intel leaves it open whether an access across 4 GiB faults. In DOSBox it wraps.
+        end = _NO_END
     if cpu.mode == REAL:
         cpu.lowests[segment], cpu.ends[segment], cpu.ends[segment + WRITE] = 0, _NO_END, _NO_END
     else:
