@@ -100,7 +100,9 @@ def test_a_missing_extender_is_named_with_its_remedy(told):
 def test_everything_is_in_one_line(told):
     calls, names = opening("A.DAT")
     _, [line] = told(call(0x2F, ax=0x1687), dos(ax=0x3567), call(0x13, ah=2), calls, leave(), names)
-    assert line.startswith("T: It asked for DPMI, EMS and disk sectors, which this PC does not have, and could not find A.DAT.")
+    assert line.startswith(
+        "T: It asked for DPMI, EMS and disk sectors, which this PC does not have, and could not find A.DAT."
+    )
 
 
 @pytest.mark.parametrize(

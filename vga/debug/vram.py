@@ -62,7 +62,7 @@ class Vram(MemoryBytes):
     bank_start = 0
     """Where in video memory the offset 0 lies, in a VESA mode."""
     name = "vram"
-    """Or "linear"."""
+    """Which it is: "vram" or "linear" bytes."""
     tags: Tags | None
     """Each byte's writer, packed for `blame`; None if they are not known."""
     authors: Authors

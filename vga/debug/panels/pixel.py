@@ -29,7 +29,7 @@ def pixel_report(moment: Moment, picture: TracedPicture, x: int, y: int) -> Pixe
     spot, entry = picture.scan.spot(x, y), int(picture.pixels[y, x])
     direct = picture.scan.look.direct
     red, green, blue = direct.levels(entry) if direct else picture.scan.colour_at(spot.line, entry)
-    tops = dict.fromkeys(direct.levels(direct.white) if direct else [picture.scan.colours.top_level])
+    tops = direct.levels(direct.white) if direct else [picture.scan.colours.top_level]
     colour = f"red {red}, green {green}, blue {blue} (of {'/'.join(map(str, tops))})"
     return PixelReport(x, y, spot.line, *place_of(moment, spot), entry, colour, picture.blame(x, y), bool(direct))
 
