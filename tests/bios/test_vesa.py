@@ -96,6 +96,15 @@ def test_what_cannot_be_done_is_refused(number, registers, status):
     assert in_mode(number).int10(**registers).ax == status
 
 
+def test_an_array_as_wide_as_a_direct_pixel_gives_pixels():
+    pc = in_mode(0x111)
+    pc.linear.write(0, np.array([0x1234, 0x5678], np.uint16))
+    pc.a000.write(4, np.array([1, 2]))
+    assert pc.linear[:6] == bytes.fromhex("3412 7856 01 02")
+    with pytest.raises(TypeError, match=r"astype\(np.uint16\)"):
+        pc.linear.write(0, np.array([0x1234]))
+
+
 def test_a_planar_mode_cannot_be_linear():
     with pytest.warns(vga.UnsupportedServiceWarning, match="VESA mode 4102h"):
         assert vga.PC().int10(ax=0x4F02, bx=0x4102).ax == 0x014F

@@ -190,3 +190,8 @@ def test_a_loaded_descriptor_is_marked_and_kept_until_the_next_load(pc):
     pc.put(DATA, dword(9))
     cpu = pc.run(load("fs", SPARE) + f"C605{dword(GDT + SPARE + 4)}00" + READ_FS + dword(0))
     assert (cpu.eax, pc.cells[GDT + SPARE + 5], cpu.ss, cpu.esp) == (9, 0x93, KERNEL_DATA, KERNEL_STACK)
+
+
+def test_an_access_across_4_gib_wraps_in_a_flat_segment(pc):
+    pc.put(0, "1122")
+    assert (pc.run("A1" + dword(0xFFFFFFFE)).eax, pc.vector) == (0x2211FFFF, None)

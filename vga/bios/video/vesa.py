@@ -84,9 +84,9 @@ class VesaBios:
         return mode
 
     def _window(self, cpu: CpuRegisters) -> None:
-        banks = _bytes_in_reach(self._mode) // BANK_SIZE
-        _require(not self._io.data.vesa_mode & USE_LINEAR, NOT_IN_THIS_MODE)
-        _require(cpu.bl == 0 and (cpu.bh == 1 or (cpu.bh == 0 and cpu.dx < banks)))
+        """In 16 colours, the banks from 8 on repeat the first."""
+        _require(self._mode and not self._io.data.vesa_mode & USE_LINEAR, NOT_IN_THIS_MODE)
+        _require(cpu.bl == 0 and (cpu.bh == 1 or (cpu.bh == 0 and cpu.dx < MEMORY_SIZE // BANK_SIZE)))
         if cpu.bh:
             cpu.dx = self._io.get(EXTENSION_PORT, Extension.BANK)
         else:

@@ -30,7 +30,9 @@ def pixel_report(moment: Moment, picture: TracedPicture, x: int, y: int) -> Pixe
     direct = picture.scan.look.direct
     red, green, blue = direct.levels(entry) if direct else picture.scan.colour_at(spot.line, entry)
     tops = direct.levels(direct.white) if direct else [picture.scan.colours.top_level]
-    colour = f"red {red}, green {green}, blue {blue} (of {'/'.join(map(str, tops))})"
+    colour = (
+        f"red {red}, green {green}, blue {blue} (of {'/'.join(map(str, tops if len(set(tops)) > 1 else tops[:1]))})"
+    )
     return PixelReport(x, y, spot.line, *place_of(moment, spot), entry, colour, picture.blame(x, y), bool(direct))
 
 

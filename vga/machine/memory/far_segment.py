@@ -5,11 +5,12 @@ from typing import Any, NoReturn, SupportsIndex
 
 import numpy as np
 
+from vga.arrays import Tags
 from vga.card.memory import VideoMemory, chain_4_cells
 from vga.machine.bus import Bus
 from vga.machine.memory.address_space import AddressSpace, Region
 from vga.machine.memory.memory_map import A20_ON, LINEAR_BUFFER
-from vga.machine.memory.segment import SEGMENT_SIZE, Segment
+from vga.machine.memory.segment import SEGMENT_SIZE, Data, Segment
 
 _INTEGERS = {int, bool, *(np.dtype(code).type for code in np.typecodes["AllInteger"])}
 
@@ -35,7 +36,23 @@ class FarSegment(Segment):
         return self._space.place(16 * self.paragraph + offset)
 
 
-class LinearSegment(FarSegment):
+class _PixelSegment(FarSegment):
+    """Reaches the pixels of the VESA modes. Cutting an array of direct colours to bytes would spoil it unnoticed."""
+
+    __slots__ = ()
+
+    def _content_of(self, data: Data) -> tuple[bytes, Tags | None]:
+        if isinstance(data, np.ndarray) and data.dtype.kind in "iu" and (size := self._space.video.pixel_bytes) > 1:
+            if data.itemsize == size:
+                return data.astype(f"<u{size}").tobytes(), None
+            if data.itemsize > 1 and data.max(initial=0) > 0xFF:
+                raise TypeError(
+                    f"a pixel has {size} bytes, and the array holds {data.dtype}: use .astype(np.uint{8 * size})"
+                )
+        return super()._content_of(data)
+
+
+class LinearSegment(_PixelSegment):
     """VESA's linear buffer. A port reaches it whatever the A20 gate says."""
 
     __slots__ = ()
@@ -50,7 +67,7 @@ class LinearSegment(FarSegment):
         return self._space.place(LINEAR_BUFFER.start + offset, A20_ON)
 
 
-class A000Segment(FarSegment):
+class A000Segment(_PixelSegment):
     """A000h. While `DirectAccess` is open, a byte goes straight to the planes or comes straight from them."""
 
     __slots__ = ("_byte_ticks", "_cell_of", "_cells", "_clock", "_direct", "_memory")

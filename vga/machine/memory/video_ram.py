@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from vga.arrays import Tags
 from vga.card.card import Card
+from vga.card.extension import bytes_in
 from vga.card.route import Route
 from vga.machine.bus import Bus
 from vga.machine.memory.memory_map import A000
@@ -21,6 +22,11 @@ class VideoRam:
         self._bus, self._clock, self._card = bus, bus.clock, card
         self._memory, self._scanner = card.units.memory, card.scanner
         self._bulk_read = (0, 0)  # of the last `read`: (its length, the memory's count of loads after it)
+
+    @property
+    def pixel_bytes(self) -> int:
+        """0 unless pixels are the extension's packed ones."""
+        return bytes_in(self._card.units.extension.pixel_bits)
 
     def ignores_data(self, address: int) -> bool:
         return self._card.route.ignores_data and self._card.route.offset_of(address) is not None
