@@ -163,3 +163,37 @@ def test_a_wide_dac_is_compared_by_its_colours(level, same):
         pc.vsync()
 
     assert vga.compare(lambda pc: lit(pc, 6, 63), lambda pc: lit(pc, 8, level)).same is same
+
+
+@pytest.mark.parametrize("fast", [False, True])
+@pytest.mark.parametrize("mode", [0x111, 0x112], ids=hex)
+def test_a_direct_pixel_is_its_last_writer_s(mode, fast):
+    def main(pc):
+        pc.int10(ax=0x4F02, bx=mode)
+        for turn in range(2):
+            pc.linear[4] = 1
+            if not turn:
+                pc.linear.write(0, b"\2" * 8)
+        pc.linear[3] = 3  # in 32 bits, the spare byte
+
+    session = shown(vga.fast(main) if fast else main, trace=True)
+    lines = [session.blame(x, 0).line for x in (0, 4 // PIXEL_BYTES[mode])]
+    assert lines == [line_of(main, "write"), line_of(main, "= 1")]
+
+
+@pytest.mark.parametrize("function", [0x00, 0x80])
+def test_a_scroll_by_pixels_shows_each_step_and_compares_with_a_copy(function):
+    def scroll(pc, by_copy=False):
+        pc.int10(ax=0x4F02, bx=0x101)
+        pc.linear[100] = 15
+        for x in range(1, 8):
+            pc.linear.copy(90, 91, 20) if by_copy else pc.int10(ax=0x4F07, bx=function, cx=x)
+            if by_copy or not function:
+                pc.vsync()
+
+    session, places = vga.start(scroll), []
+    for _ in range(16):
+        session.step()
+        places.append(session.pixels[0].argmax())
+    assert (places == sorted(places, reverse=True), set(places) >= set(range(93, 100))) == (True, True)
+    assert vga.compare(scroll, lambda pc: scroll(pc, True)).same

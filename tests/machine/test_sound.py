@@ -126,3 +126,19 @@ def test_a_masked_timer_sets_no_flag(pc):
     pc.outpw(0x388, 0x4104)
     pc.delay(50)
     assert pc.inp(0x388) == 0
+
+
+@pytest.mark.parametrize("port", [0x388, 0x08])
+def test_a_comparison_sees_a_picture_at_each_wait_on_the_card(port):
+    def paced(pc, offsets):
+        pc.int10(ax=0x13)
+        program_channel(pc, 100, 0x59)
+        send(pc, 0x1C)
+        pc.outpw(0x388, 0x0104)
+        for offset in offsets:
+            pc.a000[offset] = 15
+            pc.outpw(0x388, 0x8004)
+            pc.wait_for(port, 0x82)
+
+    assert vga.compare(lambda pc: paced(pc, range(5)), lambda pc: paced(pc, range(5))).same
+    assert not vga.compare(lambda pc: paced(pc, range(5)), lambda pc: paced(pc, range(4, -1, -1))).same

@@ -31,7 +31,9 @@ class Extension(RegisterFile):
         ),
         CLOCK: RegisterLayout("Dot Clock", NumberField(7, 0, "MHz, or 0 for the VGA's:")),
         OFFSET_HIGH: RegisterLayout("Offset Extension", NumberField(2, 0, "bits 10-8 =")),
-        START_HIGH: RegisterLayout("Start Address Extension", NumberField(2, 0, "bits 18-16 =")),
+        START_HIGH: RegisterLayout(
+            "Start Address Extension", NumberField(2, 0, "bits 18-16 ="), NumberField(6, 4, "and pixels")
+        ),
     }
 
     def __init__(self) -> None:
@@ -73,6 +75,11 @@ class Extension(RegisterFile):
     def clock_hz(self) -> int:
         """0 if the VGA's own clock is in use."""
         return 1_000_000 * self.registers[self.CLOCK] * self.enabled
+
+    @property
+    def start_pixels(self) -> int:
+        """Pel panning that is latched with the start address, so that the two never show apart."""
+        return self.registers[self.START_HIGH] >> 4 & 7 if self.enabled else 0
 
     def high_bits(self, index: int) -> int:
         """What goes on top of the CRTC's Offset or Start Address."""

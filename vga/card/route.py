@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from vga.arrays import Words
-from vga.card.extension import BANK_SIZE, LINEAR, Extension
+from vga.card.extension import BANK_SIZE, LINEAR, Extension, bytes_in
 from vga.card.graphics import GraphicsController
 from vga.card.sequencer import Sequencer
 
@@ -38,6 +38,7 @@ class Route:
         self.base, size = graphics.aperture
         self.end = self.base + size if enabled else self.base
         self.is_extended, self.bank_start = extension.enabled, extension.bank_start
+        self.pixel_bytes = bytes_in(extension.pixel_bits)  # 0 unless they are the extension's packed pixels
         self.linear_size = extension.reach if enabled and (self.is_extended or sequencer.chain_4) else 0
         self.origin = LINEAR if self.is_extended else self.base  # an address for offset 0, from which all follow
         self._prefers_linear = bool(extension.registers[Extension.CONTROL] & Extension.PREFERS_LINEAR)

@@ -25,7 +25,7 @@ class Scanner:
 
     def __init__(self, units: Units, beam: Beam) -> None:
         self._units, self._beam = units, beam
-        self.start_address = 0  # as latched at the last retrace
+        self.start_address = self._start_pixels = 0  # as latched at the last retrace
         self.number = 0  # of the picture under way
         self.tags_of: Callable[[Indices, Strides, Look], Tags] | None = None
         self._look: Look | None = None
@@ -67,12 +67,15 @@ class Scanner:
         scanner = Scanner(self._units, Beam(self._units.timing()))
         scanner.tags_of = self.tags_of if tagged else None
         scanner.start_address = self._units.crtc.start_address if start_address is None else start_address
+        scanner._start_pixels = self._units.extension.start_pixels
         return scanner.end_picture()
 
     def latch_start_address(self) -> None:
         """Take the CRTC's start address for the next picture, as the start of a retrace does."""
         if (address := self._units.crtc.start_address) != self.start_address:
             self.start_address, self.walk, self._top_walk = address, None, None
+        if (pixels := self._units.extension.start_pixels) != self._start_pixels:
+            self._start_pixels, self._look = pixels, None
 
     def catch_up(self, now: int) -> None:
         """Fetch every line that the beam has begun."""
@@ -196,7 +199,7 @@ class Scanner:
 
     def _band(self, end: int) -> Band:
         units = self._units
-        look = self._look = self._look or units.look()
+        look = self._look = self._look or units.look(self._start_pixels)
         if look.text and not self._fonts:
             self._fonts = units.fonts()
         walk = self._walk_to(end)

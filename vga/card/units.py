@@ -73,8 +73,12 @@ class Units:
     def timing(self) -> Timing:
         return Timing.of(self.misc, self.sequencer, self.crtc)
 
-    def look(self) -> Look:
-        return Look.of(self.sequencer, self.crtc, self.graphics, self.attribute, self.dac.pel_mask)
+    def look(self, start_pixels: int | None = None) -> Look:
+        """`start_pixels` are the extension's as they were latched, or else as they are now."""
+        look = Look.of(self.sequencer, self.crtc, self.graphics, self.attribute, self.dac.pel_mask)
+        if pixels := self.extension.start_pixels if start_pixels is None else start_pixels:
+            return look._replace(panning=pixels % (look.pixels_in(1) // self.extension.words_per_character))
+        return look
 
     def fonts(self) -> bytes:
         """The two 8 KiB fonts in plane 2 that Character Map Select picks."""

@@ -10,6 +10,8 @@ START_OF_DAY = 824_703  # timer ticks: 12:34:57.36. No field is 0, so a seed fro
 READS_OF_A_DELAY = 8  # so many reads of a clock with nothing drawn are a wait; fewer are taken for noise or a seed
 LONGEST_GAP = 20 * MILLISECOND  # between two reads of one such wait. It allows for a retrace in the loop.
 READING_TIME = 50 * MICROSECOND  # more than passes between asking for the time and getting it
+SOUND_GAP = 100 * MICROSECOND  # the longest between two reads of a loop on the sound card's timers or its DMA
+SOUND_WAIT = 500 * MICROSECOND  # such a loop is a wait once it lasts so long. Finding an AdLib takes less.
 
 # Pace
 PACE_SHARE = 1 / 10  # by which a port's waits may be off, besides one timer tick

@@ -15,6 +15,7 @@ from vga.machine.memory.block import Block
 
 # The part of a tag's layout that compiled code needs; `vga.debug.tracing.authors` has the whole.
 SITE_SHIFT, TRAIL_MASK, UNKNOWN_ORIGIN = 16, 0xFFFF, 1
+PIXEL_SLOT = 4  # of an address's eight tags, the first that is for a pixel of direct colour
 
 
 class BulkWritePart(NamedTuple):

@@ -62,6 +62,7 @@ class LeaseState(Record):
     linear_size: int = _given("route.linear_size")
     stores_allowed: int = _given("stores_allowed")
     route_origin: int = _given("route.origin")
+    pixel_bytes: int = _given("route.pixel_bytes")
     top_level: int = _given("dac.top_level")
     spread: int = _given("route.spread")
     read_spread: int = _given("route.read_spread")

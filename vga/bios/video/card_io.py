@@ -46,6 +46,11 @@ class CardIo:
         self.put_crtc(index + 1, value)
 
     @property
+    def has_wide_dac(self) -> bool:
+        with self._bus.free():
+            return bool(self.get(EXTENSION_PORT, Extension.CONTROL) & Extension.WIDE_DAC)
+
+    @property
     def line_bytes(self) -> int:
         """In a VESA mode, from one row of pixels to the next."""
         offset = self.get(EXTENSION_PORT, Extension.OFFSET_HIGH) << 8 | self.get(self.data.crtc_port, Crtc.OFFSET)

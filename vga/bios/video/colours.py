@@ -13,7 +13,7 @@ _PALETTE_AND_OVERSCAN = (*range(16), Ac.OVERSCAN)
 
 def load_dac(io: CardIo, first: int, rgb6: bytes) -> None:
     """Write DAC entries, as greys if grey summing is on."""
-    io.put_colours(first, _grey(rgb6) if io.data.mode_set_options & GREY_SUMMING else rgb6)
+    io.put_colours(first, _grey(io, rgb6) if io.data.mode_set_options & GREY_SUMMING else rgb6)
 
 
 def set_cga_palette(io: CardIo, cpu: CpuRegisters) -> None:
@@ -73,7 +73,7 @@ def palette_service(io: CardIo, cpu: CpuRegisters, es: Es) -> None:
             cpu.bl = _sixteen_pages(io)
             cpu.bh = (io.get_attribute(Ac.COLOUR_SELECT) & 0x0F) >> (0 if cpu.bl else 2)
         case 0x1B:
-            io.put_colours(cpu.bx, _grey(io.get_colours(cpu.bx, min(cpu.cx, 256))))
+            io.put_colours(cpu.bx, _grey(io, io.get_colours(cpu.bx, min(cpu.cx, 256))))
         case _:
             raise Unsupported(f"AX={cpu.ax:04X}h")
 
@@ -87,8 +87,9 @@ def _set_mode_bit(io: CardIo, bit: int, on: int) -> None:
     io.put_attribute(Ac.MODE_CONTROL, with_bit(io.get_attribute(Ac.MODE_CONTROL), bit, on))
 
 
-def _grey(rgb6: bytes) -> bytes:
+def _grey(io: CardIo, levels: bytes) -> bytes:
     """30% red, 59% green and 11% blue."""
-    values = [value & 0x3F for value in rgb6]
+    top_level = 0xFF if io.has_wide_dac else 0x3F
+    values = [value & top_level for value in levels]
     triples = zip(values[0::3], values[1::3], values[2::3], strict=True)
     return b"".join(bytes([(30 * red + 59 * green + 11 * blue + 50) // 100]) * 3 for red, green, blue in triples)

@@ -9,7 +9,6 @@ from vga.bios.video.mode_set import KEEP_MEMORY, USE_LINEAR
 from vga.bios.video.rom import ROM_PARAGRAPH, VESA_TABLES, burn
 from vga.bios.video.vesa_modes import SETTABLE_MODES, SEVEN_BIT_NUMBER, Resolution
 from vga.bios.video.vesa_tables import PROTECTED_MODE_TABLE, ROM_PART, controller_block, mode_block
-from vga.card.attribute import AttributeController
 from vga.card.beam import VERTICAL_RETRACE
 from vga.card.crtc import Crtc
 from vga.card.extension import BANK_SIZE, EXTENSION_PORT, MEMORY_SIZE, Extension
@@ -107,41 +106,27 @@ class VesaBios:
         cpu.cx, cpu.dx = int(cpu.bx * mode.dots_per_byte), min(_bytes_in_reach(mode) // (cpu.bx or 1), 0xFFFF)
 
     def _display_start(self, cpu: CpuRegisters, mode: Resolution) -> Steps[None] | None:
-        """The start address counts in steps of several pixels, and pel panning supplies the rest."""
+        """The start address counts in steps of several pixels, and the extension supplies the rest."""
         io, count_bytes = self._io, _bytes_per_count(mode)
         line_pixels, count_pixels = (int(size * mode.dots_per_byte) for size in (io.line_bytes, count_bytes))
-        panning_per_pixel = 8 // count_pixels
         _require(cpu.bl in (0, 1, _IN_RETRACE) and line_pixels)
         if cpu.bl == 1:
             high, middle, low = (io.get(*each) for each in self._start_registers)
-            panning = io.get_attribute(AttributeController.PEL_PANNING) % 8 // panning_per_pixel
-            y, cpu.cx = divmod((high << 16 | middle << 8 | low) * count_pixels + panning, line_pixels)
+            y, cpu.cx = divmod(((high & 7) << 16 | middle << 8 | low) * count_pixels + (high >> 4), line_pixels)
             cpu.bh, cpu.dx = 0, y & 0xFFFF
             return None
         first = cpu.dx * line_pixels + cpu.cx
         _require(first + (mode.height - 1) * line_pixels + mode.width <= _bytes_in_reach(mode) * mode.dots_per_byte)
-        start, panning = divmod(first, count_pixels)
+        start, pixels = divmod(first, count_pixels)
         with self._machine.bus.free():  # so that no retrace latches half of it
-            for (port, index), value in zip(self._start_registers, start.to_bytes(3), strict=True):
+            for (port, index), value in zip(self._start_registers, (pixels << 20 | start).to_bytes(3), strict=True):
                 io.put(port, index, value)
-        if cpu.bl == _IN_RETRACE:
-            return self._pan_in_retrace(panning * panning_per_pixel)
-        self._pan(panning * panning_per_pixel)
-        return None
+        return self._await_retrace() if cpu.bl == _IN_RETRACE else None
 
     @property
     def _start_registers(self) -> tuple[tuple[int, int], ...]:
         crtc = self._io.data.crtc_port
         return (EXTENSION_PORT, Extension.START_HIGH), (crtc, Crtc.START_ADDRESS), (crtc, Crtc.START_ADDRESS + 1)
-
-    def _pan(self, panning: int) -> None:
-        with self._machine.interrupts.postponed():
-            if self._io.get_attribute(AttributeController.PEL_PANNING) != panning:
-                self._io.put_attribute(AttributeController.PEL_PANNING, panning)
-
-    def _pan_in_retrace(self, panning: int) -> Steps[None]:
-        yield from self._await_retrace()
-        self._pan(panning)
 
     def _dac_width(self, cpu: CpuRegisters) -> None:
         """A width that it lacks gives the next lower."""

@@ -10,7 +10,7 @@ from vga.card.crtc import Crtc
 from vga.card.extension import EXTENSION_PORT, Extension
 from vga.card.graphics import GraphicsController
 from vga.card.sequencer import Sequencer
-from vga.compare.limits import LINES_OF_A_WAIT, READS_OF_A_DELAY
+from vga.compare.limits import LINES_OF_A_WAIT, READS_OF_A_DELAY, SOUND_GAP, SOUND_WAIT
 from vga.compare.recording.raster import RasterWatch
 from vga.compare.recording.recorder import SideRecorder
 from vga.machine.chips.pic import KEYBOARD_IRQ
@@ -18,6 +18,7 @@ from vga.machine.pauses import Pause
 from vga.machine.ports import PortDevice
 from vga.machine.tape import COLOUR, COUNT, WRITTEN_AT
 from vga.session.runner import Runner
+from vga.ticks import NEVER
 
 _CURSOR = (Crtc.CURSOR_START, Crtc.CURSOR_END, Crtc.CURSOR_LOCATION, Crtc.CURSOR_LOCATION + 1)
 
@@ -42,13 +43,15 @@ class Taps:
         self._cpu = runner.computer.cpu if runner.computer else None
         self._recorder, self._raster, self._listener = recorder, raster, listener
         self._is_in_wait_loop = False
-        self._latched_bytes = self._refresh_reads = 0
+        self._latched_bytes = self._refresh_reads = self._sound_loop_began = self._sound_loop_due = 0
         taps: list[tuple[tuple[int, ...], dict[str, Callable[..., object]]]] = [
             ((0x3BA, 0x3DA), {"read": self._read_status, "steady_until": self._skip_status_reads}),
             ((0x60, 0x64), {"read": self._read_keyboard}),
             ((0x40, 0x41, 0x42, 0x71), {"read": self._read_clock}),
             ((0x43,), {"write": self._write_timer}),
             ((0x61,), {"read": self._read_refresh, "write": self._write_speaker}),
+            ((2, 3, 8, 0x220, 0x228, 0x388), {"read": self._read_sound, "steady_until": self._skip_sound_reads}),
+            ((0x221, 0x229, 0x389), {"write": self._write_sound}),
             ((DAC_DATA,), {"write": self._write_colour}),
             (
                 (0x3B5, ATTRIBUTE, 0x3C2, 0x3C5, 0x3C6, 0x3CF, 0x3D5, EXTENSION_PORT + 1),
@@ -108,6 +111,25 @@ class Taps:
 
     def _write_speaker(self, device: PortDevice, port: int, value: int) -> None:
         self._refresh_reads = 0
+        device.write(port, value)
+
+    def _read_sound(self, device: PortDevice, port: int) -> int:
+        now, written_at = self._bus.clock.now, self._recorder.tape.state[WRITTEN_AT]
+        if now > self._sound_loop_due or written_at > self._sound_loop_began or self._pic.in_service:
+            self._sound_loop_began = now
+        elif now - self._sound_loop_began >= SOUND_WAIT:
+            self._listener.pause(Pause.SPIN, now - self._sound_loop_began)
+            self._sound_loop_began = self._bus.clock.now
+        self._sound_loop_due = self._bus.clock.now + SOUND_GAP
+        return device.read(port)
+
+    def _skip_sound_reads(self, device: PortDevice, port: int, mask: int) -> int:
+        self._sound_loop_due = NEVER
+        return device.steady_until(port, mask)
+
+    def _write_sound(self, device: PortDevice, port: int, value: int) -> None:
+        """A driver reads the AdLib's status as a delay after each write, however many notes it sends."""
+        self._sound_loop_due = 0
         device.write(port, value)
 
     def _write_colour(self, device: PortDevice, port: int, value: int) -> None:

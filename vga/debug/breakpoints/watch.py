@@ -11,7 +11,7 @@ from vga.debug.breakpoints import kinds
 from vga.debug.breakpoints.kinds import AtFrame, Breakpoint, Hit, OnCode, OnMemory, OnPixel
 from vga.debug.breakpoints.pages import Pages
 from vga.debug.tracing.authors import Authors
-from vga.debug.tracing.video_tags import Cell, slots_at
+from vga.debug.tracing.video_tags import Cell, blamed_slots, slots_at
 from vga.machine.machine import Machine
 from vga.machine.memory.block import Block
 from vga.machine.memory.memory_map import CARD, LINEAR_BUFFER, MEMORY_MAP, RAM
@@ -123,7 +123,7 @@ class Watch:
         scan = self._machine.card.scanner.forecast()
         for pixel in self._pixels:
             if pixel.is_within(scan.size) and self.pages.was_written((spot := scan.spot(pixel.x, pixel.y)).address):
-                blame = self._authors.blame(int(tags[spot.address, list(slots_at(spot))].max()))
+                blame = self._authors.blame(int(tags[spot.address, list(blamed_slots(spot))].max()))
                 if blame:
                     writer = blame.copies[-1] if blame.copies else blame
                     return Hit(writer.stack, pixel, "wrote to a page that is only now flipped to")

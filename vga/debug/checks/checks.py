@@ -13,7 +13,7 @@ from vga.machine.machine import Machine
 from vga.machine.observers import BulkWrite
 
 _PICTURES_TO_END_AN_INTERRUPT = 8  # a program may send the EOI from its main loop
-_PICTURES_TO_LEAVE_A_BANK = 60
+_PICTURES_TO_LEAVE_A_BANK, _END_OF_A_BANK = 60, 512  # the bytes are more than a line or a sprite would cover
 
 
 @dataclass(frozen=True, repr=False)
@@ -112,10 +112,10 @@ class Checks:
         self._mode_site, self._pictures_of_one_bank = self._here() if self._card.route.is_extended else 0, 0
 
     def _check_banks(self, scan: Scan) -> None:
-        """Whether a picture that goes on past the first bank is drawn to that bank's last byte, and stops there."""
+        """Whether a picture that goes on past the first bank is filled to that bank's end, and stops there."""
         words, walk = self._card.units.memory.words, scan.bands[-1].walk
-        last = words[BANK_SIZE - self._card.route.spread]
-        if self._card.route.bank_start or not last or walk.lowest[-1] < BANK_SIZE:
+        is_filled = words[BANK_SIZE - _END_OF_A_BANK : BANK_SIZE : self._card.route.spread].all()
+        if self._card.route.bank_start or not is_filled or walk.lowest[-1] < BANK_SIZE:
             return
         self._pictures_of_one_bank += 1
         if self._pictures_of_one_bank == _PICTURES_TO_LEAVE_A_BANK and not words[BANK_SIZE:].any():

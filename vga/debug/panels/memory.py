@@ -18,7 +18,7 @@ from vga.debug.checks.tearing import NOT_SHOWN, Shown
 from vga.debug.moment import Moment, TracedPicture
 from vga.debug.panels.pixel import place_of
 from vga.debug.tracing.authors import Blame
-from vga.debug.tracing.video_tags import slots_at
+from vga.debug.tracing.video_tags import blamed_slots
 from vga.machine.memory.memory_map import MEMORY_MAP, PAGE_SIZE, RAM
 
 Mask = NDArray[np.bool_]
@@ -129,7 +129,7 @@ class PagesView(_VideoView):
         look = spot.band.look
         lane = 0 if look.text else spot.dot // 2 if look.shift == Shift.BYTES else spot.dot // 4
         value = f"value {self.pixels[y, x]:X}h" if look.direct else f"index {self.pixels[y, x]}"
-        return self._place(f"{address}  plane {plane}  {value}", spot.address, slots_at(spot), lane)
+        return self._place(f"{address}  plane {plane}  {value}", spot.address, blamed_slots(spot), lane)
 
 
 class PlaneView(_VideoView):

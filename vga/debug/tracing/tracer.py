@@ -57,6 +57,7 @@ class Tracer:
         self._dac_tags: Tags = np.zeros(256, np.int64)
         self._latched_tags: Tags = np.zeros(8, np.int64)
         self._ledger = Ledger(self.video.tags, self._latched_tags, self._dac_tags, self.video.layout, array("i"), [])
+        self._pixel_bytes = machine.card.route.pixel_bytes  # of the latest packed mode
         self.writers = Writers(authors)
         self._each_latched_tag, self._shown, self._ticks_to_deadline = self._latched_tags.data, range(0), 0
         self._begin_frame()
@@ -88,6 +89,10 @@ class Tracer:
         elif port in (ATTRIBUTE, 0x3CF, EXTENSION_PORT + 1) and (layout := layout_of(units)) != self.video.layout:
             self.video.change_layout(layout, units.extension.reach)
             self._ledger.layout, self._ledger.rewritten = layout, True
+        if port == EXTENSION_PORT + 1 and (size := self._card.route.pixel_bytes) not in (0, self._pixel_bytes):
+            if size > 1:
+                self.video.forget_pixels()
+            self._pixel_bytes = size
         if beam.stopped:  # a mode set, which drops the picture under way
             self._begin_frame()
             return
@@ -240,8 +245,10 @@ class Tracer:
         return armed
 
     def _video_written(self, site: int, route: Route, offset: int, count: int, accesses: int, armed: bool) -> None:
-        """Log a write of `count` bytes that takes `accesses` bus cycles, and match it against the breakpoints."""
+        """Log a write of `count` bytes in `accesses` bus cycles, tag its direct pixels, and match the breakpoints."""
         bus, beam, address = self._bus, self._card.beam, route.origin + offset
+        if route.pixel_bytes > 1:
+            self.video.tag_pixels(route, offset, count)
         if beam.stopped:
             return
         self._log.add_memory(bus.clock.now - beam.origin, accesses * bus.byte_ticks, address, count, site)

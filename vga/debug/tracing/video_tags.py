@@ -2,7 +2,8 @@
 
 An address has eight *slots*, each of which holds a tag. Where a pixel is a byte (256 colours, text) plane p uses slot
 p; where it is less, each of the eight dots has a slot, so that a write which leaves a dot alone leaves its blame alone.
-Which of these holds is the *layout*, and follows the way in which the card shows memory.
+Which of these holds is the *layout*, and follows the way in which the card shows memory. In direct colour, slots 4
+and 5 also say who last wrote to each pixel of the word.
 """
 
 from functools import cache
@@ -19,6 +20,7 @@ from vga.card.route import ALL_BITS, Route, plane_bits
 from vga.card.scan import Spot
 from vga.card.units import Units
 from vga.card.walk import Strides, fetch
+from vga.machine.observers import PIXEL_SLOT
 
 Cell = tuple[int, int]  # (address, slot)
 
@@ -67,6 +69,11 @@ def slots_at(spot: Spot) -> tuple[int, ...]:
     return (0, 1, 2, 3) if look.eight_bit else (spot.dot,)
 
 
+def blamed_slots(spot: Spot) -> tuple[int, ...]:
+    look = spot.band.look
+    return (PIXEL_SLOT + spot.dot // 2 // bytes_in(look.pixel_bits),) if look.direct else slots_at(spot)
+
+
 def byte_tags(tags: Tags, layout: Shift, route: Route, offset: int, count: int) -> Tags:
     """The tag of each byte that a read would return. Where a byte has several dots, it is the latest of theirs."""
     result = np.empty(count, np.int64)
@@ -104,16 +111,30 @@ class VideoTags:
     def shown(self, addresses: Indices, strides: Strides, look: Look) -> Tags:
         """A copy of the tags at the addresses that the beam is fetching, with a last axis of slots.
 
-        In direct colour that axis has a tag for each pixel: the latest of its bytes'. History could not hold them all.
+        In direct colour those are only the pixels'. History could not hold the bytes' too.
         """
-        if self.layout == Shift.BYTES:
+        if look.direct:
+            size = 32 // bytes_in(look.pixel_bits)
+            pixels = self.tags.reshape(-1)[PIXEL_SLOT:].view(f"V{size}")
+            items = fetch(pixels, addresses, strides, spacing=64 // size)
+        elif self.layout == Shift.BYTES:
             items = fetch(self._fours, addresses, strides, spacing=2)
         else:
             items = fetch(self.tags.view("V64").ravel(), addresses, strides)
-        tags = items.view(np.int64).reshape(*addresses.shape, -1)
-        if look.pixel_bits == 32:
-            return np.maximum(np.maximum(tags[..., :1], tags[..., 1:2]), tags[..., 2:3])
-        return np.maximum(tags.ravel()[::2], tags.ravel()[1::2]).reshape(*addresses.shape, 2) if look.direct else tags
+        return items.view(np.int64).reshape(*addresses.shape, -1)
+
+    def forget_pixels(self) -> None:
+        """Direct colour has a new depth, so its pixels are other bytes."""
+        self.tags[::4, PIXEL_SLOT:] = 0
+
+    def tag_pixels(self, route: Route, offset: int, count: int) -> None:
+        """In direct colour, once these bytes have their tags: give each pixel that of its last byte among them."""
+        size, last = route.pixel_bytes, offset + count - 1
+        for lane, _, addresses in route.lanes(offset, count, 4):
+            if lane in ((1, 3) if size == 2 else (2,)):
+                self.tags[addresses, PIXEL_SLOT + lane // size] = self.tags[addresses, lane]
+        if (lane := last % 4) < 3:
+            self.flat[8 * (last - lane) + PIXEL_SLOT + lane // size] = self.flat[8 * (last - lane) + lane]
 
     def store(self, route: Route, offset: int, value: int, tag: int, just_read: bool) -> None:
         """Tag what a write of one byte draws. `just_read` says that the latches were just loaded from this offset."""

@@ -17,6 +17,7 @@ BASE, IRQ, DMA_CHANNEL = 0x220, 7, 1
 BLASTER = f"A{BASE:X} I{IRQ} D{DMA_CHANNEL} T4"
 _MIXER_INDEX, _MIXER_DATA, _RESET, _READ, _WRITE, _READ_STATUS = (BASE + each for each in (4, 5, 6, 0x0A, 0x0C, 0x0E))
 _VERSION, _READY, _SILENCE = (3, 2), 0xAA, 0x80
+_MIXER_AT_RESET = bytes(0x99 * (index in (0x04, 0x22, 0x26)) for index in range(256))  # voice, master and FM volumes
 # By command, the samples in a byte of its transfer. The first kind is given a length; the second takes the block size.
 _GIVEN_A_LENGTH = {0x14: 1, 0x24: 1, 0x16: 4, 0x17: 4, 0x74: 2, 0x75: 2, 0x76: 3, 0x77: 3, 0x80: 1}
 _BY_BLOCK_SIZE = {0x1C: 1, 0x2C: 1, 0x1F: 4, 0x7D: 2, 0x7F: 3, 0x90: 1, 0x98: 1, 0x91: 1, 0x99: 1}
@@ -39,7 +40,7 @@ class SoundBlaster:
     def __init__(self, clock: Clock, ports: Ports, pic: Pic) -> None:
         self._clock, self._pic = clock, pic
         self._dma, self._adlib = Dma(ports, self._catch_up), AdLib(clock, ports)
-        self._mixer, self._mixer_index = bytearray(256), 0
+        self._mixer, self._mixer_index = bytearray(_MIXER_AT_RESET), 0
         self.was_reset = self._has_played = self._is_in_reset = False
         self._reset()
         ports.connect(
@@ -108,6 +109,8 @@ class SoundBlaster:
             self._mixer_index = value
         elif port == _MIXER_DATA:
             self._mixer[self._mixer_index] = value
+            if not self._mixer_index:
+                self._mixer[:] = _MIXER_AT_RESET
         elif port == _RESET:
             if value & 1:
                 self._reset()

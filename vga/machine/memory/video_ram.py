@@ -8,7 +8,6 @@ from collections.abc import Callable
 
 from vga.arrays import Tags
 from vga.card.card import Card
-from vga.card.extension import bytes_in
 from vga.card.route import Route
 from vga.machine.bus import Bus
 from vga.machine.memory.memory_map import A000
@@ -25,8 +24,7 @@ class VideoRam:
 
     @property
     def pixel_bytes(self) -> int:
-        """0 unless pixels are the extension's packed ones."""
-        return bytes_in(self._card.units.extension.pixel_bits)
+        return self._card.route.pixel_bytes
 
     def ignores_data(self, address: int) -> bool:
         return self._card.route.ignores_data and self._card.route.offset_of(address) is not None

@@ -1,6 +1,6 @@
 """The tracer's work for a write: blame's tags, and the log."""
 
-from vga.machine.observers import SITE_SHIFT, TRAIL_MASK, UNKNOWN_ORIGIN
+from vga.machine.observers import PIXEL_SLOT, SITE_SHIFT, TRAIL_MASK, UNKNOWN_ORIGIN
 from vga.native.card_access import logic
 from vga.native.dialect import compiled, inlined
 from vga.native.lease_state import DECLINED, LOG_FIELDS, TRAIL_MEMO, LeaseState, offset_of
@@ -67,6 +67,8 @@ def trace_store(lease: LeaseState, offset: int, value: int, site: int, copied: i
             for slot in range(8):
                 if slots & 0x80 >> slot:
                     lease.tags[first + slot] = tag
+    if lease.pixel_bytes == 2 or (lease.pixel_bytes == 4 and lane < 3):  # the fourth byte of 32 bits is not shown
+        lease.tags[first + PIXEL_SLOT + (lane >> 1 if lease.pixel_bytes == 2 else 0)] = lease.tags[first + lane]
     lease.loads_seen = lease.loads
     if offset & ~3 <= lease.shown_high and offset >= lease.shown_low:
         lease.rewritten = 1
