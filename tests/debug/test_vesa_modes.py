@@ -6,7 +6,7 @@ from painting import Painting
 
 import vga
 from dos_programs import IDLE, call, mov, started
-from support import line_of, set_colour, shown, verdict
+from support import line_of, set_colour, shown, verdict, wait_for_line
 from vga.debug.panels.memory import memory_view
 from vga.debug.panels.pixel import pixel_report
 from vga.pytest_plugin.baseline_file import Baseline
@@ -62,6 +62,19 @@ def test_the_past_crosses_modes():
     for wanted in seen[-2::-1]:
         session.back()
         assert (session.mode, session.planes.tobytes(), session.rgb.tobytes()) == wanted
+
+
+def test_the_past_keeps_a_picture_whose_memory_the_card_has_since_lost_reach_of():
+    def main(pc):
+        pc.int10(ax=0x4F02, bx=0x104)
+        pc.linear[128 * 700] = 0xFF
+        wait_for_line(pc, 750)
+        pc.outpw(0x1D0, 0x0001)  # the extension goes off
+
+    session = shown(main, 1, history=True)
+    session.step(3)
+    session.back(3)
+    assert session.pixels[700, :9].tolist() == [63] * 8 + [0]
 
 
 @DEPTHS

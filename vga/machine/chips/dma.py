@@ -11,7 +11,7 @@ _AUTO_INITIALISE, _DOWNWARDS = 0x10, 0x20  # of a mode
 _DISABLED = 0x04  # of the command register, which is written at the status's port
 
 
-@dataclass
+@dataclass(eq=False, repr=False)  # each generated method slows start-up
 class Channel:
     """`base` and `current` are each an address and a count, which is one less than the bytes to go."""
 

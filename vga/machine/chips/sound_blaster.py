@@ -25,7 +25,7 @@ _ONE_FAST_BLOCK, _PAUSE_FOR_SAMPLES = (0x91, 0x99), 0x80
 _ARGUMENT_COUNTS = dict.fromkeys((*_GIVEN_A_LENGTH, 0x48), 2) | dict.fromkeys((0x10, 0x38, 0x40, 0xE0, 0xE2, 0xE4), 1)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)  # each generated method slows start-up
 class _Playing:
     left: int  # bytes of this block
     samples_per_byte: int
