@@ -124,6 +124,11 @@ def test_the_panels_draw(mode):
         assert Painting(panel, session).lines
 
 
+def test_the_memory_panel_has_a_row_even_if_a_line_is_longer_than_all_that_is_shown():
+    session = shown(lambda pc: [pc.int10(ax=0x4F02, bx=0x101), pc.outpw(0x1D0, 0x0703), pc.outpw(0x3D4, 0xA217)])
+    assert len(memory_view(session.moment, session.moment.picture, "Pages").pixels) > 0
+
+
 def test_the_panels_place_a_direct_pixel():
     session = shown(lambda pc: dots(pc, 0x111), 3, trace=True)
     report = pixel_report(session.moment, session.moment.picture, 10, 400)

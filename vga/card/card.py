@@ -9,20 +9,8 @@ from vga.card.scanner import Scanner
 from vga.card.sequencer import Sequencer
 from vga.card.units import Units
 
-PORTS = (
-    0x3B4,
-    0x3B5,
-    0x3BA,
-    *range(0x3C0, 0x3CB),
-    0x3CC,
-    0x3CE,
-    0x3CF,
-    0x3D4,
-    0x3D5,
-    0x3DA,
-    EXTENSION_PORT,
-    EXTENSION_PORT + 1,
-)
+_VGA_PORTS = (0x3B4, 0x3B5, 0x3BA, *range(0x3C0, 0x3CB), 0x3CC, 0x3CE, 0x3CF, 0x3D4, 0x3D5, 0x3DA)
+PORTS = (*_VGA_PORTS, EXTENSION_PORT, EXTENSION_PORT + 1)
 ATTRIBUTE, DAC_DATA = 0x3C0, 0x3C9
 _SWITCH_SENSE = 0x10  # of Input Status 0
 _SHIFT_BITS = 0x60  # of GR05

@@ -76,7 +76,7 @@ class _VideoView(MemoryView):
         span = 0x2000 if banked else 0x8000 if units.attribute.text else units.extension.reach
         self._lines_per_row = 2 if banked else crtc.maximum_scan_line + 1 if units.attribute.text else 1
         self.page_rows = picture.scan.size[1]
-        self._lines = min((span >> crtc.address_shift) // self._pitch * self._lines_per_row, _TALLEST)
+        self._lines = min(max((span >> crtc.address_shift) // self._pitch, 1) * self._lines_per_row, _TALLEST)
 
     def _compare(self, addresses: Indices, planes: int) -> None:
         """Set `displayed`, `newer` and `caption`. `planes` masks the bits of a word that count."""
