@@ -9,6 +9,7 @@ import numpy as np
 from vga import codepage
 from vga.arrays import Bytes, Cells, Indices, Tags
 from vga.bios.data_area import DataArea
+from vga.bios.video.vesa_modes import MODE_NUMBER
 from vga.card.colours import ColourTable
 from vga.card.extension import LINEAR, MEMORY_SIZE, bytes_in
 from vga.card.memory import PLANE_SIZE
@@ -126,7 +127,7 @@ class Moment:
     @property
     def mode(self) -> int:
         data = DataArea(self.cells)
-        return data.vesa_mode & 0x1FF or data.mode
+        return data.vesa_mode & MODE_NUMBER or data.mode
 
     @property
     def dac(self) -> ColourTable:

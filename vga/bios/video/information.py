@@ -12,7 +12,7 @@ from vga.bios.video.rom import DISPLAY_COMBINATIONS, FUNCTIONALITY_TABLE, VideoT
 from vga.card.sequencer import Sequencer
 
 _UNKNOWN_DISPLAY = 0xFF
-_COLOURS = {0x04: 4, 0x05: 4, 0x06: 2, 0x07: 0, 0x0F: 0, 0x11: 2, 0x13: 256}  # by mode; 0 is mono, and others have 16
+_COLOURS = {0x04: 4, 0x05: 4, 0x06: 2, 0x07: 0, 0x0F: 0, 0x11: 2}  # by mode, where there are fewer than 16; 0 is mono
 _SCAN_LINES = (200, 350, 400, 480)
 _ALL_MODES, _MONO_DISPLAY = 0x01, 0x04  # of the mode set options
 _BLINK = 0x20  # of the CGA's mode byte

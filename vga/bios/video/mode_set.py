@@ -9,9 +9,9 @@ from vga.bios.video.fonts import load_glyphs
 from vga.bios.video.modes import MODES, MODES_BY_TEXT_LINES, Layout, Mode, default_dac
 from vga.bios.video.rom import ROM_OFFSETS, ROM_PARAGRAPH, rom_font
 from vga.bios.video.screens import GRAPHICS_FONT_VECTOR
-from vga.bios.video.vesa_modes import OTHER_NUMBER, SEVEN_BIT_NUMBER, vesa_mode
+from vga.bios.video.vesa_modes import MODE_NUMBER, OTHER_NUMBER, SETTABLE_MODES, SEVEN_BIT_NUMBER, vesa_mode
 from vga.card.crtc import Crtc
-from vga.card.extension import EXTENSION_PORT, MEMORY_SIZE, Extension
+from vga.card.extension import EXTENSION_PORT, Extension
 from vga.card.sequencer import Sequencer
 
 KEEP_MEMORY = 0x80  # of the mode number, and of the video control byte
@@ -30,13 +30,13 @@ def set_mode(io: CardIo, number: int) -> None:
 
 def set_vesa_mode(io: CardIo, number: int) -> None:
     """AX=4F02h, for a number from 100h on, with its flags."""
-    mode, keeps = vesa_mode(number & 0x1FF), KEEP_MEMORY * bool(number & KEEP_VESA_MEMORY)
-    _program(io, (SEVEN_BIT_NUMBER if number & 0x1FF == 0x102 else OTHER_NUMBER) | keeps, mode, number)
+    mode, keeps = vesa_mode(number & MODE_NUMBER), KEEP_MEMORY * bool(number & KEEP_VESA_MEMORY)
+    _program(io, (SEVEN_BIT_NUMBER if number & MODE_NUMBER == 0x102 else OTHER_NUMBER) | keeps, mode, number)
     for index, value in enumerate(mode.extension):
         is_linear = index == Extension.CONTROL and number & USE_LINEAR
         io.put(EXTENSION_PORT, index, value | Extension.PREFERS_LINEAR * bool(is_linear))
     if not keeps:
-        io.linear.fill(0, 0, MEMORY_SIZE // (4 if mode.layout == Layout.PLANAR else 1))
+        io.linear.fill(0, 0, SETTABLE_MODES[number & MODE_NUMBER].bytes_in_reach)
 
 
 def _program(io: CardIo, number: int, mode: Mode, vesa_number: int) -> None:

@@ -34,7 +34,7 @@ class Mode(NamedTuple):
     graphics: bytes
     attribute: bytes
     extension: bytes = bytes(5)
-    height: int = 0  # if it is not a whole number of rows
+    height: int = 0  # in pixels, which need not make whole rows; only a VESA mode has it
 
     @property
     def lines(self) -> int:

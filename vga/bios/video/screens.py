@@ -8,7 +8,7 @@ import numpy as np
 
 from vga.bios.video.card_io import GRAPHICS, SEQUENCER, CardIo
 from vga.bios.video.modes import Layout, default_dac
-from vga.bios.video.vesa_modes import SETTABLE_MODES
+from vga.bios.video.vesa_modes import MODE_NUMBER, SETTABLE_MODES
 from vga.card.colours import ColourTable, DirectColours
 from vga.card.extension import bytes_in
 from vga.card.graphics import GraphicsController as Gc
@@ -134,7 +134,7 @@ class DirectScreen(GraphicsScreen):
 
     def __init__(self, io: CardIo, page: int) -> None:
         super().__init__(io, page)
-        bits = SETTABLE_MODES[io.data.vesa_mode & 0x1FF].bits
+        bits = SETTABLE_MODES[io.data.vesa_mode & MODE_NUMBER].bits
         self._colours, self._size, self.cell_bytes = DirectColours.of(bits), bytes_in(bits), 8 * bytes_in(bits)
 
     def put(self, row: int, column: int, character: int, colour: int, keep_attribute: bool) -> None:

@@ -12,7 +12,7 @@ from vga.bios.video.modes import MODES
 from vga.bios.video.rom import install_video_rom
 from vga.bios.video.screens import screen_of
 from vga.bios.video.state import save_or_restore
-from vga.bios.video.vesa_modes import SETTABLE_MODES, SEVEN_BIT_NUMBER
+from vga.bios.video.vesa_modes import MODE_NUMBER, SETTABLE_MODES, SEVEN_BIT_NUMBER
 from vga.machine.machine import Machine
 from vga.ticks import MICROSECOND, MILLISECOND
 
@@ -99,24 +99,27 @@ class VideoBios:
     def _call_vesa(self, cpu: CpuRegisters, es: Es) -> Steps[None] | None:
         from vga.bios.video.vesa import DONE, FAILED, VesaBios  # few programs pay for this at their start
 
-        number, is_vga_mode = cpu.bx & 0x1FF, not cpu.bx & (USE_LINEAR | 0x100)
-        if (
-            cpu.al == 0x02
-            and number in SETTABLE_MODES
-            and not (cpu.bx & USE_LINEAR and SETTABLE_MODES[number].bits == 4)
-        ):
-            self._set_mode(set_vesa_mode, cpu.bx & (0x1FF | USE_LINEAR | KEEP_VESA_MEMORY))
-        elif cpu.al == 0x02 and is_vga_mode and number & ~KEEP_MEMORY in (*MODES, SEVEN_BIT_NUMBER):
-            self.call(CpuRegisters(number | cpu.bh & KEEP_MEMORY), es)
-        elif cpu.al == 0x02:
-            cpu.ax = FAILED
-            raise UnsupportedMode(f"VESA mode {cpu.bx & ~KEEP_VESA_MEMORY:X}h")
+        if cpu.al == 0x02:
+            if not self._set_mode_by_vesa(cpu.bx, es):
+                cpu.ax = FAILED
+                raise UnsupportedMode(f"VESA mode {cpu.bx & ~KEEP_VESA_MEMORY:X}h")
         elif cpu.al == 0x04 and cpu.dl <= 2:
             self._save_or_restore(cpu, es, cpu.dl, cpu.cx)
         else:
             return VesaBios(self._machine, self._io).call(cpu, es)
         cpu.ax = DONE
         return None
+
+    def _set_mode_by_vesa(self, request: int, es: Es) -> bool:
+        """AX=4F02h, which sets the VGA's modes too. Returns whether there is such a mode."""
+        number, is_vga_mode = request & MODE_NUMBER, not request & (USE_LINEAR | 0x100)
+        if number in SETTABLE_MODES and not (request & USE_LINEAR and SETTABLE_MODES[number].bits == 4):
+            self._set_mode(set_vesa_mode, request & (MODE_NUMBER | USE_LINEAR | KEEP_VESA_MEMORY))
+        elif is_vga_mode and number & ~KEEP_MEMORY in (*MODES, SEVEN_BIT_NUMBER):
+            self.call(CpuRegisters(number | request >> 8 & KEEP_MEMORY), es)
+        else:
+            return False
+        return True
 
     def _save_or_restore(self, cpu: CpuRegisters, es: Es, function: int, parts: int) -> None:
         # The time is spent first, so that no scan line shows registers that are half restored.

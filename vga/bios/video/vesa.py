@@ -7,7 +7,7 @@ from vga.bios.steps import Steps, Wait
 from vga.bios.video.card_io import CardIo
 from vga.bios.video.mode_set import KEEP_MEMORY, USE_LINEAR
 from vga.bios.video.rom import ROM_PARAGRAPH, VESA_TABLES, burn
-from vga.bios.video.vesa_modes import SETTABLE_MODES, SEVEN_BIT_NUMBER, Resolution
+from vga.bios.video.vesa_modes import MODE_NUMBER, SETTABLE_MODES, SEVEN_BIT_NUMBER, Resolution
 from vga.bios.video.vesa_tables import PROTECTED_MODE_TABLE, ROM_PART, controller_block, mode_block
 from vga.card.beam import VERTICAL_RETRACE
 from vga.card.crtc import Crtc
@@ -78,7 +78,7 @@ class VesaBios:
 
     @property
     def _mode(self) -> Resolution:
-        if not (mode := SETTABLE_MODES.get(self._io.data.vesa_mode & 0x1FF)):
+        if not (mode := SETTABLE_MODES.get(self._io.data.vesa_mode & MODE_NUMBER)):
             raise _VesaError(NOT_IN_THIS_MODE)
         return mode
 
@@ -93,8 +93,8 @@ class VesaBios:
 
     def _line_length(self, cpu: CpuRegisters, mode: Resolution) -> None:
         """BL is 0 to set it in pixels, 1 to get it, 2 to set it in bytes, and 3 to get the longest."""
-        io, unit = self._io, 2 * _bytes_per_count(mode)
-        longest = min(_bytes_in_reach(mode) // mode.height // unit, _LARGEST_OFFSET)
+        io, unit = self._io, 2 * mode.bytes_per_count
+        longest = min(mode.bytes_in_reach // mode.height // unit, _LARGEST_OFFSET)
         _require(cpu.bl <= 3)
         if cpu.bl in (0, 2):
             offset = math.ceil(cpu.cx / (1 if cpu.bl else mode.dots_per_byte) / unit)
@@ -103,11 +103,11 @@ class VesaBios:
                 io.put_crtc(Crtc.OFFSET, offset)
                 io.put(EXTENSION_PORT, Extension.OFFSET_HIGH, offset >> 8)
         cpu.bx = longest * unit if cpu.bl == 3 else io.line_bytes
-        cpu.cx, cpu.dx = int(cpu.bx * mode.dots_per_byte), min(_bytes_in_reach(mode) // (cpu.bx or 1), 0xFFFF)
+        cpu.cx, cpu.dx = int(cpu.bx * mode.dots_per_byte), min(mode.bytes_in_reach // (cpu.bx or 1), 0xFFFF)
 
     def _display_start(self, cpu: CpuRegisters, mode: Resolution) -> Steps[None] | None:
         """The start address counts in steps of several pixels, and the extension supplies the rest."""
-        io, count_bytes = self._io, _bytes_per_count(mode)
+        io, count_bytes = self._io, mode.bytes_per_count
         line_pixels, count_pixels = (int(size * mode.dots_per_byte) for size in (io.line_bytes, count_bytes))
         _require(cpu.bl in (0, 1, _IN_RETRACE) and line_pixels)
         if cpu.bl == 1:
@@ -116,7 +116,7 @@ class VesaBios:
             cpu.bh, cpu.dx = 0, y & 0xFFFF
             return None
         first = cpu.dx * line_pixels + cpu.cx
-        _require(first + (mode.height - 1) * line_pixels + mode.width <= _bytes_in_reach(mode) * mode.dots_per_byte)
+        _require(first + (mode.height - 1) * line_pixels + mode.width <= mode.bytes_in_reach * mode.dots_per_byte)
         start, pixels = divmod(first, count_pixels)
         with self._machine.bus.free():  # so that no retrace latches half of it
             for (port, index), value in zip(self._start_registers, (pixels << 20 | start).to_bytes(3), strict=True):
@@ -167,12 +167,3 @@ class VesaBios:
                     yield Wait()
                 else:
                     clock.spend(max(0, min(steady_until(port, VERTICAL_RETRACE) - clock.now, clock.left) - 1))
-
-
-def _bytes_in_reach(mode: Resolution) -> int:
-    return MEMORY_SIZE // (4 if mode.bits == 4 else 1)
-
-
-def _bytes_per_count(mode: Resolution) -> int:
-    """Of the CRTC's address counter."""
-    return 1 if mode.bits == 4 else 4

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from vga.bios.data_area import DataArea
 from vga.bios.video.modes import MODES, Layout, Mode
-from vga.card.extension import PIXEL_BITS, Extension, bytes_in
+from vga.card.extension import MEMORY_SIZE, PIXEL_BITS, Extension, bytes_in
 
+MODE_NUMBER = 0x1FF  # the bits below the flags, in what AX=4F02h is given
 SEVEN_BIT_NUMBER = 0x6A  # VESA's for mode 102h, which AH=00h sets too
 OTHER_NUMBER = 0x7F  # what the data area has for any other
 
@@ -23,6 +24,16 @@ class Resolution(NamedTuple):
     @property
     def line_bytes(self) -> int:
         return int(self.width / self.dots_per_byte)
+
+    @property
+    def bytes_in_reach(self) -> int:
+        """Of video memory, as the CPU addresses it."""
+        return MEMORY_SIZE // (4 if self.bits == 4 else 1)
+
+    @property
+    def bytes_per_count(self) -> int:
+        """Of the CRTC's address counter."""
+        return 1 if self.bits == 4 else 4
 
 
 def _in_depths(width: int, height: int, numbers: dict[int, int]) -> dict[int, Resolution]:
@@ -58,7 +69,7 @@ def mode_in(data: DataArea) -> Mode:
     """The current mode. An unknown number, which a program may poke into the data area, is taken as mode 3."""
     if mode := MODES.get(data.mode):
         return mode
-    return vesa_mode(number) if (number := data.vesa_mode & 0x1FF) in SETTABLE_MODES else MODES[3]
+    return vesa_mode(number) if (number := data.vesa_mode & MODE_NUMBER) in SETTABLE_MODES else MODES[3]
 
 
 @cache
@@ -71,7 +82,7 @@ def vesa_mode(number: int) -> Mode:
     total, retrace, retrace_end = (dots >> 3 + is_narrow for dots in across)
     by_two = lines > 1000  # the vertical counts have only ten bits
     shown, last, start, end = (count >> by_two for count in (lines - 1, *down))
-    last, offset = last - 2, resolution.line_bytes // (2 if bits == 4 else 8)
+    last, offset = last - 2, resolution.line_bytes // (2 * resolution.bytes_per_count)
     ninth_bits = last >> 8 & 1 | shown >> 7 & 2 | start >> 6 & 4 | shown >> 5 & 8 | 0x10
     overflow = ninth_bits | last >> 4 & 0x20 | shown >> 3 & 0x40 | start >> 2 & 0x80
     crtc = (

@@ -80,7 +80,7 @@ def mode_block(mode: Resolution) -> bytes:
         used = sum(colours.widths)
         spare = {15: (1, used), 32: (8, used)}.get(mode.bits, (0, 0))
         fields = [*(each for pair in zip(colours.widths, colours.shifts, strict=True) for each in pair), *spare]
-    pages = MEMORY_SIZE // (4 if is_planar else 1) // (-(-mode.line_bytes * mode.height // BANK_SIZE) * BANK_SIZE)
+    pages = mode.bytes_in_reach // (-(-mode.line_bytes * mode.height // BANK_SIZE) * BANK_SIZE)
     return struct.pack(
         "<H2B4HI3H9B9BI212x",
         _IN_COLOUR_WITH_BIOS_TEXT | _CAN_BE_LINEAR * (not is_planar),
