@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from vga.cli import run as command_line
-from vga.cli.loading import load_file, require_file
+from vga.cli.loading import load_file, require_program
 from vga.cli.options import UsageError
-from vga.dos.kinds import enclosing_zip, is_for_dos
+from vga.dos.kinds import is_for_dos
 from vga.session.binary import binary
 from vga.terminal import protect_exit_code, report, tell
 
@@ -31,8 +31,7 @@ def run_file(arguments: list[str]) -> None:
     path = Path(arguments[0])
     sys.argv = [f"python -m vga {path.name}", *arguments[1:]]
     try:
-        if not enclosing_zip(path):
-            require_file(path)
+        require_program(path)
         is_binary = is_for_dos(path)
         found = (binary(path), None) if is_binary else load_file(path, command_line.PROGRAM_MODULE, may_run_itself=True)
     except UsageError as error:

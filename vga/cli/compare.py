@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from vga.cli import binaries, compare_input, reads
 from vga.cli import run as command_line
-from vga.cli.loading import load_file, require_file
+from vga.cli.loading import load_file, require_file, require_program
 from vga.cli.options import Parser, UsageError
 from vga.cli.outputs import check_output
 from vga.compare.comparing import PICTURES, run_script
@@ -20,7 +20,7 @@ from vga.compare.isolation import Isolated, Isolation
 from vga.compare.result import Comparison
 from vga.compare.script import Script
 from vga.dos.errors import BinaryError
-from vga.dos.kinds import enclosing_zip, is_for_dos
+from vga.dos.kinds import is_for_dos
 from vga.fast.decorator import running_plain
 from vga.formats.writing import Draft, unused_names
 from vga.inputs import Inputs
@@ -171,8 +171,7 @@ def _program(name: str, side: str, options: argparse.Namespace) -> Program:
 
 
 def _binary(path: Path, options: argparse.Namespace, outputs: list[Path]) -> Binary:
-    if not enclosing_zip(path):
-        require_file(path)
+    require_program(path)
     program = binary(path)
     assert isinstance(program, Binary)
     try:

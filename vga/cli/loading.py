@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vga.cli.options import UsageError
+from vga.dos.kinds import enclosing_zip
 from vga.terminal import printable
 
 _PYTHON_SUFFIXES = (".py", ".pyw")
@@ -48,6 +49,12 @@ def require_file(path: Path) -> None:
         path.open("rb").close()
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}") from None
+
+
+def require_program(path: Path) -> None:
+    """Likewise, but the path may lead into a zip, which is checked as it is opened."""
+    if not enclosing_zip(path):
+        require_file(path)
 
 
 def load_file(path: Path, name: str, may_run_itself: bool) -> EntryPoints | None:

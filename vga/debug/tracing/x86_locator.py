@@ -11,13 +11,13 @@ from vga.debug.tracing.locations import Location, Stack
 from vga.debug.tracing.python_locator import SourceLine
 from vga.machine.memory.memory_map import MEMORY_MAP, RAM
 from vga.x86.addressing import CodePlace
+from vga.x86.observers.sites import MOST_SITES, NOWHERE
 
 if TYPE_CHECKING:
     from vga.dos.memory import DosMemory
     from vga.x86.cpu import Cpu, Site
 
-_LOAD_SITES = range(7 << 17, 1 << 20)  # above the CPU's own
-_NOWHERE = 1  # the CPU's site for what it had no room to keep
+_LOAD_SITES = range(MOST_SITES, 1 << 20)  # above the CPU's own
 
 
 @dataclass(frozen=True)
@@ -168,10 +168,10 @@ class X86Locator:
         """The lines, if the code under way has any: start-up code and libraries are left out. Or else instructions."""
         site, name = self._loads[site - _LOAD_SITES.start] if site in _LOAD_SITES else (site, None)
         outermost = site
-        while outermost > _NOWHERE:
+        while outermost > NOWHERE:
             outermost = self._cpu.site(outermost).caller
-        lost = (NotKept(self._file),) * (outermost == _NOWHERE)
-        return lost if site == _NOWHERE else (*lost, *self._places(self.frames(site), name))
+        lost = (NotKept(self._file),) * (outermost == NOWHERE)
+        return lost if site == NOWHERE else (*lost, *self._places(self.frames(site), name))
 
     def _places(self, frames: list[CodeFrame], name: str | None) -> Stack:
         innermost = replace(frames[-1].at, loaded_from=name)
@@ -187,7 +187,7 @@ class X86Locator:
     def frames(self, site: int) -> list[CodeFrame]:
         """Every instruction of a site, outermost first. An IRQ in the ROM counts as one at the call that led there."""
         sites: list[tuple[int, Site]] = []
-        while site > _NOWHERE or not sites:
+        while site > NOWHERE or not sites:
             sites.append((site, found := self._cpu.site(site)))
             site = found.caller
         frames: list[CodeFrame] = []

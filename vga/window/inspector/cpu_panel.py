@@ -67,7 +67,8 @@ class CpuPanel(Panel):
 
     def _draw_with_source(self, canvas: PanelPainter, report: CpuReport, y: float, bottom: float) -> None:
         rows = max(4, int((bottom - y - 2 * _GAP) // LINE) - _CODE_ROWS)
-        global_rows = min(rows * 2 // 5, (len(report.own_globals()) + 3) // 2) if report.own_globals() else 0
+        known = report.own_globals()
+        global_rows = min(rows * 2 // 5, (len(known) + 3) // 2) if known else 0
         code_top = y + (rows - global_rows) * LINE + _GAP
         globals_top = code_top + _CODE_ROWS * LINE + _GAP
         self._draw_code(canvas, report, code_top, code_top + _CODE_ROWS * LINE)
@@ -78,7 +79,7 @@ class CpuPanel(Panel):
         for top in (code_top, globals_top)[: 1 + bool(global_rows)]:
             canvas.fill((MARGIN, top - _GAP // 2 - 1, canvas.width - 2 * MARGIN, 1), theme.EDGE)
         if global_rows:
-            self._source.draw_globals(canvas, report, globals_top, global_rows)
+            self._source.draw_globals(canvas, known, globals_top, global_rows)
 
     def _report(self, view: OnShow) -> CpuReport:
         """Once the machine has moved, the user's choice of call and line is dropped."""

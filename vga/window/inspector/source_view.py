@@ -1,5 +1,7 @@
 """The part of the CPU panel that a binary with lines has: its source, and its globals."""
 
+from collections.abc import Callable
+
 from vga.debug.breakpoints.kinds import Breakpoint
 from vga.debug.panels.cpu import CpuReport
 from vga.debug.tracing.x86_locator import ListingLine
@@ -56,8 +58,10 @@ class SourceView:
             )
         return chosen
 
-    def draw_globals(self, canvas: PanelPainter, report: CpuReport, y: float, rows: int) -> None:
-        known, width = report.own_globals(), int(canvas.width - 2 * MARGIN) // _GLOBAL_COLUMNS
+    def draw_globals(
+        self, canvas: PanelPainter, known: list[tuple[str, Callable[[], str]]], y: float, rows: int
+    ) -> None:
+        width = int(canvas.width - 2 * MARGIN) // _GLOBAL_COLUMNS
         self._is_over_globals = bool(canvas.pointer_in((0, y, canvas.width, rows * LINE)))
         room, last_row = (rows - 1) * _GLOBAL_COLUMNS, -(-len(known) // _GLOBAL_COLUMNS) - (rows - 1)
         self._moved_globals = max(0, min(self._moved_globals, last_row))
