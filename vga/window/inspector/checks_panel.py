@@ -22,7 +22,7 @@ class ChecksPanel(Panel):
             watched = (
                 "The checks watch for DAC values over 63, writes where no video memory is, buffer overruns, tearing, "
                 "smears through the latches, colours written after a read index, a display left off, interrupts "
-                "that are never ended, and ports and services that do not exist."
+                "that are never ended, a VESA bank that is never switched, and ports and services that do not exist."
             )
             canvas.paragraph(MARGIN, y + LINE + 8, watched, theme.FAINT)
         first = min(self._first, max(0, len(findings) - 1))
