@@ -37,7 +37,7 @@ class Route:
         registers = graphics.registers
         self.base, size = graphics.aperture
         self.end = self.base + size if enabled else self.base
-        self.is_extended, self.bank_start = extension.enabled, extension.bank_start
+        self.is_extended, self.bank_start, self.reach = extension.enabled, extension.bank_start, extension.reach
         self.pixel_bytes = bytes_in(extension.pixel_bits)  # 0 unless they are the extension's packed pixels
         self.linear_size = extension.reach if enabled and (self.is_extended or sequencer.chain_4) else 0
         self.origin = LINEAR if self.is_extended else self.base  # an address for offset 0, from which all follow

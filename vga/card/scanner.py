@@ -104,6 +104,10 @@ class Scanner:
                     break
         else:
             self._fetch(end)
+        self.cursor_moved()
+
+    def cursor_moved(self) -> None:
+        """Drop the cached `Look`, and keep the fonts."""
         self._look = None
 
     def before_colour_change(self, now: int) -> int:

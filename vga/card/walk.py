@@ -86,9 +86,9 @@ class Walk:
         self.lowest_from_here = list(accumulate(reversed(self.lowest), min))[::-1]
 
     @cached_property
-    def bounds_of_lines(self) -> NDArray[np.int64]:
-        """`lowest` and `highest` as two rows, for compiled code."""
-        return np.array([self.lowest, self.highest], np.int64)
+    def table_of_lines(self) -> NDArray[np.int64]:
+        """For compiled code, four rows: each line's `lowest`, `highest`, row start and row scan."""
+        return np.array([self.lowest, self.highest, self.row_starts[self.row_of_line], self.row_scans], np.int64)
 
     def rows_of(self, first: int, end: int) -> slice:
         """The rows that these scan lines show."""

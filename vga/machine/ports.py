@@ -6,6 +6,8 @@ from typing import NamedTuple
 from vga.machine.bus import Bus
 from vga.ticks import NEVER
 
+UNKNOWN, DEVICE = 0, 1  # in `Ports.answers`. Any other value is the byte that a port always gives.
+
 
 def _until_an_alarm(port: int, mask: int) -> int:
     return NEVER
@@ -15,7 +17,7 @@ class PortDevice(NamedTuple):
     """What answers at some ports: `read(port)` and `write(port, value)`."""
 
     read: Callable[[int], int]
-    write: Callable[[int, int], None]
+    write: Callable[[int, int], object]
     # Given a port just read and a mask: a tick before which reading again would show and change nothing.
     steady_until: Callable[[int, int], int] = _until_an_alarm
 
@@ -26,12 +28,15 @@ class Ports:
     def __init__(self, bus: Bus) -> None:
         self._bus, self._clock = bus, bus.clock
         self._devices: dict[int, PortDevice] = {}
+        self.answers = bytearray(0x10000)  # by port, for compiled code
 
-    def connect(self, ports: Iterable[int], device: PortDevice) -> None:
-        self._devices.update(dict.fromkeys(ports, device))
+    def connect(self, ports: Iterable[int], device: PortDevice, answer: int = DEVICE) -> None:
+        for port in ports:
+            self._devices[port], self.answers[port] = device, answer
 
-    def connect_where_free(self, ports: Iterable[int], device: PortDevice) -> None:
-        self._devices = dict.fromkeys(ports, device) | self._devices
+    def connect_silence(self, ports: Iterable[int], answer: int = 0xFF) -> None:
+        """Have ports ignore writes and always give one byte, and not be reported as unknown."""
+        self.connect(ports, PortDevice(lambda port: answer, lambda port, value: None), answer)
 
     def device(self, port: int) -> PortDevice:
         return self._devices[port]

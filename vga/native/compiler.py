@@ -93,7 +93,15 @@ def callable_at(address: int, arguments: int) -> Callable[..., int]:
 
 def _own_sources() -> list[Path]:
     files = Path(__file__).parent
-    constants = ("bus.py", "observers.py", "pauses.py", "tape.py", "memory/memory_map.py", "chips/timer_table.py")
+    constants = (
+        "bus.py",
+        "observers.py",
+        "pauses.py",
+        "ports.py",
+        "tape.py",
+        "memory/memory_map.py",
+        "chips/timer_table.py",
+    )
     return [*files.rglob("*.py"), PACKAGE / "ticks.py", *(PACKAGE / "machine" / name for name in constants)]
 
 

@@ -12,7 +12,7 @@ from vga.card.walk import Walk
 from vga.machine.machine import Machine
 from vga.machine.observers import SITE_SHIFT, TRAIL_MASK, Ledger, WriteObserver
 from vga.native.dialect import pointer_to
-from vga.native.lease_state import COLOUR_FIELDS, LOG_FIELDS, MOST_COLOURS, MOST_LOGGED, SOURCES, LeaseState
+from vga.native.lease_state import COLOUR_FIELDS, LOG_FIELDS, MOST_COLOURS, MOST_LOGGED, RESHAPED, SOURCES, LeaseState
 from vga.ticks import NEVER
 
 
@@ -49,9 +49,10 @@ class Lease:
         state.log, state.colour_changes = pointer_to(self._log), pointer_to(self._colour_changes)
         state.cells, state.words = pointer_to(units.memory.cells), pointer_to(units.memory.words)
         state.sequencer, state.graphics = pointer_to(units.sequencer.registers), pointer_to(units.graphics.registers)
+        state.crtc, state.extension = pointer_to(units.crtc.registers), pointer_to(units.extension.registers)
         state.levels, state.triplet = pointer_to(units.dac.levels), pointer_to(units.dac.triplet)
-        self._timer_table = machine.timer.table
-        state.timer = pointer_to(self._timer_table)
+        self._tables = machine.timer.table, machine.ports.answers
+        state.timer, state.port_answers = map(pointer_to, self._tables)
         self._timing: Timing | None = None
         self._walk: Walk | None = None
         self._ledger: Ledger | None = None
@@ -95,6 +96,11 @@ class Lease:
         if state.ports_written:
             card.route = card.units.route()
             bus.direct.close()
+        if state.crtc_changes & RESHAPED:
+            card.scanner.crtc_changed()
+            self._take_walk(card.scanner.walk)
+        elif state.crtc_changes:
+            card.scanner.cursor_moved()
         if read_at := state.status_read_at:
             card.units.attribute.expects_data, bus.clock.has_waited, bus.clock.status_read_at = False, True, read_at
         changes = self._colour_changes[: state.colours].tolist() if state.colours else ()
@@ -125,7 +131,10 @@ class Lease:
         state, self._walk = self.state, walk
         state.planned_from, state.planned_lines = (walk.first, len(walk.lowest)) if walk else (0, 0)
         if walk:
-            state.lowest_of_line, state.highest_of_line = map(pointer_to, walk.bounds_of_lines)
+            lowest, highest, row_starts, row_scans = map(pointer_to, walk.table_of_lines)
+            state.lowest_of_line, state.highest_of_line = lowest, highest
+            state.row_start_of_line, state.row_scan_of_line = row_starts, row_scans
+            state.addresses_in_line = walk.addresses.shape[1]
 
     def _take_ledger(self) -> None:
         state, tracer = self.state, self._bus.tracer

@@ -12,6 +12,7 @@ MOST_LOGGED, LOG_FIELDS = 16384, 6  # writes, each as the tracer's log has it
 MOST_COLOURS, COLOUR_FIELDS = 1024, 4  # changes in mid-picture: line, entry, RRGGBB, and the old colour's tag
 TRAIL_MEMO = 1021  # how many trails `copy_tag` can remember
 DECLINED = -1  # the result of an access that compiled code must leave to Python
+CURSOR_MOVED, RESHAPED = 1, 2  # what writes to the CRTC have done, of which the scanner has yet to hear
 
 
 class FieldSource(NamedTuple):
@@ -35,15 +36,18 @@ class LeaseState(Record):
     sequencer_index: int = _lent("units.sequencer.index")
     graphics_index: int = _lent("units.graphics.index")
     crtc_index: int = _lent("units.crtc.index")
+    extension_index: int = _lent("units.extension.index")
     dac_index: int = _lent("dac.write_index")
     gun: int = _lent("dac.gun")
     dac_state: int = _lent("dac.state")
     ports_written: int = _given("0")
+    crtc_changes: int = _given("0")  # CURSOR_MOVED and RESHAPED
     status_read_at: int = _given("0")  # the tick of the last read of 3DAh
     logged: int = _given("0")  # entries in `log`
     colours: int = _given("0")  # entries in `colour_changes`
     deadline: int = _given("clock.deadline")  # the alarm's tick, so the time is `deadline - left`
     origin: int = _given("beam.origin")  # when the picture's first line begins
+    fetched_lines: int = _given("scanner.fetched")
     next_line: int = _given("scanner.fetched")  # the first scan line that the two ranges below leave out
     next_line_at: int = _given("tick if (tick := scanner.next_fetch_at()) < NEVER else NEVER")
     unfetched_low: int = _given("1 << 32")  # the addresses of the lines that have begun, but are not yet fetched
@@ -52,13 +56,14 @@ class LeaseState(Record):
     shown_high: int = _given("scanner.highest_fetched")
     top_colours_kept: int = _given("scanner.top_colours is not None")
     tells_pauses: int = _given("clock.on_pause is not None")  # Python must see the time read, and retrace
-    idle_key_code: int = _given("keyboard.idle_code if clock.on_pause is None else -1")  # port 60h; -1 to decline
+    idle_key_code: int = _given("keyboard.idle_code if clock.on_pause is None else -1")  # port 60h, or DECLINED
     last_status_at: int = _given("clock.status_read_at")  # the last read of 3DAh before the lease opened
     is_text: int = _given("is_text")
     status_port: int = _given("card.status_port")
     base: int = _given("route.base")  # the card's aperture, as linear addresses
     end: int = _given("route.end")
     bank_start: int = _given("route.bank_start")
+    reach: int = _given("route.reach")
     linear_size: int = _given("route.linear_size")
     stores_allowed: int = _given("stores_allowed")
     route_origin: int = _given("route.origin")
@@ -82,17 +87,23 @@ class LeaseState(Record):
     planned_lines: int
     lowest_of_line: Int64Pointer
     highest_of_line: Int64Pointer
+    row_start_of_line: Int64Pointer
+    row_scan_of_line: Int64Pointer
+    addresses_in_line: int
 
     # The card's own memory and registers
     cells: BytePointer
     words: Uint32Pointer
     sequencer: BytePointer
     graphics: BytePointer
+    crtc: BytePointer
+    extension: BytePointer
     levels: BytePointer
     triplet: BytePointer
     colour_changes: Int64Pointer
 
     timer: Int64Pointer  # laid out as `timer_table` says
+    port_answers: BytePointer  # `Ports.answers`
 
     # A comparison's, as `Tape` has them
     taping: int
@@ -130,6 +141,12 @@ def offset_of(lease: LeaseState, address: int) -> int:
     if (lease.base <= address) & (address < lease.end):
         return (address - lease.base & 0xFFFF) + lease.bank_start
     return address - LINEAR if 0 <= address - LINEAR < lease.linear_size else -1
+
+
+@inlined
+def lines_begun(lease: LeaseState, ticks_from_now: int) -> int:
+    lines = (lease.deadline - lease.left + ticks_from_now - lease.origin) // lease.line_ticks + 1
+    return min(lines, lease.displayed_lines)
 
 
 @inlined

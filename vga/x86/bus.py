@@ -7,7 +7,7 @@ from vga.native import card_access
 from vga.native.card_access import DECLINED, NOT_A_COPY, WIDE
 from vga.native.dialect import inlined, record_at
 from vga.x86.memory import NOT_COPIED
-from vga.x86.observers.sites import site_if_tracing
+from vga.x86.observers.sites import UNMAPPED_WRITE, is_first_at_site, site_if_tracing
 from vga.x86.polling import journal_store
 from vga.x86.protection.paging import IN_PAGE, checked_address, physical_address
 from vga.x86.requests import READ_VIDEO, TELL_READ, WRITE_MEMORY, ask
@@ -97,6 +97,8 @@ def _store_byte(cpu: CpuRecord, address: int, value: int, source: int, site: int
         copied = cpu.ram_tags[source] if is_in_cells else card_access.video_tag(lease, source)
     if flags == CARD:
         cpu.probe_left = 0
+        if card_access.offset_of(lease, address) < 0:
+            return not is_first_at_site(cpu, UNMAPPED_WRITE) and card_access.spend(lease, lease.byte_ticks)
         return card_access.store(lease, address, value, site, copied)
     if site:
         tag = card_access.own_tag(lease, site) if copied < 0 else card_access.copy_tag(lease, copied, site)

@@ -109,6 +109,12 @@ def store(frame: CallFrame, op: Op, segment: int, offset: int, size: int, value:
         lease = record_at(LeaseState, descriptor.lease)
         if has_wrapped and lease.route_origin != lease.base and not lease.bank_start:  # a finding
             return UNHANDLED
+        if card_access.offset_of(lease, address) < 0 and card_access.offset_of(lease, address + size - 1) < 0:
+            # With an alarm due, a handler could map the memory first, and there would be no finding.
+            if lease.left <= size * lease.byte_ticks or _is_first_from_here(frame, op, descriptor):
+                return UNHANDLED
+            card_access.spend(lease, size * lease.byte_ticks)
+            return INT
         if size > 1:
             return INT if card_access.store_wide(lease, address, value, size, number) else UNHANDLED
         return INT if card_access.store(lease, address, value & 0xFF, number, card_access.NOT_A_COPY) else UNHANDLED
@@ -122,6 +128,13 @@ def store(frame: CallFrame, op: Op, segment: int, offset: int, size: int, value:
         expose_bytes(frame, op, segment, descriptor.cells_address + address - offset, writable)
         op.refused_bits = 0
     return INT
+
+
+@inlined
+def _is_first_from_here(frame: CallFrame, op: Op, descriptor: Descriptor) -> bool:
+    """The checks report a mistake once for each site, so only that once need Python make the access."""
+    earlier, op.reported_path = op.reported_path, frame.path + descriptor.lease
+    return earlier != op.reported_path
 
 
 @inlined
@@ -152,8 +165,6 @@ def call_method(frame: CallFrame, op: Op, method: int, pc: int) -> int:
     count, first, second = op.count - 1, frame.operands[3], frame.operands[5]
     if (count > 0 and not is_integer(frame.operands[2])) or (count > 1 and not is_integer(frame.operands[4])):
         return UNHANDLED
-    if method <= at.INP and not card_access.may_take_port(first & 0xFFFF):
-        return UNHANDLED
     found = describe(frame, op, pc)
     descriptor = record_at(Descriptor, found)
     if found == FAILED:
@@ -164,15 +175,19 @@ def call_method(frame: CallFrame, op: Op, method: int, pc: int) -> int:
         return _random(frame, descriptor, method, count, first)
     if method == at.KBHIT:
         return _kbhit(frame, op, descriptor) if count == 0 else UNHANDLED
+    lease, port, size = record_at(LeaseState, descriptor.lease), first & 0xFFFF, 2 if method == at.OUTPW else 1
+    if count != (1 if method == at.INP else 2) or not card_access.may_take_port(lease, port):
+        return UNHANDLED
+    if card_access.is_unknown_port(lease, port) and _is_first_from_here(frame, op, descriptor):
+        return UNHANDLED
     number = 0 if method == at.INP else site_number(frame, op, descriptor)
     opened = FAILED if number == FAILED else _open_lease(frame, op, descriptor)
     if opened != INT:
         return opened
-    lease, size = record_at(LeaseState, descriptor.lease), 2 if method == at.OUTPW else 1
     if method == at.INP:
-        value = card_access.read_port(lease, first & 0xFFFF) if count == 1 else card_access.DECLINED
+        value = card_access.read_port(lease, port)
         return UNHANDLED if value == card_access.DECLINED else give(frame, INT, value)
-    if count == 2 and card_access.write_port(lease, first & 0xFFFF, second & (1 << 8 * size) - 1, size, number):
+    if card_access.write_port(lease, port, second & (1 << 8 * size) - 1, size, number):
         return share(frame, world_of(frame).none)
     return UNHANDLED
 

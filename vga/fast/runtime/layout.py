@@ -220,6 +220,7 @@ class Op(Record):
     # Cache of this op's blame site; valid while `site_path` still matches the frame's path and the machine.
     site: int
     site_path: int
+    reported_path: int  # as `site_path`, for when Python last made an access of this op's that is a finding
 
 
 @record

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from vga.machine.ports import PortDevice, Ports
+from vga.machine.ports import UNKNOWN, PortDevice, Ports
 
-_MIDI_PORTS = (0x330, 0x331)  # an MPU-401's. Programs wait on a bit of its status with no time limit.
-_EMPTY_SLOT = PortDevice(lambda port: 0xBF if port == _MIDI_PORTS[1] else 0xFF, lambda port, value: None)
-_EMPTY_SLOTS = (*range(0x200, 0x208), *range(0x220, 0x230), *_MIDI_PORTS)  # the Sound Blaster leaves gaps
+_MIDI_PORTS = (0x330, 0x331)  # an MPU-401's
+_MIDI_STATUS = 0xBF  # ready for data, since programs wait on that bit with no time limit
+_EMPTY_SLOTS = (*range(0x200, 0x208), *range(0x220, 0x230))  # the Sound Blaster leaves gaps
 # A binary looks for its sound card and other devices at every address that they can be set to.
 _PROBED = (
     *range(0xC0, 0xE0),  # the second DMA controller
@@ -27,17 +27,23 @@ _OTHER_SOUND = (
 def connect_probed_ports(ports: Ports, on_sound: Callable[[], None]) -> None:
     """For a binary, which cannot be told to leave its probing out: these too are not reported as unknown.
 
-    `on_sound` is called at each access to a port of a sound card that is not there.
+    `on_sound` is called at the first access to a port of a sound card that is not there.
     """
 
-    def read_sound(port: int) -> int:
+    def touch_sound(port: int) -> int:
         on_sound()
-        return _EMPTY_SLOT.read(port)
+        _silence(ports, _OTHER_SOUND)
+        return ports.answers[port]
 
-    ports.connect_where_free(_PROBED, _EMPTY_SLOT)
-    ports.connect(_OTHER_SOUND, PortDevice(read_sound, lambda port, value: on_sound()))
+    ports.connect_silence(port for port in _PROBED if ports.answers[port] == UNKNOWN)
+    ports.connect(_OTHER_SOUND, PortDevice(touch_sound, lambda port, value: touch_sound(port)))
 
 
 def connect_silent_ports(ports: Ports) -> None:
     """They read as empty slots do, and are not reported as unknown."""
-    ports.connect(_EMPTY_SLOTS, _EMPTY_SLOT)
+    _silence(ports, _EMPTY_SLOTS)
+
+
+def _silence(ports: Ports, numbers: tuple[int, ...]) -> None:
+    ports.connect_silence((*numbers, _MIDI_PORTS[0]))
+    ports.connect_silence(_MIDI_PORTS[1:], _MIDI_STATUS)

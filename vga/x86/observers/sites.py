@@ -8,8 +8,9 @@ from vga.native.entries import call_entry
 from vga.x86.observers.calls import call_at, depth_above, stack_slot
 from vga.x86.state import IN_ROM, INTERRUPTED, SITE, Call, CpuRecord, Instruction, lease_of
 
-PLACE, CALLER, CODE_LOW, CODE_HIGH, LENGTH, VERSIONS = range(6)  # a row of `CpuRecord.sites`
-SITE_FIELDS = 6
+PLACE, CALLER, CODE_LOW, CODE_HIGH, LENGTH, VERSIONS, REPORTED = range(7)  # a row of `CpuRecord.sites`
+SITE_FIELDS = 7
+UNKNOWN_PORT, UNMAPPED_WRITE = 1, 2  # bits of REPORTED
 MOST_SITES, INDEX_SIZE = 7 << 17, 1 << 21
 NOWHERE = 1  # the site that serves once there is room for no other, and as the caller of those whose own is not kept
 MOST_VERSIONS = 4096  # of one instruction's bytes; later ones share a site of length 0
@@ -21,6 +22,15 @@ _MOST_WITH_CALLERS = MOST_SITES * 3 // 4  # past this, a new site's caller is NO
 @inlined
 def site_if_tracing(cpu: CpuRecord) -> int:
     return call_entry(cpu.entries[SITE], address_of(cpu)) if lease_of(cpu).tracing else 0
+
+
+@compiled
+def is_first_at_site(cpu: CpuRecord, mistake: int) -> bool:
+    """The checks report a mistake once for each site, so only that once need Python make the access."""
+    at = SITE_FIELDS * call_entry(cpu.entries[SITE], address_of(cpu)) + REPORTED
+    reported = cpu.sites[at]
+    cpu.sites[at] = reported | mistake
+    return not reported & mistake
 
 
 def current_site(state: int) -> int:
