@@ -3,6 +3,8 @@
 from vga.arrays import Cells
 from vga.machine.memory.memory_map import DATA_AREA
 
+_START = DATA_AREA.start
+
 
 def with_bit(value: int, bit: int, on: int) -> int:
     """`value` with the mask `bit` set or cleared."""
@@ -13,16 +15,16 @@ class Field:
     """A little-endian number at an offset from 0040:0000, as an attribute of `DataArea` or a subclass."""
 
     def __init__(self, offset: int, size: int = 1) -> None:
-        self._address, self._size = DATA_AREA.start + offset, size
-        self._bytes = slice(self._address, self._address + size)
+        self.address, self.size = _START + offset, size
+        self._bytes = slice(self.address, self.address + size)
 
     def __get__(self, area: "DataArea", owner: type) -> int:
-        if self._size == 1:  # the commonest, and several times quicker so
-            return area.cells[self._address]
+        if self.size == 1:  # the commonest, and several times quicker so
+            return area.cells[self.address]
         return int.from_bytes(area.cells[self._bytes], "little")
 
     def __set__(self, area: "DataArea", value: int) -> None:
-        area.cells[self._bytes] = (value % 256**self._size).to_bytes(self._size, "little")
+        area.cells[self._bytes] = (value % 256**self.size).to_bytes(self.size, "little")
 
 
 class DataArea:
@@ -67,10 +69,10 @@ class DataArea:
         return self.cells[0x41A] == self.cells[0x41C] and self.cells[0x41B] == self.cells[0x41D]
 
     def word(self, offset: int) -> int:
-        return self.cells[DATA_AREA.start + offset] | self.cells[DATA_AREA.start + offset + 1] << 8
+        return self.cells[_START + offset] | self.cells[_START + offset + 1] << 8
 
     def set_word(self, offset: int, value: int) -> None:
-        self.cells[DATA_AREA.start + offset : DATA_AREA.start + offset + 2] = value.to_bytes(2, "little")
+        self.cells[_START + offset], self.cells[_START + offset + 1] = value & 0xFF, value >> 8
 
     def cursor(self, page: int) -> tuple[int, int]:
         """(row, column)."""
@@ -81,7 +83,7 @@ class DataArea:
 
     def vector(self, number: int) -> tuple[int, int]:
         """The far pointer in an interrupt vector, as (paragraph, offset)."""
-        return divmod(int.from_bytes(self.cells[4 * number : 4 * number + 4], "little"), 0x10000)
+        return self.word(4 * number + 2 - _START), self.word(4 * number - _START)
 
     def set_vector(self, number: int, paragraph: int, offset: int) -> None:
         self.cells[4 * number : 4 * number + 4] = (paragraph << 16 | offset).to_bytes(4, "little")

@@ -34,11 +34,11 @@ class Firmware:
     def __init__(self, machine: Machine) -> None:
         self._bus, self._pic = machine.bus, machine.pic
         keyboard, self.mouse, time_of_day = KeyboardBios(machine), MouseDriver(machine), TimeOfDay(machine)
-        video, system = VideoBios(machine, self.mouse.follow_mode_set), SystemBios(machine)
+        self.video, system = VideoBios(machine, self.mouse.follow_mode_set), SystemBios(machine)
         self.dos_clock, self.system = DosClock(machine), system
         # A function that may wait returns its steps. Any other does its work at once, and returns None.
         self.services: dict[int, Callable[[CpuRegisters, Es], Steps[None] | None]] = {
-            call.VIDEO: video.call,
+            call.VIDEO: self.video.call,
             call.EQUIPMENT: system.equipment,
             call.MEMORY_SIZE: system.memory_size,
             call.SYSTEM: system.call,

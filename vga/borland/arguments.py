@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any, SupportsIndex, TypeAlias
 
+import numpy as np
+
 from vga.arithmetic import whole
 from vga.codepage import encode
 
@@ -14,7 +16,7 @@ String: TypeAlias = str | bytes | bytearray
 def c_int(value: Number) -> int:
     """As a prototype converts an argument to `int`: truncated, and wrapped to 16 bits."""
     if type(value) is not int:
-        value = int(float(value)) if isinstance(value, Real) else whole(value, "an argument")  # type: ignore[arg-type]
+        value = int(float(value)) if isinstance(value, Real | np.bool_) else whole(value, "an argument")  # type: ignore[arg-type]
     return (value + 0x8000 & 0xFFFF) - 0x8000
 
 

@@ -6,6 +6,7 @@ from functools import cache
 from vga.borland.shapes import Box, Line, Point, Span, flood, lines
 from vga.borland.structures import ViewportType
 from vga.borland.surfaces import SOLID_PATTERN, Surface
+from vga.port.library import per_pixel
 
 _BAND = 16  # rows that a flood fill reads at once
 _LONG = 16  # pixels, from which a level line is quicker as a span
@@ -24,6 +25,15 @@ class Canvas:
         self._on_screen = box = Box(*(viewport if viewport.clip else self.whole)[:4])
         x, y = self._origin = viewport.left, viewport.top
         self.clip = Box(box.left - x, box.top - y, box.right - x, box.bottom - y)
+
+    @per_pixel
+    def put(self, x: int, y: int, colour: int) -> None:
+        """Draw one pixel, if it is in the clipping box. Only the colour's low bits count."""
+        clip, surface = self.clip, self.surface
+        if clip.left <= x <= clip.right and clip.top <= y <= clip.bottom:
+            surface.put(x + self.viewport.left, y + self.viewport.top, colour & (1 << surface.mode.bits) - 1)
+        else:
+            surface.put_nothing()
 
     def plot(self, points: Iterable[Point], colour: int, centre: Point = (0, 0)) -> None:
         """Draw those of the points, which are relative to `centre`, that are in the clipping box."""

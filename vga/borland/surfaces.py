@@ -12,7 +12,7 @@ import numpy as np
 
 from vga.borland.modes import DriverMode
 from vga.borland.shapes import Point, Span
-from vga.port.library import LibraryAccess
+from vga.port.library import LibraryAccess, per_pixel
 from vga.port.pc import PC
 
 ROW_BYTES = 80  # in every mode
@@ -38,6 +38,14 @@ class Surface(ABC):
 
     @abstractmethod
     def row_offset(self, y: int) -> int: ...
+
+    @abstractmethod
+    def put(self, x: int, y: int, colour: int) -> None:
+        """`plot` for one pixel, with the same accesses."""
+
+    @abstractmethod
+    def put_nothing(self) -> None:
+        """`plot` for a pixel that was clipped."""
 
     @abstractmethod
     def plot(self, points: Iterable[Point], colour: int, xor: bool = False) -> None:
@@ -67,8 +75,14 @@ class Surface(ABC):
         count = (last >> 3) - (first >> 3) + 1
         self._write((self.row_offset(y), first, last, (row << (~last & 7)).to_bytes(count)) for y, row in rows.items())
 
+    @per_pixel
     def _set(self, register: int, value: int) -> None:
         self._pc.outpw(_GRAPHICS, value << 8 | register)
+
+    @per_pixel
+    def _rewrite(self, offset: int, value: int) -> None:
+        self._memory[offset]  # loads the latches
+        self._memory[offset] = value
 
     def _write(self, stretches: Iterable[BitSpan]) -> None:
         """Whole bytes go in bulk, joined where they touch, and the bytes at the ends through the bit mask."""
@@ -120,6 +134,17 @@ class Planar(Surface):
     def row_offset(self, y: int) -> int:
         return ROW_BYTES * y
 
+    @per_pixel
+    def put(self, x: int, y: int, colour: int) -> None:
+        self._set(_SET_RESET, colour)
+        self._set(_MODE, _WRITE_MODE_3)
+        self._rewrite(ROW_BYTES * y + (x >> 3), 0x80 >> (x & 7))
+        self._set(_MODE, 0)
+
+    @per_pixel
+    def put_nothing(self) -> None:
+        pass
+
     def plot(self, points: Iterable[Point], colour: int, xor: bool = False) -> None:
         masks: dict[int, int] = {}
         so_far = masks.get
@@ -147,8 +172,9 @@ class Planar(Surface):
         )
         self._set(_ENABLE_SET_RESET, 0)
 
+    @per_pixel
     def pixel(self, x: int, y: int) -> int:
-        offset, colour = self.row_offset(y) + (x >> 3), 0
+        offset, colour = ROW_BYTES * y + (x >> 3), 0
         for plane in self.planes:
             self._set(_READ_MAP, plane)
             colour = colour << 1 | self._memory[offset] >> (~x & 7) & 1
@@ -181,8 +207,23 @@ class Packed(Surface):
         super().__init__(pc, mode, 0xB800 if self._banked else 0xA000)
         self.bits, self._white = mode.bits, (1 << mode.bits) - 1
 
+    @per_pixel
     def row_offset(self, y: int) -> int:
         return 0x2000 * (y & 1) + ROW_BYTES * (y >> 1) if self._banked else ROW_BYTES * y
+
+    @per_pixel
+    def put(self, x: int, y: int, colour: int) -> None:
+        offset, bits = self._place(x, y)
+        self._set(_FUNCTION, 0)
+        self._set(_BIT_MASK, self._white << bits)
+        self._rewrite(offset, colour * (0xFF // self._white))
+        self._set(_BIT_MASK, 0xFF)
+        self._set(_FUNCTION, 0)
+
+    @per_pixel
+    def put_nothing(self) -> None:
+        self._set(_FUNCTION, 0)
+        self._set(_FUNCTION, 0)
 
     def plot(self, points: Iterable[Point], colour: int, xor: bool = False) -> None:
         masks: defaultdict[int, int] = defaultdict(int)
@@ -214,6 +255,7 @@ class Packed(Surface):
             )
         )
 
+    @per_pixel
     def pixel(self, x: int, y: int) -> int:
         offset, bits = self._place(x, y)
         return self._memory[offset] >> bits & self._white
@@ -227,6 +269,7 @@ class Packed(Surface):
         """A colour beyond the mode's draws as its highest."""
         return min(colour & 0xFF, self._white)
 
+    @per_pixel
     def _place(self, x: int, y: int) -> tuple[int, int]:
         """A pixel's offset, and how many bits lie below it in that byte."""
         return self.row_offset(y) + (x * self.bits >> 3), 8 - self.bits - (x * self.bits & 7)

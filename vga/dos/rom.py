@@ -139,6 +139,11 @@ class RomCode:
         struct.pack_into("<3H", self._rom, _MOUSE, buttons, x, y)
         self._rom[_MOUSE_IS_KNOWN] = True
 
+    @property
+    def mouse_is_known(self) -> memoryview:
+        """The flag that `remember_mouse` sets."""
+        return self._rom[_MOUSE_IS_KNOWN:]
+
     def forget_mouse(self) -> None:
         self._rom[_MOUSE_IS_KNOWN] = False
 

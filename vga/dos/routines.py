@@ -38,13 +38,15 @@ class _Suspended(NamedTuple):
 
 def registers_of(cpu: Cpu) -> CpuRegisters:
     """A copy of the registers that the BIOS's services take."""
-    return CpuRegisters(*_get_passed(cpu))
+    return CpuRegisters(*cpu.service_registers())
 
 
-def copy_registers(to: Cpu | CpuRegisters, source: Cpu | CpuRegisters) -> None:
-    """Copy the registers and flags that a service takes and gives."""
-    for name, value in zip(_PASSED, _get_passed(source), strict=True):
-        setattr(to, name, value)
+def give_registers(cpu: Cpu, registers: CpuRegisters) -> None:
+    """The reverse of `registers_of`. Setting a register is slow, and a service changes few."""
+    if (new := _get_passed(registers)) != (old := cpu.service_registers()):
+        for name, value, was in zip(_PASSED, new, old, strict=True):
+            if value != was:
+                setattr(cpu, name, value)
 
 
 class Routines:
@@ -69,7 +71,7 @@ class Routines:
         if not (suspended := self._suspended.pop((cpu.ss, cpu.sp), None)):
             raise Fatal("returned from a handler with a stack that is not the one it was called on")
         if suspended.results:
-            copy_registers(suspended.results, cpu)
+            vars(suspended.results).update(zip(_PASSED, cpu.service_registers(), strict=True))
             suspended.results.carry &= left_flags or not suspended.carry_needs_retf
         for name, value in zip(_SAVED, suspended.saved, strict=True):
             if name not in suspended.unsaved:
@@ -86,7 +88,7 @@ class Routines:
         flags = memory.word(*place)
         cpu.carry, cpu.zero = bool(flags & CARRY_FLAG), bool(flags & ZERO_FLAG)
         stay_on = INTERRUPT_FLAG if (yield from service) else 0
-        changed = flags & ~(CARRY_FLAG | ZERO_FLAG) | cpu.flags & (CARRY_FLAG | ZERO_FLAG) | stay_on
+        changed = flags & ~(CARRY_FLAG | ZERO_FLAG) | CARRY_FLAG * cpu.carry | ZERO_FLAG * cpu.zero | stay_on
         if changed != flags:
             memory.set_word(*place, changed)
 
@@ -105,7 +107,7 @@ class Routines:
             cpu.ip = self._rom.admit
             return
         if step.registers:
-            copy_registers(cpu, step.registers)
+            give_registers(cpu, step.registers)
         if isinstance(step, Interrupt):
             cpu.interrupt(step.vector)
         else:

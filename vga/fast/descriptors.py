@@ -56,6 +56,7 @@ class Descriptors:
             descriptor.here, descriptor.frame_bits = id(here), bus.tracer.ledger().frame_bits
         if isinstance(thing, PC):
             descriptor.seeds = pointer_to(thing._generators.seeds)
+            thing._firmware.video.compile()
         elif isinstance(thing, FarSegment):
             space, descriptor.start = machine.space, 16 * thing.paragraph
             region, _, room = space.place(descriptor.start)

@@ -91,6 +91,7 @@ class Linker:
             objects.give_version(kind)
             name = ctypes.cast(op.name, ctypes.py_object).value
             op.answer, op.answer_offset = way(thing, name), objects.offset_of_field(thing, name)
+            op.answer_name = id(other) if (other := objects.other_name(thing, name)) else 0
             op.answer_key = id(kind) + (kind is thing)
         return op.answer
 
@@ -116,7 +117,8 @@ class Linker:
         kept = self._kept[key] = [weakref.ref(function, lambda _: self._forget(op, place, key))]
         helper = undecorated(function)
         if not objects.is_helper(helper):
-            return at.PYTHON if any(keywords) else objects.known_target(callee)
+            target = objects.known_target(callee)
+            return at.PYTHON if any(keywords) and target != at.INT10 else target
         sources, routine = _sources(function, keywords, is_method), None
         if sources is not None and frame.depth < _DEEPEST:
             with suppress(CompileError):  # a helper that cannot be compiled is called as it is

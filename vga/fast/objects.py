@@ -14,9 +14,12 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from vga import arithmetic
+from vga.borland.any_case import AnyCase
+from vga.borland.arguments import c_int
 from vga.fast.runtime import layout as at
 from vga.machine.memory.segment import Segment
 from vga.port.buffer import Buffer
+from vga.port.library import PER_PIXEL
 from vga.port.pc import PC
 
 # Functions are known by their module and name, since a test may have patched a module before this one is imported.
@@ -28,10 +31,11 @@ _TARGETS_BY_NAME: dict[tuple[str, str], int] = {
     **{("math", name.lower()): getattr(at, name) for name in ("SQRT", "EXP", "LOG", "FLOOR", "CEIL")},
     **{(arithmetic.__name__, name.lower()): getattr(at, name) for name in ("CDIV", "CMOD", "F32")},
     **{(arithmetic.__name__, name.lower()): getattr(at, name) for name in ("REAL48", "PASCAL_ROUND")},
+    (c_int.__module__, c_int.__name__): at.I16,
 }
 _TARGETS_OF_PC = {
     f"PC.{name.lower()}": getattr(at, name)
-    for name in ("OUTP", "OUTPW", "INP", "KBHIT", "RAND", "RANDOM", "PASCAL_RANDOM")
+    for name in ("OUTP", "OUTPW", "INP", "KBHIT", "RAND", "RANDOM", "PASCAL_RANDOM", "INT10")
 }
 _TARGETS_BY_ID: dict[int, int] = {
     **{id(kind): target for kind, target in ((int, at.TO_INT), (float, at.TO_FLOAT), (bool, at.TO_BOOL))},
@@ -75,7 +79,9 @@ def known_target(function: Any) -> int:
 
 
 def is_helper(function: types.FunctionType) -> bool:
-    """Whether a function is the program's own, with a fixed number of parameters."""
+    """Whether a function is the program's own, with a fixed number of parameters, or a library's for each pixel."""
+    if function in PER_PIXEL:
+        return True
     code, package = function.__code__, str(function.__globals__.get("__name__")).partition(".")[0]
     is_standard = package in sys.stdlib_module_names and code.co_filename.startswith(
         _STANDARD_LIBRARY
@@ -90,8 +96,10 @@ def has_plain_globals(function: Any) -> bool:
 
 def way_to_get(thing: object, name: str) -> int:
     kind = type(thing)
-    found = _class_attribute(thing if is_class(thing) else kind, name)
-    if not _has_usual_slot(thing, _GETTER) or (is_class(thing) and _class_attribute(type, name) is not None):
+    found = _class_attribute(thing if is_class(thing) else kind, other_name(thing, name) or name)
+    if not (_has_usual_slot(thing, _GETTER) or _is_any_case(kind)) or (
+        is_class(thing) and _class_attribute(type, name) is not None
+    ):
         return at.BY_ESCAPE
     if any(found is view for view in _VIEWS):
         return at.VIEW_OF_A_SEGMENT if kind.__module__.startswith("vga.") else at.BY_ESCAPE
@@ -104,7 +112,23 @@ def way_to_get(thing: object, name: str) -> int:
         return at.BY_ESCAPE
     if kind in SHORT_LIVED or issubclass(kind, np.generic) or kind in _PLAIN_ITERATORS:
         return at.COMPUTED
-    return at.OF_A_PC if kind is PC else at.STORED
+    if other_name(thing, name):  # a store to that name would not clear what is cached under this one
+        return at.COMPUTED
+    return at.OF_OURS if kind is PC or (type(found) is types.FunctionType and found in PER_PIXEL) else at.STORED
+
+
+def other_name(thing: object, name: str) -> str | None:
+    """For a library's method under Pascal's capitals, its own name. That string lives as long as the class."""
+    kind = type(thing)
+    if not _is_any_case(kind) or _class_attribute(kind, name) is not None:
+        return None
+    method = _class_attribute(kind, name.lower())
+    return method.__name__ if type(method) is types.FunctionType and method.__name__ == name.lower() else None
+
+
+def _is_any_case(kind: type) -> bool:
+    hooks = (_class_attribute(kind, name) for name in ("__getattr__", "__getattribute__"))
+    return tuple(hooks) == (AnyCase.__getattr__, object.__getattribute__)
 
 
 def way_to_set(thing: object, name: str) -> int:

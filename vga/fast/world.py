@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vga.bios.video import lent_io
 from vga.fast.runtime import entries, layout
 from vga.fast.runtime.layout import World
 from vga.machine import bus
@@ -17,6 +18,7 @@ from vga.machine.memory.far_segment import A000Segment, FarSegment, LinearSegmen
 from vga.machine.memory.segment import Wide
 from vga.machine.memory.tagged_bytes import TaggedBytes
 from vga.native import compiler
+from vga.native.dialect import c_address
 from vga.port import generators
 from vga.port.array_view import TracedView
 from vga.port.buffer import Buffer
@@ -81,6 +83,7 @@ def load_runtime() -> Runtime:
     *called, enter, release = compiler.compile_entries(
         (*functions, entries.enter, entries.release), sources, "what @vga.fast routines have in common"
     )
+    lent_io.load_entry()  # now, so that a routine does not stop for it later
     return Runtime(_world(), *called, compiler.callable_at(enter, 2), compiler.callable_at(release, 3))  # type: ignore[call-arg]
 
 
@@ -88,7 +91,7 @@ def _world() -> World:
     world = World(epoch=1, escapes=1, **{name: id(thing) for name, thing in _OBJECTS.items()})
     for name, *_ in World._fields_:
         if name.startswith("Py"):
-            setattr(world, name, ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
+            setattr(world, name, c_address(getattr(ctypes.pythonapi, name)))
     wide = Wide(segment := Buffer(bus.Bus("pci"), 0), width := 2)
     words = _words_of(wide, Wide.__basicsize__ // 8)
     world.wide_segment_offset, world.wide_width_offset = (8 * words.index(id(part)) for part in (segment, width))

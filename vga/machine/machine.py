@@ -51,7 +51,9 @@ class Machine:
         self.bus.machine = ref(self)
 
     def segment(self, paragraph: int) -> FarSegment:
-        return {0xA000: self.a000, 0xB800: self.b800}.get(paragraph) or FarSegment(self.space, self.bus, paragraph)
+        if paragraph == 0xA000:
+            return self.a000
+        return self.b800 if paragraph == 0xB800 else FarSegment(self.space, self.bus, paragraph)
 
     def add_buffer(self, ram: Ram) -> None:
         """Let the observers find a buffer's memory, for as long as that lives."""

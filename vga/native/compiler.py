@@ -62,12 +62,14 @@ def compile_entries(functions: Iterable[Callable[..., int]], sources: Iterable[P
     import numba
     from numba.core import event
 
-    from vga.native import numba_types  # noqa: F401
+    from vga.native import numba_types
     from vga.native.disk_cache import CachedEntry
 
     while dialect.marked:
         function, inline = dialect.marked.popitem()
         numba.extending.register_jitable(forceinline=inline, **_OPTIONS)(function)
+    while dialect.methods:
+        numba_types.define_method(*dialect.methods.pop(), _OPTIONS)
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted({*sources, *_own_sources()}))).hexdigest()
     entries, began = [], time.perf_counter()
     notice = _notice_on_compiling(f"compiling {what}. This is done once for each install...")

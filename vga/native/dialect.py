@@ -1,12 +1,13 @@
 """What compiled functions are written in: typed Python that runs unchanged, but slowly, without numba.
 
 They may use `int` (signed, 64 bits, and not allowed to overflow), `float`, `bool`, tuples of these, module-level
-constants, records, pointers, one another and the helpers here. They allocate nothing and raise nothing.
+constants, records, named tuples, pointers, one another and the helpers here. They allocate nothing and raise nothing.
 """
 
 import ctypes
 import struct
 from collections.abc import Callable
+from types import FunctionType
 from typing import Annotated, Any, Protocol, TypeAlias, TypeVar, get_args, get_type_hints
 
 import numpy as np
@@ -28,9 +29,14 @@ Int32Pointer: TypeAlias = Annotated[Pointer, ctypes.POINTER(ctypes.c_int32)]
 Uint32Pointer: TypeAlias = Annotated[Pointer, ctypes.POINTER(ctypes.c_uint32)]
 Int64Pointer: TypeAlias = Annotated[Pointer, ctypes.POINTER(ctypes.c_int64)]
 
+methods: list[tuple[type["Record"], str]] = []  # those of records, that are not yet registered with numba
+
 
 class Record(ctypes.Structure):
-    """State that Python and compiled code share, with no copying. Subclasses are decorated with `record`."""
+    """State that Python and compiled code share, with no copying. Subclasses are decorated with `record`.
+
+    Compiled code may call a record's methods, and read those of its properties that give an `int`.
+    """
 
 
 def record(cls: type[_Record]) -> type[_Record]:
@@ -38,6 +44,7 @@ def record(cls: type[_Record]) -> type[_Record]:
     scalars: dict[type, Any] = {int: ctypes.c_int64, float: ctypes.c_double}
     hints: dict[str, Any] = get_type_hints(cls, include_extras=True)
     cls._fields_ = [(name, scalars.get(hint) or [hint, *get_args(hint)][-1]) for name, hint in hints.items()]
+    methods.extend((cls, name) for name, member in vars(cls).items() if isinstance(member, FunctionType))
     return cls
 
 
@@ -45,6 +52,11 @@ def pointer_to(memory: Any, item: Any = None) -> Any:
     """For a pointer field: the start of an array or a buffer, which the caller must keep alive and never resize."""
     array = np.asarray(memory if isinstance(memory, np.ndarray) else memoryview(memory))
     return ctypes.cast(array.ctypes.data, ctypes.POINTER(item or np.ctypeslib.as_ctypes_type(array.dtype)))
+
+
+def c_address(function: Any) -> int:
+    """Of a C function, or of what a pointer field points at."""
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
 
 
 marked: dict[Callable[..., Any], bool] = {}  # functions not yet registered with numba, and whether to inline each

@@ -2,6 +2,7 @@
 # mypy: disable-error-code="no-untyped-def, no-untyped-call, untyped-decorator, misc, no-any-return, attr-defined"
 
 import ctypes
+import inspect
 import operator
 from typing import Any
 
@@ -79,11 +80,23 @@ class _Fields(templates.AttributeTemplate):
     key = RecordType
 
     def generic_resolve(self, record, name):
+        if isinstance(vars(record.cls).get(name), property):
+            return types.int64
         return record.field(name) and _type_of_field(record.field(name))
+
+
+def define_method(cls: type[dialect.Record], name: str, options: dict[str, Any]) -> None:
+    def implementation(record, *arguments):
+        return vars(cls)[name] if record.cls is cls else None
+
+    implementation.__signature__ = inspect.signature(vars(cls)[name])
+    extending.overload_method(RecordType, name, jit_options=options, strict=False)(implementation)
 
 
 @extending.lower_getattr_generic(RecordType)
 def _get_field(context, builder, record, address, name):
+    if isinstance(member := vars(record.cls)[name], property):
+        return context.compile_internal(builder, member.fget, types.int64(record), [address])
     field, offset = record.field(name), _INT64(getattr(record.cls, name).offset)
     if issubclass(field, dialect.Record | ctypes.Array):
         return builder.add(address, offset)

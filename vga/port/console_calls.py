@@ -6,7 +6,7 @@ As under DOS, they call INT 16h and 10h through their vectors, so a hook sees th
 from vga.bios.call import KEYBOARD, VIDEO, CpuRegisters
 from vga.bios.console.key_bytes import KeyBytes
 from vga.bios.video.card_io import CardIo
-from vga.bios.video.console import CONTROL_CODES
+from vga.bios.video.drawing import CONTROL_CODES
 from vga.bios.video.modes import Layout
 from vga.codepage import encode
 from vga.machine.machine import Machine

@@ -1,9 +1,20 @@
 """What a library such as `vga.borland` needs of a `PC`, beyond what a program may use."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from vga.port.pc import PC
 from vga.port.rewriting import rewrite
+
+_Function = TypeVar("_Function", bound=Callable[..., object])
+PER_PIXEL: set[Callable[..., object]] = set()
+
+
+def per_pixel(function: _Function) -> _Function:
+    """Have `@vga.fast` compile a library's function as a helper. It should use only operations that are quick there."""
+    PER_PIXEL.add(function)
+    return function
 
 
 class LibraryAccess:

@@ -63,6 +63,7 @@ class Cpu(NamedRegisters):
         self._run, self._site = (entry_as_function(state.entries[number], 1) for number in (parts.RUN, parts.SITE))
         self._interrupt = entry_as_function(state.entries[parts.TAKE_INTERRUPT], 3)
         self._address = address_of(state)
+        self._run_arguments: tuple[int, ...] = ()
         self._reset()
         machine.interrupts.has_cpu = True
 
@@ -103,10 +104,16 @@ class Cpu(NamedRegisters):
     def run(self) -> int | Shutdown | None:
         """Execute up to a trap, and return the number after its 0F FF. None if it has only done its steps."""
         __tracebackhide__ = True
-        state, reason = self._state, self._host.lend(self._run, self._address)
+        state, reason = self._state, parts.RUNNING
+        while reason == parts.RUNNING:
+            reason = self._host.lend(self._run, self._address, *self._run_arguments)
         if reason == parts.SHUT_DOWN:
             return Shutdown(CodePlace.of(state.fault_place), state.fault_chain.to_bytes(8).lstrip(b"\0")[1:])
         return state.trap_number if reason == parts.TRAPPED else None
+
+    def run_through(self, entry: int, argument: int) -> None:
+        """Have `run` call this machine code in place of `cycle.run`, so that it can serve some traps itself."""
+        self._run, self._run_arguments = entry_as_function(entry, 2), (argument,)
 
     def step(self, instructions: int = 1) -> bool:
         """`run`, for at most so many instructions; True if it did them all. A repeated one counts once."""

@@ -11,7 +11,7 @@ from vga.machine.machine import Machine
 from vga.machine.memory.address_space import peek_physical
 from vga.machine.memory.memory_map import PAGE_BITS, RAM
 from vga.machine.pauses import Pause, pause_at
-from vga.native.dialect import address_of, pointer_to
+from vga.native.dialect import address_of, c_address, pointer_to
 from vga.native.lease import Lease
 from vga.x86 import requests
 from vga.x86.cycle import FROM_KEYBOARD
@@ -20,10 +20,6 @@ from vga.x86.memory import NOT_COPIED
 from vga.x86.observers.bulk_writes import BulkWrites
 from vga.x86.protection.paging import QUICK_BITS, choose_quick_bits, close_window
 from vga.x86.state import MOST_ROWS, MOST_TRANSLATIONS, RUNNING, CpuRecord
-
-
-def _c_address(function: object) -> int:
-    return ctypes.cast(function, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
 
 
 class Host:
@@ -46,10 +42,10 @@ class Host:
         state.pages = pointer_to(machine.space.pages)
         for number, row in enumerate(machine.space.map.rows[:MOST_ROWS]):
             state.row_stops[number] = row.stop
-        state.cells_address = _c_address(state.cells)
-        state.fetched_address = _c_address(state.fetched)
-        state.call_function = _c_address(ctypes.pythonapi.PyObject_CallNoArgs)
-        state.release_function, state.host = _c_address(ctypes.pythonapi.Py_DecRef), id(self)
+        state.cells_address = c_address(state.cells)
+        state.fetched_address = c_address(state.fetched)
+        state.call_function = c_address(ctypes.pythonapi.PyObject_CallNoArgs)
+        state.release_function, state.host = c_address(ctypes.pythonapi.Py_DecRef), id(self)
         self.call_debugger: Callable[[], None] | None = None
 
     def lend(self, work: Callable[..., int | None], *arguments: object) -> int:

@@ -82,7 +82,8 @@ class NamedRegisters:
 
     @zero.setter
     def zero(self, value: bool) -> None:
-        flags.set_zero(self._state, int(bool(value)))
+        if bool(value) != self.zero:
+            flags.set_zero(self._state, int(bool(value)))
 
     @property
     def interrupts_enabled(self) -> bool:
@@ -90,4 +91,11 @@ class NamedRegisters:
 
     @interrupts_enabled.setter
     def interrupts_enabled(self, value: bool) -> None:
-        self.flags = self.flags & ~flags.INTERRUPT | (flags.INTERRUPT if value else 0)
+        state = self._state
+        state.control_flags, state.attention = state.control_flags & ~flags.INTERRUPT | flags.INTERRUPT * bool(value), 1
+
+    def service_registers(self) -> tuple[int, int, int, int, int, int, int, int, bool, bool]:
+        """AX, BX, CX, DX, BP, SI, DI, ES, and the zero and carry flags. This is quicker than reading each."""
+        ax, cx, dx, bx, _, bp, si, di, _, es = self._words[: FIRST_SEGMENT_WORD + 1].tolist()
+        mask = 0xFFFF
+        return ax & mask, bx & mask, cx & mask, dx & mask, bp & mask, si & mask, di & mask, es, self.zero, self.carry

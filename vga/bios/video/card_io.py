@@ -1,19 +1,30 @@
-"""The port sequences by which the video BIOS reads and writes the card's registers."""
+"""How the video BIOS reaches the card's registers and memory."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from vga.bios.data_area import DataArea
-from vga.bios.video.modes import Layout, Mode
+from vga.bios.video.modes import Layout, Mode, default_dac
 from vga.bios.video.vesa_modes import mode_in
 from vga.card.attribute import AttributeController
+from vga.card.colours import ColourTable, DirectColours
 from vga.card.crtc import Crtc
-from vga.card.extension import EXTENSION_PORT, Extension
+from vga.card.extension import EXTENSION_PORT, LINEAR, Extension
 from vga.card.graphics import GraphicsController
 from vga.card.sequencer import Sequencer
 from vga.machine.machine import Machine
+from vga.machine.memory.segment import Segment
 
 SEQUENCER, GRAPHICS = 0x3C4, 0x3CE
+LINEAR_PARAGRAPH = LINEAR >> 4  # stands for the linear buffer, where a segment is wanted
+_OFFSET, _OFFSET_HIGH = Crtc.OFFSET, Extension.OFFSET_HIGH
+
+
+@cache
+def direct_inks(bits: int) -> list[int]:
+    """The pixel for each colour's number. VBE does not say what one means; that it is mode 13h's is a guess."""
+    return [DirectColours.of(bits).packed(rgb.tobytes()) for rgb in ColourTable(default_dac("vga"), 6).rgb8]
 
 
 class CardIo:
@@ -53,8 +64,33 @@ class CardIo:
     @property
     def line_bytes(self) -> int:
         """In a VESA mode, from one row of pixels to the next."""
-        offset = self.get(EXTENSION_PORT, Extension.OFFSET_HIGH) << 8 | self.get(self.data.crtc_port, Crtc.OFFSET)
+        offset = self.get(EXTENSION_PORT, _OFFSET_HIGH) << 8 | self.get(self.data.crtc_port, _OFFSET)
         return offset * (2 if self.mode.layout == Layout.PLANAR else 8)
+
+    def memory(self, paragraph: int) -> Segment:
+        return self.linear if paragraph == LINEAR_PARAGRAPH else self.segment(paragraph)
+
+    def load(self, paragraph: int, offset: int) -> int:
+        return self.memory(paragraph)[offset]
+
+    def store(self, paragraph: int, offset: int, value: int) -> None:
+        self.memory(paragraph)[offset] = value
+
+    def write(self, paragraph: int, offset: int, value: int, size: int) -> None:
+        """Up to four bytes as one access, lowest first."""
+        self.memory(paragraph).write(offset, value.to_bytes(size, "little"))
+
+    def write_dots(self, paragraph: int, offset: int, bits: int, ink: int, size: int) -> None:
+        """A line of a glyph as one access: eight pixels of `size` bytes, which are `ink` or 0."""
+        pixels = sum(ink << 8 * size * dot for dot in range(8) if bits << dot & 0x80)
+        self.write(paragraph, offset, pixels, 8 * size)
+
+    def read_glyph(self, paragraph: int, offset: int, height: int) -> bytes:
+        return self.segment(paragraph).read(offset, height)
+
+    def ink(self, colour: int) -> int:
+        """In direct colour, the pixel for a colour's number."""
+        return direct_inks(self.mode.direct_bits)[colour]
 
     @contextmanager
     def changed(self, port: int, values: dict[int, int]) -> Iterator[None]:

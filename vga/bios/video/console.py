@@ -1,14 +1,15 @@
-"""The cursor, pages, scrolling and teletype output: INT 10h AH=01h-0Ah, 0Eh and 13h."""
+"""The cursor's shape, pages, scrolling and strings: those of INT 10h AH=01h-0Eh and 13h that are not in `drawing`."""
+
+from collections.abc import Iterable, Iterator
 
 from vga.bios.call import CpuRegisters, Es, Unsupported
-from vga.bios.console.characters import BACKSPACE, BELL, LINE_FEED, RETURN
 from vga.bios.video.card_io import CardIo
+from vga.bios.video.drawing import read_cell, set_cursor, type_character
 from vga.bios.video.modes import Layout
-from vga.bios.video.screens import Screen, screen_of
+from vga.bios.video.screens import Screen, begin_planar, cell_offset, end_planar, get_pixel, glyph_of, screen_of
 from vga.card.crtc import Crtc
 
 NO_CURSOR_EMULATION = 0x01  # of the video control byte
-CONTROL_CODES = (BELL, BACKSPACE, LINE_FEED, RETURN)  # teletype output obeys these, and draws all others
 
 
 def set_cursor_shape(io: CardIo, start: int, end: int) -> None:
@@ -35,14 +36,6 @@ def _emulated_cursor(start: int, end: int, height: int) -> tuple[int, int]:
     return max(underline_end - (end - start), 0), underline_end
 
 
-def set_cursor(io: CardIo, page: int, row: int, column: int) -> None:
-    """AH=02h. The CRTC's cursor moves only for the active page of a text mode."""
-    data = io.data
-    data.set_cursor(page, row, column)
-    if page == data.page and io.mode.layout == Layout.TEXT:
-        io.put_crtc_word(Crtc.CURSOR_LOCATION, data.page_start // 2 + row * data.columns + column)
-
-
 def select_page(io: CardIo, page: int) -> None:
     """AH=05h. A page that the mode lacks is ignored."""
     data, layout = io.data, io.mode.layout
@@ -57,15 +50,17 @@ def scroll_rectangle(io: CardIo, cpu: CpuRegisters, up: bool) -> None:
     """AH=06h and 07h: scroll by AL rows, or with AL=0 clear the rectangle."""
     rows = range(cpu.ch, min(cpu.dh, io.data.last_row) + 1)
     columns = range(cpu.cl, min(cpu.dl + 1, io.data.columns))
-    _scroll(screen_of(io, io.data.page), rows if up else rows[::-1], columns, cpu.al or len(rows), cpu.bh)
+    _scroll(io, screen_of(io, io.data.page), rows if up else rows[::-1], columns, cpu.al or len(rows), cpu.bh)
 
 
-def write_characters(io: CardIo, page: int, cpu: CpuRegisters, keep_attribute: bool) -> None:
-    """AH=09h and 0Ah: write AL, CX times, leaving the cursor where it is."""
+def recognise_character(io: CardIo, page: int) -> int:
+    """AH=08h in graphics. Any colour but 0 is ink, and what matches no glyph is character 0."""
     screen, (row, column) = screen_of(io, page), io.data.cursor(page)
-    for position in range(column, column + cpu.cx):
-        down, across = divmod(position, screen.columns or 1)
-        screen.put(row + down, across, cpu.al, cpu.bl, keep_attribute)
+    shape = bytes(
+        sum(0x80 >> dot for dot in range(8) if get_pixel(io, screen, 8 * column + dot, row * screen.height + line))
+        for line in range(screen.height)
+    )
+    return next((code for code in range(256) if glyph_of(io, screen, code) == shape), 0)
 
 
 def write_string(io: CardIo, page: int, cpu: CpuRegisters, es: Es) -> None:
@@ -82,33 +77,56 @@ def write_string(io: CardIo, page: int, cpu: CpuRegisters, es: Es) -> None:
 
 
 def teletype(io: CardIo, page: int, code: int, colour: int, keep_attribute: bool = True) -> None:
-    """AH=0Eh: write a character and advance, scrolling at the bottom.
-
-    IBM's BIOS tests for the last column and row by equality, so a cursor beyond an edge neither wraps nor scrolls.
-    """
-    screen, (row, column) = screen_of(io, page), io.data.cursor(page)
-    feeds_line = code == LINE_FEED
-    if code not in CONTROL_CODES:
-        screen.put(row, column, code, colour, keep_attribute)
-        column = column + 1 & 0xFF
-        if column == screen.columns:
-            column, feeds_line = 0, True
-    elif code == BACKSPACE:
-        column = max(0, column - 1)
-    elif code == RETURN:
-        column = 0
-    if feeds_line and row == io.data.last_row:
-        fill = screen.get(row, column)[1] if io.mode.layout == Layout.TEXT else 0
-        _scroll(screen, range(row + 1), range(screen.columns), 1, fill)
-    elif feeds_line:
-        row = row + 1 & 0xFF
+    """AH=0Eh: write a character and advance, scrolling at the bottom."""
+    screen = screen_of(io, page)
+    row, column, scrolls = type_character(io, screen, *io.data.cursor(page), code, colour, keep_attribute)
+    if scrolls:
+        fill = read_cell(io, screen, row, column) >> 8 if screen.layout == Layout.TEXT else 0
+        _scroll(io, screen, range(row + 1), range(screen.columns), 1, fill)
     set_cursor(io, page, row, column)
 
 
-def _scroll(screen: Screen, rows: range, columns: range, distance: int, fill: int) -> None:
-    """Move the cells `distance` rows towards the first of `rows`, and blank the rows left behind."""
-    for index, row in enumerate(rows):
-        if index + distance < len(rows):
-            screen.move(row, rows[index + distance], columns.start, len(columns))
-        else:
-            screen.blank(row, columns.start, len(columns), fill)
+def _scroll(io: CardIo, screen: Screen, rows: range, columns: range, distance: int, fill: int) -> None:
+    """Move the cells `distance` rows towards the first of `rows`, and blank the rows left behind.
+
+    `fill` is the attribute in text, the colour's number in direct colour, and otherwise the byte to store.
+    """
+    memory, size, is_planar = (
+        io.memory(screen.paragraph),
+        len(columns) * screen.cell_bytes,
+        screen.layout == Layout.PLANAR,
+    )
+    unit = bytes((0x20, fill) if screen.layout == Layout.TEXT else (fill,))
+    if screen.layout == Layout.DIRECT:
+        unit = io.ink(fill).to_bytes(screen.cell_bytes // 8, "little")
+
+    def lines(some_rows: range) -> list[int]:
+        return [cell_offset(screen, row, columns.start, line) for row in some_rows for line in range(screen.height)]
+
+    moved = max(0, len(rows) - distance)
+    # In planar modes, the registers are set up for each row.
+    for part in [slice(n, n + 1) for n in range(len(rows))] if is_planar else [slice(0, moved), slice(moved, None)]:
+        is_move = part.start < moved
+        if is_planar:
+            begin_planar(io, 1 if is_move else 2, False, 0, 0xFF)
+        sources = lines(rows[distance:][part] if is_move else rows[part])
+        for to, source, count in _joined(zip(lines(rows[part]), sources, strict=True), size):
+            if is_move:
+                memory.copy(to, source, count)
+            else:
+                memory.write(to, unit * (count // len(unit)))
+        if is_planar:
+            end_planar(io)
+
+
+def _joined(lines: Iterable[tuple[int, int]], size: int) -> Iterator[tuple[int, int, int]]:
+    """Lines of `size` bytes, each a target and a source, as fewer and longer runs: (target, source, bytes)."""
+    first_target = first_source = count = 0
+    for target, source in lines:
+        if (target, source) != (first_target + count, first_source + count):
+            if count:
+                yield first_target, first_source, count
+            first_target, first_source, count = target, source, 0
+        count += size
+    if count:
+        yield first_target, first_source, count

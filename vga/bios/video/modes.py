@@ -1,13 +1,13 @@
 """The standard modes: what each puts in the registers. The conformance cases hold the measured values."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache
 from typing import NamedTuple
 
 from vga.resources import PALETTES
 
 
-class Layout(Enum):
+class Layout(IntEnum):
     """How a mode arranges its pixels or characters in video memory."""
 
     TEXT = auto()
@@ -35,6 +35,7 @@ class Mode(NamedTuple):
     attribute: bytes
     extension: bytes = bytes(5)
     height: int = 0  # in pixels, which need not make whole rows; only a VESA mode has it
+    direct_bits: int = 0  # of a pixel in direct colour
 
     @property
     def lines(self) -> int:

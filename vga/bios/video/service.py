@@ -1,20 +1,24 @@
 """INT 10h."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from vga.bios.call import CpuRegisters, Es, Unsupported, UnsupportedMode
 from vga.bios.steps import Steps
 from vga.bios.video import colours, console, fonts
 from vga.bios.video.card_io import CardIo
+from vga.bios.video.drawing import draw, is_drawing, page_of
 from vga.bios.video.information import display_combination, state_information
 from vga.bios.video.mode_set import KEEP_MEMORY, KEEP_VESA_MEMORY, USE_LINEAR, alternate_select, set_mode, set_vesa_mode
 from vga.bios.video.modes import MODES
 from vga.bios.video.rom import install_video_rom
-from vga.bios.video.screens import screen_of
 from vga.bios.video.state import save_or_restore
 from vga.bios.video.vesa_modes import MODE_NUMBER, SETTABLE_MODES, SEVEN_BIT_NUMBER
 from vga.machine.machine import Machine
 from vga.ticks import MICROSECOND, MILLISECOND
+
+if TYPE_CHECKING:
+    from vga.bios.video.lent_io import CompiledDrawing
 
 _MODE_SET_TICKS = 999 * MICROSECOND  # 1.02 ms with the price of the call
 _STATE_TICKS = MILLISECOND
@@ -26,6 +30,7 @@ class VideoBios:
     def __init__(self, machine: Machine, on_mode_set: Callable[[], None]) -> None:
         self._machine, self._on_mode_set = machine, on_mode_set
         self._io = CardIo(machine)
+        self._compiled: CompiledDrawing | None = None
         install_video_rom(machine.space.cells)
         fonts.install_fonts(self._io)
         data = self._io.data
@@ -33,9 +38,20 @@ class VideoBios:
         data.switches, data.mode_set_options = 0x09, 0x11  # an enhanced colour display; a VGA, with 400 lines of text
         self._set_mode(set_mode, 3, ticks=0)
 
+    def compile(self) -> "CompiledDrawing":
+        """Have pixels and characters drawn by machine code from now on. It needs numba."""
+        from vga.bios.video.lent_io import CompiledDrawing
+
+        self._compiled = self._compiled or CompiledDrawing(self._machine, self._io)
+        return self._compiled
+
     def call(self, cpu: CpuRegisters, es: Es) -> Steps[None] | None:
         io, data = self._io, self._io.data
-        page = cpu.bx >> 8 & 7 if cpu.bx & 0x700 and io.mode.pages > 1 else 0
+        if is_drawing(io, cpu.ax):
+            if not (self._compiled and self._compiled.draw(cpu)):
+                draw(io, cpu)
+            return None
+        page = page_of(io, cpu.bx)
         match cpu.ah:
             case 0x00 if cpu.al & ~KEEP_MEMORY in MODES:
                 self._set_mode(set_mode, cpu.al)
@@ -45,10 +61,6 @@ class VideoBios:
                 raise UnsupportedMode(f"mode {cpu.al & ~KEEP_MEMORY:02X}h")
             case 0x01:
                 console.set_cursor_shape(io, cpu.ch, cpu.cl)
-            case 0x02:
-                console.set_cursor(io, page, cpu.dh, cpu.dl)
-            case 0x03:
-                cpu.cx, (cpu.dh, cpu.dl) = data.cursor_shape, data.cursor(page)
             case 0x04:
                 cpu.ah = 0  # a VGA has no light pen, so it is never triggered
             case 0x05:
@@ -56,16 +68,10 @@ class VideoBios:
             case 0x06 | 0x07:
                 console.scroll_rectangle(io, cpu, up=cpu.ah == 0x06)
             case 0x08:
-                cpu.al, cpu.ah = screen_of(io, page).get(*data.cursor(page))
-            case 0x09 | 0x0A:
-                console.write_characters(io, page, cpu, keep_attribute=cpu.ah == 0x0A)
+                cpu.ax = console.recognise_character(io, page)
             case 0x0B:
                 with self._machine.interrupts.postponed():
                     colours.set_cga_palette(io, cpu)
-            case 0x0C:
-                screen_of(io, page).put_pixel(cpu.cx, cpu.dx, cpu.al)
-            case 0x0D:
-                cpu.al = screen_of(io, page).get_pixel(cpu.cx, cpu.dx)
             case 0x0E:
                 console.teletype(io, data.page, cpu.al, cpu.bl)
             case 0x0F:

@@ -109,4 +109,5 @@ def vesa_mode(number: int) -> Mode:
         crtc=bytes(value & 0xFF for value in crtc),
         extension=bytes((0, control, megahertz, offset >> 8, 0)),
         height=height,
+        direct_bits=bits if bits > 8 else 0,
     )

@@ -9,6 +9,7 @@ from vga.borland.arguments import Number, c_int, c_ints, corners
 from vga.borland.bgi.state import GraphState
 from vga.borland.shapes import Line, Point, curves, lines, polygons
 from vga.borland.structures import ArcCoordsType, LineSettingsType
+from vga.port.library import per_pixel
 
 _PATTERNS = {c.SOLID_LINE: lines.SOLID, c.DOTTED_LINE: 0xCCCC, c.CENTER_LINE: 0xFC78, c.DASHED_LINE: 0xF8F8}
 
@@ -20,16 +21,17 @@ def moved(points: Iterable[Point], x: int, y: int) -> list[Point]:
 class Outlines(GraphState):
     """The functions that draw in the drawing colour."""
 
+    @per_pixel
     def putpixel(self, x: Number, y: Number, color: Number) -> None:
         """Draw one pixel, whatever the write mode."""
-        x, y, color = c_ints(x, y, color)
-        self._canvas().plot([(x, y)], color & (1 << self._mode.bits) - 1)
+        x, y, color = c_int(x), c_int(y), c_int(color)
+        self._canvas().put(x, y, color)
 
+    @per_pixel
     def getpixel(self, x: Number, y: Number) -> int:
         """A pixel's colour. It is not clipped: off the screen, it is whatever lies at that address."""
         canvas = self._canvas()
-        x, y = canvas.on_screen(c_int(x), c_int(y))
-        return canvas.surface.pixel(x & 0xFFFF, y)
+        return canvas.surface.pixel(c_int(x) + canvas.viewport.left & 0xFFFF, c_int(y) + canvas.viewport.top)
 
     def setlinestyle(self, linestyle: Number, upattern: Number, thickness: Number) -> None:
         """Set the style, such as `DOTTED_LINE`, the 16 bits of `USERBIT_LINE`, and a thickness of 1 or 3."""

@@ -10,6 +10,7 @@ from vga.borland.modes import DRIVERS, DriverMode
 from vga.borland.shapes import Point
 from vga.borland.structures import ArcCoordsType, FillSettingsType, LineSettingsType, TextSettingsType
 from vga.borland.surfaces import SOLID_PATTERN
+from vga.port.library import per_pixel
 from vga.port.pc import PC
 
 _MESSAGES = {
@@ -73,8 +74,9 @@ class GraphState:
     def _mode(self) -> DriverMode:
         return self._driver.modes[self._mode_number]
 
+    @per_pixel
     def _canvas(self) -> Canvas:
-        if self._open_canvas:
+        if self._open_canvas is not None:
             return self._open_canvas
         cause = f"initgraph failed: {self.grapherrormsg(self._failed_with)}" if self._failed_with else "call initgraph"
         raise RuntimeError(f"BGI Error: Graphics not initialized; {cause}")

@@ -162,6 +162,8 @@ def tag_bytes(descriptor: Descriptor, first: int, count: int, number: int) -> No
 @compiled
 def call_method(frame: CallFrame, op: Op, method: int, pc: int) -> int:
     """Call one of `PC`'s methods. Its arguments are the operands from the second on."""
+    if method == at.INT10:  # Python makes the call. Describing a PC has its BIOS draw by machine code.
+        return FAILED if describe(frame, op, pc) == FAILED else UNHANDLED
     count, first, second = op.count - 1, frame.operands[3], frame.operands[5]
     if (count > 0 and not is_integer(frame.operands[2])) or (count > 1 and not is_integer(frame.operands[4])):
         return UNHANDLED

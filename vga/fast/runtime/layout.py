@@ -35,7 +35,7 @@ SET_VARIABLE, MAKE_TUPLE, MAKE_LIST, UNPACK, ITERATE, NEXT, IN_PYTHON, RELEASE =
 PYTHON, COMPILED, APPEND, POP, PURE, DIVMOD, TO_INT, TO_FLOAT, TO_BOOL, ABS, ROUND, MIN, MAX, LEN = range(14)
 SIN, COS, TAN, ATAN, SQRT, EXP, LOG, ATAN2, FLOOR, CEIL, CDIV, CMOD, F32, REAL48, PASCAL_ROUND = range(14, 29)
 I8, U8, I16, U16, I32, U32 = range(29, 35)
-OUTP, OUTPW, INP, KBHIT, RAND, RANDOM, PASCAL_RANDOM = range(35, 42)
+OUTP, OUTPW, INP, KBHIT, RAND, RANDOM, PASCAL_RANDOM, INT10 = range(35, 43)
 
 # What the runtime asks of the linker
 HOW_TO_GET, HOW_TO_SET, SOURCES_OF_ITERATOR, RESOLVE_CALL, DESCRIBE, OPEN_LEASE, HAS_NO_KEY = range(7)
@@ -44,7 +44,7 @@ HOW_TO_GET, HOW_TO_SET, SOURCES_OF_ITERATOR, RESOLVE_CALL, DESCRIBE, OPEN_LEASE,
 BY_ESCAPE = 0  # the program's code may run
 STORED = 1  # the attribute changes only by a store to its name, so it may be cached
 COMPUTED = 2  # a C function gives the attribute, and is asked each time
-OF_A_PC = 3  # as STORED, and a bound method may be remembered too
+OF_OURS = 3  # as STORED, and a bound method may be remembered too: the object is a `PC`, or a library's
 VIEW_OF_A_SEGMENT = 4  # `word`, `dword` or `array`: a property of ours, whose result is good until the next escape
 
 EXACT = 1 << 53  # integers up to this are floats exactly
@@ -209,6 +209,7 @@ class Op(Record):
     answer_key: int
     answer_version: int  # of the class whose attribute it is
     answer_offset: int  # of a named tuple's field, in bytes; otherwise 0
+    answer_name: int  # the name to look up if the object has nothing under `name`; otherwise 0
     answer_checked_at: int  # `World.escapes` when the version was last looked at
     helper: int  # the function that is compiled: the one called, or the one that `@vga.fast` wraps
     helper_code: int  # its `__code__`, which the program may replace

@@ -38,11 +38,13 @@ def get_attribute(frame: CallFrame, op: Op, holder_form: int, holder: int) -> in
     if op.answer_offset and op.answer_offset < 8 * (at.TUPLE_ITEMS + length_of(holder)):
         return _cache(frame, op, holder, share(frame, int64s_at(holder + op.answer_offset)[0]))
     form = take_or_retry(frame, _look_up(frame, op, holder))
+    if form == UNHANDLED and op.answer_name:
+        form = take_or_retry(frame, call_c(world_of(frame).PyObject_GenericGetAttr, holder, op.answer_name))
     thing = frame.result
     if form < 0 or way == at.COMPUTED:
         return form
     if form == OBJECT and not is_shared(thing):  # a method, bound just now
-        if way != at.OF_A_PC:
+        if way != at.OF_OURS:
             return form
         earlier, op.kept = op.kept, thing
         if lifetimes.drop(frame, op, earlier) == FAILED:

@@ -42,8 +42,10 @@ def select(lease: LeaseState, port: int, index: int) -> None:
 
 @inlined
 def read_register(lease: LeaseState, port: int) -> int:
-    """The selected register of the CRTC or the extension, or DECLINED. `port` is the index port, here and below."""
+    """The selected register, or DECLINED. `port` is the index port, here and below."""
     index = index_at(lease, port)
+    if port == _GRAPHICS:
+        return lease.graphics[index] if index <= logic.BIT_MASK else DECLINED
     if port == EXTENSION_PORT:
         return lease.extension[index] if index <= _LAST_OF_EXTENSION else DECLINED
     return lease.crtc[index] if port == lease.status_port - 6 and index <= _LAST_OF_CRTC else DECLINED
