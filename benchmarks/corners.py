@@ -66,7 +66,6 @@ _ROUTINES = {
     "putpixel, VGA": (_putpixel, borland.VGA, borland.VGAHI),
     "putpixel, CGA": (_putpixel, borland.CGA, borland.CGAC0),
     "getpixel, VGA": (_getpixel, borland.VGA, borland.VGAHI),
-    "getpixel, CGA": (_getpixel, borland.CGA, borland.CGAC0),
     "INT 10h, a pixel, mode 13h": (_bios_pixel, None, 0x13),
     "INT 10h, a pixel, mode 12h": (_bios_pixel, None, 0x12),
 }

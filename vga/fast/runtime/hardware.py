@@ -8,7 +8,7 @@ from vga.machine.bus import SERVICE_TICKS
 from vga.machine.memory.memory_map import CARD, DATA_AREA, IN_CELLS, PAGE_BITS, RAM
 from vga.machine.observers import SITE_SHIFT
 from vga.native import card_access
-from vga.native.dialect import bits_of_float, compiled, inlined, record_at
+from vga.native.dialect import address_of, bits_of_float, compiled, inlined, record_at
 from vga.native.lease_state import LeaseState
 from vga.port.generators import C_MULTIPLIER, C_SEED, PASCAL_MULTIPLIER, PASCAL_SEED
 
@@ -39,13 +39,17 @@ def site_number(frame: CallFrame, op: Op, descriptor: Descriptor) -> int:
 
 @compiled
 def _ask_for_site_number(frame: CallFrame, op: Op, descriptor: Descriptor) -> int:
-    operands = frame.operands[0], frame.operands[1]
-    set_operand(frame, 0, at.OBJECT, descriptor.here)
-    form = take(frame, call_thunk(frame, op.via, 0, 1))
-    set_operand(frame, 0, operands[0], operands[1])
-    if form == FAILED:
-        return FAILED
-    op.site, op.site_path = frame.result, frame.path + descriptor.lease
+    memo, path = record_at(Invocation, frame.invocation).site_memo, frame.path + descriptor.lease
+    place = 3 * ((path ^ address_of(op) >> 1) % at.SITE_MEMO)
+    if memo[place] != address_of(op) or memo[place + 1] != path:
+        operands = frame.operands[0], frame.operands[1]
+        set_operand(frame, 0, at.OBJECT, descriptor.here)
+        form = take(frame, call_thunk(frame, op.via, 0, 1))
+        set_operand(frame, 0, operands[0], operands[1])
+        if form == FAILED:
+            return FAILED
+        memo[place], memo[place + 1], memo[place + 2] = address_of(op), path, frame.result
+    op.site, op.site_path = memo[place + 2], path
     return op.site
 
 

@@ -48,7 +48,7 @@ OF_OURS = 3  # as STORED, and a bound method may be remembered too: the object i
 VIEW_OF_A_SEGMENT = 4  # `word`, `dword` or `array`: a property of ours, whose result is good until the next escape
 
 EXACT = 1 << 53  # integers up to this are floats exactly
-MOST_OPERANDS, MOST_DESCRIPTORS, MOST_ANSWERS = 32, 16, 8
+MOST_OPERANDS, MOST_DESCRIPTORS, MOST_ANSWERS, SITE_MEMO = 32, 16, 8, 251
 FROM_DEFAULT, FROM_KEYWORD_DEFAULT, FROM_SELF = -1, -2, -3  # in place of the argument that fills a parameter
 
 
@@ -173,6 +173,8 @@ class Invocation(Record):
     uses_to_decline: int  # accesses that are left to Python before another lease is opened
     descriptors: int  # the address of the table of `Descriptor`s
     collects_garbage: int  # whether the collector was on when compiled code last took over, and switched it off
+    # Sites of ops in helpers that are called from several places. Each has its op, its `site_path` and the site.
+    site_memo: Annotated[Pointer, ctypes.c_int64 * (3 * SITE_MEMO)]
 
 
 @record
