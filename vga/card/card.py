@@ -14,6 +14,7 @@ PORTS = (*_VGA_PORTS, EXTENSION_PORT, EXTENSION_PORT + 1)
 ATTRIBUTE, DAC_DATA = 0x3C0, 0x3C9
 _SWITCH_SENSE = 0x10  # of Input Status 0
 _SHIFT_BITS = 0x60  # of GR05
+_TURNING = (Crtc.OFFSET, Crtc.LINE_COMPARE)
 
 
 class Card:
@@ -180,6 +181,10 @@ class Card:
             distance = (value - crtc.read_data()) * (256 if crtc.index == Crtc.CURSOR_LOCATION else 1)
             self.scanner.before_cursor_move(now, distance)
             crtc.write_data(value)
+        elif crtc.index in _TURNING and (begun := self.beam.lines_begun(now)) < self.beam.timing.displayed_lines:
+            self.scanner.before_turn(begun, crtc.registers[Crtc.OFFSET], crtc.registers[Crtc.LINE_COMPARE])
+            crtc.write_data(value)
+            self.scanner.crtc_changed()
         elif crtc.index in (Crtc.CURSOR_START, Crtc.CURSOR_END):
             self._before_new_look(now)
             crtc.write_data(value)

@@ -39,6 +39,7 @@ class Scanner:
         """Forget the lines fetched so far."""
         self.fetched = 0  # how many of this picture's scan lines are in `_bands`
         self._bands: list[Band] = []
+        self._turns: dict[int, tuple[int, int]] = {}  # by line: Offset and Line Compare for the lines above it
         self.top_colours: ColourTable | None = None  # the DAC as the picture began, copied as late as can be
         self._colour_changes: list[ColourChange] = []
         self.lowest_fetched, self.highest_fetched = MEMORY_SIZE, -1
@@ -89,6 +90,12 @@ class Scanner:
         """Drop whatever was worked out from the CRTC's old values."""
         self._look = self._addressing = self._top_walk = None
         if not self.fetched or (self.walk and self.walk.addressing != Addressing.of(self._units.crtc)):
+            self.walk = None
+
+    def before_turn(self, lines_begun: int, offset: int, line_compare: int) -> None:
+        """Call with these two registers' old values before one changes, in place of fetching the lines begun."""
+        if lines_begun > self.fetched:
+            self._turns.setdefault(lines_begun, (offset, line_compare))
             self.walk = None
 
     def before_cursor_move(self, now: int, distance: int) -> None:
@@ -218,12 +225,22 @@ class Scanner:
         if self.walk is not None and self.walk.end >= end:
             return self.walk
         crtc = self._units.crtc
-        self._addressing = self._addressing or Addressing.of(crtc)
-        if self._bands:  # the addressing changed in mid-picture and may do so on every line, so stop at `end`
+        addressing = self._addressing = self._addressing or Addressing.of(crtc)
+        pitch, split = addressing.row_pitch, addressing.last_line_above_split
+        offset_now, compare_now = crtc.registers[crtc.OFFSET], crtc.registers[crtc.LINE_COMPARE]
+        turns = tuple(
+            (line, pitch + 2 * (offset - offset_now), split + crtc.lines_per_count * (compare - compare_now))
+            for line, (offset, compare) in self._turns.items()
+        )
+        self._turns = {}
+        if self._bands:
             walk, last = self._bands[-1].walk, self.fetched - 1
-            counters = next_line(self._addressing, walk.counters[last - walk.first], last)
-            self.walk = Walk(self._addressing, counters, self.fetched, end)
+            step = turns[0][1:] if turns else (pitch, split)
+            counters = next_line(addressing, walk.counters[last - walk.first], last, *step)
         else:
-            top = Counters((self.start_address + crtc.byte_panning) % self._addressing.reach, crtc.preset_row_scan)
-            self.walk = self._top_walk = walk_of(self._addressing, top, 0, self._beam.timing.displayed_lines)
+            counters = Counters((self.start_address + crtc.byte_panning) % addressing.reach, crtc.preset_row_scan)
+        if self._bands or turns:  # the addressing changed in mid-picture and may do so on every line, so stop at `end`
+            self.walk = Walk(addressing, counters, self.fetched, end, turns)
+        else:
+            self.walk = self._top_walk = walk_of(addressing, counters, 0, self._beam.timing.displayed_lines)
         return self.walk

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -53,26 +53,33 @@ class Counters(NamedTuple):
     below_split: bool = False
 
 
-class Walk:
-    """The addresses that the CRTC steps through for the scan lines from `first` up to `end`, under one `Addressing`.
+Turns = tuple[tuple[int, int, int], ...]  # in order: a line, and the row pitch and split that held for those before it
 
+
+class Walk:
+    """The addresses that the CRTC steps through for the scan lines from `first` up to `end`.
+
+    All have one `Addressing`, but for the `turns`, which raster effects make by changing Offset or Line Compare.
     Neighbouring lines that read the same addresses share a row of `addresses`. A row has one character more than is
     displayed, for panning. `row_starts` and `below_split` go by row; the other lists go by line, counted from `first`.
     `lowest` and `highest` bound each line's addresses, so that the scanner can tell quickly whether a write touches it.
     """
 
-    def __init__(self, addressing: Addressing, counters: Counters, first: int, end: int) -> None:
-        self.addressing, self.first, self.end = addressing, first, end
+    def __init__(self, addressing: Addressing, counters: Counters, first: int, end: int, turns: Turns = ()) -> None:
+        self.addressing, self.first, self.end, self.turns = addressing, first, end, turns
         self.counters: list[Counters] = []
         self.rows: list[int] = []
         distinct: list[tuple[int, int, bool]] = []
+        steps = [(addressing.row_pitch, addressing.last_line_above_split)] * (end + 1 - first)  # into each line
+        for (start, _, _), (stop, row_pitch, split) in pairwise(((first, 0, 0), *turns)):
+            steps[start - first : stop - first] = [(row_pitch, split)] * (stop - start)
         for line in range(first, end):
             row = (counters.row_start, counters.row_scan & addressing.row_scan_in_address, counters.below_split)
             if not distinct or row != distinct[-1]:
                 distinct.append(row)
             self.rows.append(len(distinct) - 1)
             self.counters.append(counters)
-            counters = next_line(addressing, counters, line)
+            counters = next_line(addressing, counters, line, *steps[line + 1 - first])
 
         self.row_of_line: Indices = np.array(self.rows)
         self.row_scans: Indices = np.array([counters.row_scan for counters in self.counters])
@@ -94,14 +101,14 @@ class Walk:
         """The rows that these scan lines show."""
         return slice(self.rows[first - self.first], self.rows[end - 1 - self.first] + 1)
 
-    def __reduce__(self) -> tuple[Callable[..., "Walk"], tuple[Addressing, Counters, int, int]]:
+    def __reduce__(self) -> tuple[Callable[..., "Walk"], tuple[Addressing, Counters, int, int, Turns]]:
         """Pickle as the constructor's arguments, which are far smaller than the walk."""
-        return walk_of, (self.addressing, self.counters[0], self.first, self.end)
+        return walk_of, (self.addressing, self.counters[0], self.first, self.end, self.turns)
 
 
 @lru_cache(16)
-def walk_of(addressing: Addressing, counters: Counters, first: int, end: int) -> Walk:
-    return Walk(addressing, counters, first, end)
+def walk_of(addressing: Addressing, counters: Counters, first: int, end: int, turns: Turns = ()) -> Walk:
+    return Walk(addressing, counters, first, end, turns)
 
 
 @lru_cache(256)
@@ -112,15 +119,15 @@ def cursor_lines(walk: Walk, location: int, scans: range) -> tuple[int, ...]:
     return tuple(walk.first + line for line in lines if walk.counters[line].row_scan in scans)
 
 
-def next_line(addressing: Addressing, counters: Counters, line: int) -> Counters:
+def next_line(addressing: Addressing, counters: Counters, line: int, row_pitch: int, split: int) -> Counters:
     """The counters as the scan line after `line` begins."""
     row_start, row_scan, repeat, below_split = counters
-    if line == addressing.last_line_above_split:
+    if line == split:
         return Counters(0, 0, False, True)
     if addressing.double_scan and not repeat:
         return Counters(row_start, row_scan, True, below_split)
     if row_scan == addressing.maximum_scan_line:
-        return Counters((row_start + addressing.row_pitch) % addressing.reach, 0, False, below_split)
+        return Counters((row_start + row_pitch) % addressing.reach, 0, False, below_split)
     return Counters(row_start, (row_scan + 1) & 0x1F, False, below_split)
 
 

@@ -12,7 +12,17 @@ from vga.card.walk import Walk
 from vga.machine.machine import Machine
 from vga.machine.observers import SITE_SHIFT, TRAIL_MASK, Ledger, WriteObserver
 from vga.native.dialect import pointer_to
-from vga.native.lease_state import COLOUR_FIELDS, LOG_FIELDS, MOST_COLOURS, MOST_LOGGED, RESHAPED, SOURCES, LeaseState
+from vga.native.lease_state import (
+    COLOUR_FIELDS,
+    LOG_FIELDS,
+    MOST_COLOURS,
+    MOST_LOGGED,
+    MOST_TURNS,
+    RESHAPED,
+    SOURCES,
+    TURN_FIELDS,
+    LeaseState,
+)
 from vga.ticks import NEVER
 
 
@@ -47,6 +57,8 @@ class Lease:
         self._log = np.empty(MOST_LOGGED * LOG_FIELDS, np.int32)
         self._colour_changes = np.empty((MOST_COLOURS, COLOUR_FIELDS), np.int64)
         state.log, state.colour_changes = pointer_to(self._log), pointer_to(self._colour_changes)
+        self._turns = np.empty((MOST_TURNS, TURN_FIELDS), np.int64)
+        state.turns = pointer_to(self._turns)
         state.cells, state.words = pointer_to(units.memory.cells), pointer_to(units.memory.words)
         state.sequencer, state.graphics = pointer_to(units.sequencer.registers), pointer_to(units.graphics.registers)
         state.crtc, state.extension = pointer_to(units.crtc.registers), pointer_to(units.extension.registers)
@@ -97,6 +109,8 @@ class Lease:
             card.route = card.units.route()
             bus.direct.close()
         if state.crtc_changes & RESHAPED:
+            for turn in self._turns[: state.turned].tolist():
+                card.scanner.before_turn(*turn)
             card.scanner.crtc_changed()
             self._take_walk(card.scanner.walk)
         elif state.crtc_changes:

@@ -10,6 +10,7 @@ from vga.native.dialect import BytePointer, Int32Pointer, Int64Pointer, Pointer,
 
 MOST_LOGGED, LOG_FIELDS = 16384, 6  # writes, each as the tracer's log has it
 MOST_COLOURS, COLOUR_FIELDS = 1024, 4  # changes in mid-picture: line, entry, RRGGBB, and the old colour's tag
+MOST_TURNS, TURN_FIELDS = 2048, 3  # one for each line that can be displayed, as `Scanner.before_turn` takes it
 TRAIL_MEMO = 1021  # how many trails `copy_tag` can remember
 DECLINED = -1  # the result of an access that compiled code must leave to Python
 CURSOR_MOVED, RESHAPED = 1, 2  # what writes to the CRTC have done, of which the scanner has yet to hear
@@ -45,6 +46,7 @@ class LeaseState(Record):
     status_read_at: int = _given("0")  # the tick of the last read of 3DAh
     logged: int = _given("0")  # entries in `log`
     colours: int = _given("0")  # entries in `colour_changes`
+    turned: int = _given("0")  # entries in `turns`
     deadline: int = _given("clock.deadline")  # the alarm's tick, so the time is `deadline - left`
     origin: int = _given("beam.origin")  # when the picture's first line begins
     fetched_lines: int = _given("scanner.fetched")
@@ -101,6 +103,7 @@ class LeaseState(Record):
     levels: BytePointer
     triplet: BytePointer
     colour_changes: Int64Pointer
+    turns: Int64Pointer
 
     timer: Int64Pointer  # laid out as `timer_table` says
     port_answers: BytePointer  # `Ports.answers`

@@ -4,11 +4,12 @@ from vga.card.crtc import Crtc
 from vga.card.extension import BANK_SIZE, EXTENSION_PORT, Extension
 from vga.native.card_access import logic
 from vga.native.dialect import Pointer, compiled, inlined
-from vga.native.lease_state import CURSOR_MOVED, DECLINED, RESHAPED, LeaseState, lines_begun
+from vga.native.lease_state import CURSOR_MOVED, DECLINED, RESHAPED, TURN_FIELDS, LeaseState, lines_begun
 
 _SEQUENCER, _GRAPHICS, _BANK = 0x3C4, 0x3CE, Extension.BANK
 _CURSOR_START, _CURSOR_END = Crtc.CURSOR_START, Crtc.CURSOR_END
-_START_ADDRESS, _CURSOR_LOCATION, _LAST_OF_CRTC = Crtc.START_ADDRESS, Crtc.CURSOR_LOCATION, Crtc.LINE_COMPARE
+_START_ADDRESS, _CURSOR_LOCATION = Crtc.START_ADDRESS, Crtc.CURSOR_LOCATION
+_OFFSET, _LINE_COMPARE, _LAST_OF_CRTC = Crtc.OFFSET, Crtc.LINE_COMPARE, Crtc.LINE_COMPARE
 _LAST_OF_EXTENSION = Extension.START_HIGH
 # The CRTC's registers that time a frame or can be write-protected, a bit each
 _TIMING = 0xFF | 7 << Crtc.VERTICAL_RETRACE_START | 1 << Crtc.MODE_CONTROL
@@ -71,7 +72,8 @@ def _can_write_crtc(lease: LeaseState, index: int, value: int) -> bool:
         return not (lease.is_text and distance and _may_show_cursor(lease, crtc, begun, distance))
     if index > _LAST_OF_CRTC or lease.taping:  # a comparison listens at the port
         return False
-    if index & ~1 == _START_ADDRESS or value == crtc[index]:
+    is_turn = (index == _OFFSET or index == _LINE_COMPARE) and begun < lease.displayed_lines
+    if index & ~1 == _START_ADDRESS or is_turn or value == crtc[index]:
         return True
     return not _TIMING >> index & 1 and begun <= lease.fetched_lines
 
@@ -93,12 +95,21 @@ def _may_show_cursor(lease: LeaseState, crtc: Pointer, begun: int, distance: int
 
 
 @inlined
+def _note_turn(lease: LeaseState) -> None:
+    turns, at, begun = lease.turns, TURN_FIELDS * lease.turned, lines_begun(lease, 0)
+    if begun > (turns[at - TURN_FIELDS] if at else lease.fetched_lines):
+        turns[at], turns[at + 1], turns[at + 2] = begun, lease.crtc[_OFFSET], lease.crtc[_LINE_COMPARE]
+        lease.turned += 1
+
+
+@inlined
 def write_register(lease: LeaseState, port: int, index: int, value: int) -> None:
     if port == lease.status_port - 6:
         if value != lease.crtc[index] and index & ~1 == _CURSOR_LOCATION:
             lease.crtc_changes |= CURSOR_MOVED
         elif value != lease.crtc[index] and index & ~1 != _START_ADDRESS:
             lease.crtc_changes, lease.planned_lines = RESHAPED, 0
+            _note_turn(lease)
         lease.crtc[index] = value
         return
     lease.ports_written = 1
