@@ -1,4 +1,4 @@
-"""Moving the text cursor in mid-picture shows what it would if every line were fetched before each move."""
+"""A new cursor, Offset or Line Compare in mid-picture shows as it would if every line were fetched before each."""
 
 from random import Random
 
@@ -6,6 +6,7 @@ import pytest
 
 import vga
 from support import CRTC, put
+from vga.card import card
 from vga.card.scanner import Scanner
 
 
@@ -37,3 +38,35 @@ def test_lines_fetched_late_show_the_same(monkeypatch, seed):
     monkeypatch.setattr(Scanner, "before_cursor_move", fetch_every_line)
     assert late == pictures(seed)
     assert len(set(late)) > 3
+
+
+def wobbles(seed, mode, write):
+    def main(pc):
+        random = Random(seed)
+        pc.int10(ax=mode)
+        (pc.b800 if mode == 3 else pc.a000).write(0, random.randbytes(0x8000))
+        put(pc, CRTC, 0x09, 0x01)  # so that Line Compare is within the picture
+        put(pc, CRTC, 0x07, 0x0F)
+        registers = random.choices((0x13, 0x18, 0x0F, 0x09), (60, 5, 30, 0.3), k=9000)
+        write(pc, [(index, random.randrange(4 if index == 9 else 256), random.randrange(30)) for index in registers])
+
+    with vga.start(main, history=True) as session:
+        seen = [session.step() or session.rgb_lines.tobytes() for _ in range(5)]
+        session.back(2)
+        assert session.rgb_lines.tobytes() == seen[-3]
+        return seen
+
+
+def write_each(pc, writes):
+    for index, value, pause in writes:
+        pc.outpw(CRTC, value << 8 | index)
+        for _ in range(pause):
+            pc.inp(0x3DA)
+
+
+@pytest.mark.parametrize(("seed", "mode"), [(0, 3), (1, 0x13), (2, 0x0D)])
+def test_turns_show_the_same(monkeypatch, seed, mode):
+    late, compiled = wobbles(seed, mode, write_each), wobbles(seed, mode, vga.fast(write_each))
+    monkeypatch.setattr(card, "_TURNING", ())
+    assert late == compiled == wobbles(seed, mode, write_each)
+    assert len(set(late)) == 5

@@ -10,12 +10,12 @@ import pytest
 
 import vga
 from support import line_of
-from traffic import MODES, set_up
+from traffic import MODES, everything, set_up
 
 PORT_WRITES = (
     *[(0x3C4, 2)] * 3,
     *((0x3CE, index) for index in (0, 1, 2, 3, 4, 5, 7, 8, 8)),
-    *((0x3D4, index) for index in (0x0C, 0x0D)),
+    *((0x3D4, index) for index in (0x0C, 0x0D, 0x0E, 0x0F, 0x13, 0x18)),
 )
 
 
@@ -60,16 +60,6 @@ def scribble(pc, screen, back, script, seen):
         elif kind == 11:
             pc.delay(value / 40)
         seen.append(pc.time)
-
-
-def everything(session):
-    points = [(x, y) for x in range(0, 320, 23) for y in (*range(12), *range(12, 200, 17))]
-    blamed = [session.blame(*point) for point in points] if session.controls.tracing else []
-    return (
-        (session.time, session.planes.tobytes(), session.dac.tobytes(), session.rgb_lines.tobytes(), session.registers),
-        [(blame.stack, blame.frame, blame.copies, str(blame.dac)) if blame else None for blame in blamed],
-        [str(finding) for finding in session.findings],
-    )
 
 
 @pytest.mark.parametrize("mode", [*MODES, "unchained"])
@@ -212,3 +202,27 @@ def test_two_sessions_run_one_routine_in_turn():
         ahead.step(2)
         behind.step()
     assert (np.unique(list(ahead.vram)).tolist(), np.unique(list(behind.vram)).tolist()) == ([6], [3])
+
+
+def astray(pc, port, memory):
+    for turn in range(300):
+        pc.outp(0x201, pc.inp(0x201))
+        pc.outp(port, pc.inp(0x201 if turn < 150 else port))
+        plot(memory, turn, 1)
+        memory.word[turn] = 2
+
+
+def strays(pc, routine):
+    routine(pc, 0x201, pc.b800)
+    routine(pc, 0x999, pc.a000)
+
+
+def test_each_line_that_reaches_nothing_is_a_finding_and_takes_its_time():
+    outcomes = []
+    for routine in (astray, vga.fast(astray)):
+        session = vga.start(partial(strays, routine=routine))
+        session.run_until(lambda session: session.finished)
+        outcomes.append((session.time, [(finding.kind, finding.line) for finding in session.findings]))
+    lines = line_of(astray, "turn < 150"), line_of(plot, "= value"), line_of(astray, "word")
+    assert outcomes[0] == outcomes[1]
+    assert outcomes[1][1] == list(zip(("unknown-port", "unmapped-memory", "unmapped-memory"), lines, strict=True))

@@ -122,3 +122,31 @@ def wild_access(pc, random):
         pc.int16(ah=random.choice((1, 2, 5, 0x11, 0x12)), cx=word)
     else:
         pc.delay(random.uniform(0, 8))
+
+
+def everything(session):
+    points = [(x, y) for x in range(0, 320, 23) for y in (*range(12), *range(12, 200, 17))]
+    blamed = [session.blame(*point) for point in points] if session.controls.tracing else []
+    return (
+        (session.time, session.planes.tobytes(), session.dac.tobytes(), session.rgb_lines.tobytes(), session.registers),
+        [(blame.stack, blame.frame, blame.copies, str(blame.dac)) if blame else None for blame in blamed],
+        [str(finding) for finding in session.findings],
+    )
+
+
+def video_calls(random, count):
+    """AX, BX, CX and DX for INT 10h's pixels, characters, cursor and scrolls, some of them off the screen."""
+    for _ in range(count):
+        function = random.choice((2, 2, 3, 5, 6, 7, 8, 9, 9, 0x0A, *[0x0C, 0x0D, 0x0E] * 4))
+        al, bx = random.randrange(256), random.choice((0, 0, 0, 1, 9)) << 8 | random.randrange(256)
+        cx, dx = (
+            random.choice((1, 1, 3, 50)),
+            random.choice((0, 1, 5, 24, 29, 200)) << 8 | random.choice((0, 5, 39, 79)),
+        )
+        if function in (0x0C, 0x0D):
+            cx, dx = (random.randrange(random.choice((8, 8, 200, 200, 0x10000))) for _ in "xy")
+        elif function in (5, 6, 7):
+            al, cx = random.choice((0, 0, 1, 2)), random.choice((0, 0, 0x0203))
+        elif function == 0x0E and random.random() < 0.2:
+            al = random.choice((7, 8, 10, 13))
+        yield function << 8 | al, bx, cx, dx

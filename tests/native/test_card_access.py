@@ -68,10 +68,17 @@ def traffic(random, base):
         elif kind == COPY:
             yield kind, address(), address() << 8 | random.randrange(256)
         elif kind == READ_PORT:
-            yield kind, random.choice((0x3DA, 0x3DA, 0x60, 0x3C9, 0x3CF)), 0
+            yield kind, random.choice((0x3DA, 0x3DA, 0x60, 0x3C9, 0x3CF, 0x3C5, 0x1D1, 0x201, 0x331)), 0
         elif kind == WRITE_PORT and random.random() < 0.1:
             yield kind, random.choice((CRTC, 0x3B4)), random.randrange(25)
             yield READ_PORT, CRTC + 1, 0
+        elif kind == WRITE_PORT and random.random() < 0.4:
+            index = random.choice((0x08, 0x0A, 0x0C, 0x0D, *[0x0E, 0x0F] * 4, 0x13, 0x18, 0x19))
+            value = random.randrange({0x0A: 14, 0x0E: 8}.get(index, 256))
+            yield random.choice((*[(WRITE_PORT_WORD, CRTC, value << 8 | index)] * 6, (kind, 0x201, value)))
+            yield random.choice(
+                ((WRITE_PORT_WORD, 0x1D0, random.randrange(40) << 8), (kind, 0x1D0, random.randrange(7)))
+            )
         elif kind == WRITE_PORT:
             yield kind, random.choice((0x3C8, *[0x3C9] * 9)), random.randrange(65)
         elif kind == WRITE_PORT_WORD:
@@ -98,12 +105,14 @@ def history_of(mode, seed, leased_access, trace):
         set_up(pc, mode)
         machine, random = pc._machine, Random(f"{mode} {seed}")
         lease = Lease.of(machine)
+        if trace:  # one site for both ways, so that the tags can be compared
+            site = machine.bus.tracer.here()
+            machine.bus.tracer.here = lambda: site
         for kind, where, value in traffic(random, 0xB8000 if mode in (3, 4) else 0xA0000):
-            site = trace and machine.bus.tracer.here()
             result = -1
             if leased_access and isinstance(kind, int):
                 lease.is_open or lease.open()
-                result = leased_access(ctypes.addressof(lease.state), kind, where, value, site)
+                result = leased_access(ctypes.addressof(lease.state), kind, where, value, trace and site)
                 declined.append(result < 0)
             if result < 0:
                 lease.close()
@@ -118,8 +127,8 @@ def history_of(mode, seed, leased_access, trace):
             session.step()
             moment = session.moment
             views = [session.planes, session.rgb_lines, session.dac]
-            if trace:  # the sites differ, but not which slots were written, in which frame, and whether by a copy
-                tags, picture = moment.video_tags, moment.picture
+            if trace:  # sites and trails are numbered as they are met, which differs
+                tags, picture = moment.video_tags[:0x20000], moment.picture
                 views += [tags >> 36, tags & 0xFFFF != 0, tags == 0, picture.trace.dac_tags >> 36]
                 writes = picture.trace.log.writes()
                 results += [[write[:5] for write in writes if not write.to_memory], picture.trace.rewritten]
@@ -131,7 +140,7 @@ def history_of(mode, seed, leased_access, trace):
     return results
 
 
-@pytest.mark.parametrize("mode", [0x13, "unchained", 0x12, 3, 4])
+@pytest.mark.parametrize("mode", [0x13, "unchained", 0x12, 3, 4, 0x6A])
 @pytest.mark.parametrize("seed", range(4))
 def test_leased_accesses_equal_the_machine_s(leased_access, mode, seed):
     trace = seed > 1

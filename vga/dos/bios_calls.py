@@ -13,7 +13,6 @@ from vga.dos.routines import give_registers, registers_of
 from vga.machine.input import MouseState
 from vga.machine.machine import Machine
 from vga.native.dialect import address_of, pointer_to
-from vga.x86.build import is_compiled
 from vga.x86.cpu import Cpu
 
 
@@ -24,7 +23,7 @@ class BiosCalls:
         self._machine, self._firmware, self._cpu, self._rom = machine, firmware, cpu, rom
         self._quick = quick = QuickTraps(mouse_is_known=pointer_to(rom.mouse_is_known))
         machine.input.on_mouse = partial(_follow_mouse, rom, quick, machine.input.on_mouse)
-        if is_compiled():
+        if cpu.is_compiled:
             quick.io = address_of(firmware.video.compile().state)
             cpu.run_through(quick_traps.load_entry(), address_of(quick))
 

@@ -26,7 +26,6 @@ from vga.machine.chips.silent import connect_probed_ports
 from vga.machine.machine import Machine
 from vga.machine.speed import Speed
 from vga.terminal import printable
-from vga.x86.build import is_compiled
 from vga.x86.cpu import Cpu, Shutdown
 from vga.x86.faults import DIVIDE_ERROR, INVALID_OPCODE
 
@@ -54,7 +53,7 @@ class Computer:
         self._boots = check_disk(disk)  # before the CPU, which may take long to compile
         self._machine, self._name, self._path = machine, disk.file.name, dos_path(disk.program)
         self.cpu = cpu = Cpu(machine, speed.mips)
-        self.is_compiled = is_compiled()
+        self.is_compiled = cpu.is_compiled
         self.set_speed(speed)
         self.products: dict[Parts, bytes] = {}  # what was built for this run, which `--keep` saves
         self._exit_code = 0

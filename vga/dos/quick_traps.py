@@ -111,4 +111,4 @@ def _answer(cpu: CpuRecord, ax: int, bx: int, cx: int, dx: int) -> None:
 def load_entry() -> int:
     sources = Path(__file__), Path(conventions.__file__), *lent_io.SOURCES, *Path(x86.__file__).parent.rglob("*.py")
     with compiler.lock:
-        return compiler.compile_entries([_run], sources, "the BIOS's drawing")[0]
+        return compiler.compile_entries([_run], sources, "the CPU's way into the BIOS")[0]

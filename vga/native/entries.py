@@ -19,6 +19,10 @@ def call_entry(entry: int, *arguments: int) -> int:
     return _plain[entry](*arguments) if entry in _plain else call_c(entry, *arguments)
 
 
+def is_plain(entry: int) -> bool:
+    return entry in _plain
+
+
 def entry_as_function(entry: int, arguments: int) -> Callable[..., int]:
     """For Python code that calls an entry often."""
     return _plain.get(entry) or compiler.callable_at(entry, arguments)

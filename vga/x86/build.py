@@ -39,10 +39,6 @@ def entries(compiled: bool) -> list[int]:
     return (compiled and _machine_code()) or plain_entries(_ENTRIES)
 
 
-def is_compiled() -> bool:
-    return bool(_machine_code())
-
-
 @cache
 def _machine_code() -> list[int]:
     package = Path(__file__).parent

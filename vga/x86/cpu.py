@@ -9,7 +9,7 @@ from vga.arrays import untouched_bytes
 from vga.machine.bus import LEAST_MIPS, MOST_MIPS
 from vga.machine.machine import Machine
 from vga.native.dialect import address_of, pointer_to
-from vga.native.entries import entry_as_function
+from vga.native.entries import entry_as_function, is_plain
 from vga.ticks import MICROSECOND
 from vga.x86 import build, families, fpu, interrupts, memory
 from vga.x86 import state as parts
@@ -96,6 +96,10 @@ class Cpu(NamedRegisters):
     def set_protected_mips(self, mips: float) -> None:
         """Have it change to this speed, for good, when it first enters protected mode."""
         self._state.protected_ticks = round(MICROSECOND / mips)
+
+    @property
+    def is_compiled(self) -> bool:
+        return not is_plain(self._state.entries[parts.RUN])
 
     @property
     def has_been_protected(self) -> bool:

@@ -13,6 +13,8 @@ from vga.machine.bus import Bus
 from vga.machine.memory.memory_map import A000
 from vga.machine.observers import BulkWrite, BulkWritePart
 
+_WIDEST_OPERAND = 4  # bytes; a longer write is a block of pixels
+
 
 class VideoRam:
     """The `Region` for the card's memory."""
@@ -81,7 +83,7 @@ class VideoRam:
 
         # Bytes with no known source are taken to come from a buffer, unless they are one operand or a fill.
         tape = self._bus.tape
-        is_copy = tape is not None and len(data) > 4 and (copied is not None or data[1:] != data[:-1])
+        is_copy = tape is not None and len(data) > _WIDEST_OPERAND and (copied is not None or data[1:] != data[:-1])
         if self._card.route.ignores_data:
             self._check_for_smear(address, data)
         self._write_in_parts(address, len(data), write_part, None)
@@ -138,7 +140,7 @@ class VideoRam:
             route = self._card.route
             if (offset := self._offset_to_write(route, address + done)) is not None:
                 size = scanner.before_bulk_write(clock.deadline - clock.left, each, route, offset, size)
-                if bus.checker and not bus.in_bios:
+                if bus.checker and count > _WIDEST_OPERAND and not bus.in_bios:
                     record = self._with_part(record, offset, size, count - done)
                 if copied is None:
                     move(route, offset, done, size)

@@ -53,9 +53,6 @@ def store_wide(lease: LeaseState, address: int, value: int, size: int, site: int
     is_whole = offset_of(lease, address + size - 1) == offset + size - 1 and (offset & 0xFFFF) + size <= 0x10000
     if not (is_whole and _can_store(lease, offset, size)) or logic.ignores_data(lease):
         return False
-    # Where the beam could show only some of the bytes, the machine has to look for a tear.
-    if min(abs(offset - lease.shown_low), abs(offset - lease.shown_high)) < 8:
-        return False
     if lease.taping and lease.tape_state[tape.COUNT] + size > tape.FULL:
         return False
     if lease.linear and not (lease.tracing or lease.taping):

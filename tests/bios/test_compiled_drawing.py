@@ -1,0 +1,99 @@
+"""INT 10h's drawing as machine code equals the same functions in Python."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+import vga
+from support import CRTC, pc_in, put
+from traffic import everything, video_calls
+from vga.bios.video import service
+
+pytest.importorskip("numba")
+
+
+def history_of(mode, is_compiled, trace, meddle=None):
+    seen = []
+
+    def main(pc):
+        if is_compiled:
+            pc._firmware.video.compile()
+        pc.int10(ax=0x4F02, bx=mode)
+        random = Random(mode)
+        if meddle:
+            meddle(pc)
+        for ax, bx, cx, dx in video_calls(random, 10_000):
+            with suppress(ZeroDivisionError):
+                seen.append((pc.int10(ax=ax, bx=bx, cx=cx, dx=dx), pc.time))
+
+    with vga.start(main, trace=trace) as session:
+        for _ in range(3):
+            session.step()
+            seen += everything(session), session.peek(0x40, 0x49, 0x20)
+    return seen
+
+
+@pytest.mark.parametrize("mode", [1, 3, 4, 6, 7, 0x0D, 0x12, 0x13, 0x101, 0x102, 0x10E, 0x10F])
+@pytest.mark.parametrize("trace", [False, True])
+def test_random_calls(mode, trace):
+    assert history_of(mode, True, trace) == history_of(mode, False, trace)
+
+
+def on_a_quick_timer(action):
+    def meddle(pc):
+        old = pc.getvect(8)
+        pc.setvect(8, lambda: (old(), action(pc)))
+        pc.outp(0x43, 0x34)
+        pc.outsb(0x40, b"\x61\0")
+
+    return meddle
+
+
+def poke(address, *values):
+    return lambda pc: pc.segment(0).write(address, bytes(values))
+
+
+@pytest.mark.parametrize("mode", [3, 0x12, 0x13])
+@pytest.mark.parametrize(
+    "meddle",
+    [
+        pytest.param(on_a_quick_timer(lambda pc: pc.int10(ax=0x0C05, cx=7, dx=3)), id="a handler draws"),
+        pytest.param(on_a_quick_timer(lambda pc: 1 / 0), id="a handler raises"),
+        pytest.param(on_a_quick_timer(poke(0x449, 3)), id="a handler changes the mode's number"),
+        pytest.param(poke(4 * 0x43, 0, 0, 0, 0xA0), id="the font is in video memory"),
+        pytest.param(poke(4 * 0x43, 0, 0, 0x40, 0), id="the font is in the BIOS's data"),
+        pytest.param(poke(0x463, 0x99, 0x09), id="the CRTC is nowhere"),
+        pytest.param(poke(0x44C, 0, 0xFF), id="pages are huge"),
+        pytest.param(lambda pc: put(pc, 0x1D0, 1, 1), id="the extension is on"),
+        pytest.param(lambda pc: put(pc, CRTC, 0x0A, 0), id="the cursor is a block"),
+    ],
+)
+def test_calls_that_are_disturbed(mode, meddle):
+    assert history_of(mode, True, False, meddle) == history_of(mode, False, False, meddle)
+
+
+def test_a_breakpoint_holds_once_for_each_line_of_a_glyph():
+    def main(pc):
+        pc._firmware.video.compile()
+        pc.int10(ax=0x13)
+        pc.vsync()
+        pc.int10(ax=0x09DB, bx=5, cx=1)
+
+    session = vga.start(main, trace=True)
+    session.break_at(address=range(0xA0000, 0xA0008))
+    session.step()
+    assert session.hit
+    assert session.vram[:9] + session.vram[320:321] == bytes([5] * 8 + [0, 0])
+
+
+def test_a_compiled_routine_has_its_bios_draw_by_machine_code(monkeypatch):
+    @vga.fast
+    def row(pc):
+        for x in range(100):
+            pc.int10(ah=0x0C, al=x, cx=x, dx=0)
+
+    pc = pc_in(0x13)
+    monkeypatch.setattr(service, "draw", None)
+    row(pc)
+    assert pc.a000[:100] == bytes(range(100))
