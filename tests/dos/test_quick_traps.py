@@ -87,7 +87,7 @@ def test_each_instruction_that_reaches_nothing_is_a_finding_and_takes_its_time(t
         session.break_at(ip=0x100 + offset)
     session.step(9)
     began = session.time
-    session.step()
+    session.step(9)
     assert [finding.kind for finding in session.findings] == ["unknown-port"] * 2 + ["unmapped-memory"] * 2
     # 4000 accesses of a port, 3000 bytes, and 11,009 instructions of 50 ns
     assert (session.time - began, session.cpu.ax & 0xFF) == (
