@@ -1,5 +1,6 @@
 """A VGA card and the PC around it, for porting and testing DOS graphics code."""
 
+import gc
 import re
 import sys
 from importlib import import_module
@@ -23,7 +24,14 @@ class _Package(ModuleType):
         if name not in _HOMES:
             raise AttributeError(f"module 'vga' has no attribute {name!r}")
         home = _HOMES[name]
-        value = globals()[name] = import_module(f"vga.{name}") if home == "vga" else getattr(import_module(home), name)
+        collects = gc.isenabled()
+        gc.disable()  # importing makes next to no garbage, and looking for it takes a tenth of the time
+        try:
+            module = import_module(f"vga.{name}" if home == "vga" else home)
+        finally:
+            if collects:
+                gc.enable()
+        value = globals()[name] = module if home == "vga" else getattr(module, name)
         return value
 
     def __setattr__(self, name: str, value: object) -> None:

@@ -1,9 +1,10 @@
 """`vga.run`: a program's command line, from its options to its exit code."""
 
+import atexit
+import gc
 import inspect
 import signal
 import sys
-import traceback
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -52,6 +53,7 @@ def run(
     argv = kernel.command_line() if argv is None else argv
     escape_what_stdout_cannot_encode()  # a docstring or a file's name may hold anything
     protect_exit_code()
+    atexit.register(gc.disable)  # spares the first of Python's searches for garbage as it ends; the others still run
     name, command, description = _identify(main)
     parser = Parser(command, description=description, formatter_class=RawDescriptionHelpFormatter)
     try:
@@ -258,6 +260,8 @@ def print_traceback(error: BaseException) -> None:
     """Print from the program's first frame on; or all of it, if the fault is the sandbox's own."""
     if type(error).__name__ == "BdbQuit":
         return
+    import traceback  # a program that runs well starts sooner without it
+
     first = error.__traceback__
     while first and is_ours(first.tb_frame.f_code):
         first = first.tb_next

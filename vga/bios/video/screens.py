@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 from vga.bios.video.card_io import GRAPHICS, LINEAR_PARAGRAPH, SEQUENCER, CardIo
 from vga.bios.video.modes import Layout
-from vga.native.card_access import logic
+from vga.card.graphics import GraphicsController as Gc
+from vga.card.sequencer import Sequencer
 from vga.native.dialect import compiled
 
 UPPER_HALF_VECTOR, GRAPHICS_FONT_VECTOR = 0x1F, 0x43
 TALLEST_GLYPH = 32
 _XOR = 0x80  # of a colour
+_SET_RESET, _ENABLE_SET_RESET, _DATA_ROTATE = Gc.SET_RESET, Gc.ENABLE_SET_RESET, Gc.DATA_ROTATE
+_READ_MAP, _MODE, _BIT_MASK, _MAP_MASK = Gc.READ_MAP_SELECT, Gc.MODE, Gc.BIT_MASK, Sequencer.MAP_MASK
 
 
 class Screen(NamedTuple):
@@ -125,10 +128,10 @@ def get_pixel(io: CardIo, screen: Screen, x: int, y: int) -> int:
     layout, paragraph, bits, colour = screen.layout, screen.paragraph, screen.cell_bytes, 0
     offset = line_start(screen, y) + x * bits // 8
     if layout == Layout.PLANAR:
-        mode, read_map = io.get(GRAPHICS, logic.MODE), io.get(GRAPHICS, logic.READ_MAP)
+        mode, read_map = io.get(GRAPHICS, _MODE), io.get(GRAPHICS, _READ_MAP)
         _set_reading(io, 0, 0)
         for plane in range(4):
-            io.put(GRAPHICS, logic.READ_MAP, plane)
+            io.put(GRAPHICS, _READ_MAP, plane)
             colour |= (io.load(paragraph, offset) >> 7 - x % 8 & 1) << plane
         _set_reading(io, mode, read_map)
     elif layout == Layout.DIRECT:
@@ -141,15 +144,15 @@ def get_pixel(io: CardIo, screen: Screen, x: int, y: int) -> int:
 
 @compiled
 def _set_reading(io: CardIo, mode: int, read_map: int) -> None:
-    io.put(GRAPHICS, logic.MODE, mode)
-    io.put(GRAPHICS, logic.READ_MAP, read_map)
+    io.put(GRAPHICS, _MODE, mode)
+    io.put(GRAPHICS, _READ_MAP, read_map)
 
 
 @compiled
 def begin_planar(io: CardIo, write_mode: int, xor: bool, cleared: int, bit_mask: int) -> None:
     _set_writing(io, write_mode, xor, cleared, bit_mask)
-    io.put(SEQUENCER, logic.MAP_MASK, 0x0F)
-    io.put(GRAPHICS, logic.SET_RESET, 0)
+    io.put(SEQUENCER, _MAP_MASK, 0x0F)
+    io.put(GRAPHICS, _SET_RESET, 0)
 
 
 @compiled
@@ -160,7 +163,7 @@ def end_planar(io: CardIo) -> None:
 
 @compiled
 def _set_writing(io: CardIo, write_mode: int, xor: bool, cleared: int, bit_mask: int) -> None:
-    io.put(GRAPHICS, logic.ENABLE_SET_RESET, cleared)
-    io.put(GRAPHICS, logic.DATA_ROTATE, 0x18 * xor)
-    io.put(GRAPHICS, logic.MODE, write_mode)
-    io.put(GRAPHICS, logic.BIT_MASK, bit_mask)
+    io.put(GRAPHICS, _ENABLE_SET_RESET, cleared)
+    io.put(GRAPHICS, _DATA_ROTATE, 0x18 * xor)
+    io.put(GRAPHICS, _MODE, write_mode)
+    io.put(GRAPHICS, _BIT_MASK, bit_mask)

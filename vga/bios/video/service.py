@@ -12,7 +12,6 @@ from vga.bios.video.information import display_combination, state_information
 from vga.bios.video.mode_set import KEEP_MEMORY, KEEP_VESA_MEMORY, USE_LINEAR, alternate_select, set_mode, set_vesa_mode
 from vga.bios.video.modes import MODES
 from vga.bios.video.rom import install_video_rom
-from vga.bios.video.state import save_or_restore
 from vga.bios.video.vesa_modes import MODE_NUMBER, SETTABLE_MODES, SEVEN_BIT_NUMBER
 from vga.machine.machine import Machine
 from vga.ticks import MICROSECOND, MILLISECOND
@@ -128,6 +127,8 @@ class VideoBios:
         return True
 
     def _save_or_restore(self, cpu: CpuRegisters, es: Es, function: int, parts: int) -> None:
+        from vga.bios.video.state import save_or_restore  # few programs pay for this at their start
+
         # The time is spent first, so that no scan line shows registers that are half restored.
         self._machine.clock.spend(_STATE_TICKS if function else 0)
         with self._machine.interrupts.postponed(), self._machine.bus.free():

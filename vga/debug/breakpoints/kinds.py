@@ -13,8 +13,21 @@ if TYPE_CHECKING:
     from vga.x86.addressing import CodePlace
 
 
-@dataclass(frozen=True)
-class AtFrame:
+class _Value:
+    """What `dataclass` would generate for each kind, which slows start-up."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+
+
+@dataclass(eq=False, repr=False)
+class AtFrame(_Value):
     """Holds as the frame's retrace begins."""
 
     frame: int
@@ -23,8 +36,8 @@ class AtFrame:
         return f"frame {self.frame}"
 
 
-@dataclass(frozen=True)
-class OnPixel:
+@dataclass(eq=False, repr=False)
+class OnPixel(_Value):
     """Holds after a write to the video memory that a logical pixel is read from."""
 
     x: int
@@ -38,8 +51,8 @@ class OnPixel:
         return f"pixel ({self.x}, {self.y})"
 
 
-@dataclass(frozen=True)
-class OnMemory:
+@dataclass(eq=False, repr=False)
+class OnMemory(_Value):
     """Holds after a write to any of some physical addresses."""
 
     addresses: range
@@ -49,8 +62,8 @@ class OnMemory:
         return f"address {first:05X}h" if first == last else f"addresses {first:05X}h-{last:05X}h"
 
 
-@dataclass(frozen=True)
-class OnBuffer:
+@dataclass(eq=False, repr=False)
+class OnBuffer(_Value):
     """Holds after a write to one byte of an allocated buffer."""
 
     number: int  # in order of allocation, from 1
@@ -60,8 +73,8 @@ class OnBuffer:
         return f"buffer {self.number}, byte {self.offset}"
 
 
-@dataclass(frozen=True)
-class OnPort:
+@dataclass(eq=False, repr=False)
+class OnPort(_Value):
     """Holds after a write to an I/O port."""
 
     port: int
@@ -70,8 +83,8 @@ class OnPort:
         return f"port {self.port:X}h"
 
 
-@dataclass(frozen=True)
-class OnDac:
+@dataclass(eq=False, repr=False)
+class OnDac(_Value):
     """Holds after the third byte of a DAC entry is written."""
 
     entry: int
@@ -80,8 +93,8 @@ class OnDac:
         return f"DAC entry {self.entry}"
 
 
-@dataclass(frozen=True)
-class OnInstruction:
+@dataclass(eq=False, repr=False)
+class OnInstruction(_Value):
     """Holds a binary before it runs the instruction at an address."""
 
     segment: int | None  # None for the one that the program starts in
@@ -102,8 +115,8 @@ class OnInstruction:
         return f"ip {self.offset:04X}h" if self.segment is None else f"ip {self.segment:04X}:{self.offset:04X}"
 
 
-@dataclass(frozen=True)
-class OnLine:
+@dataclass(eq=False, repr=False)
+class OnLine(_Value):
     """Holds a binary before it runs a line of its source."""
 
     file: str

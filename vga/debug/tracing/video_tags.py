@@ -7,6 +7,7 @@ and 5 also say who last wrote to each pixel of the word.
 """
 
 from functools import cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ from vga.machine.observers import PIXEL_SLOT
 Cell = tuple[int, int]  # (address, slot)
 
 _SLOTS_IN = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(bool)  # slot 0 is bit 7
-_SLOT_LISTS = [np.flatnonzero(slots).tolist() for slots in _SLOTS_IN]
+_SLOT_LISTS = [list(compress(range(8), slots)) for slots in _SLOTS_IN.tolist()]
 _PAIRS_IN = np.packbits(_SLOTS_IN[:, 0::2] | _SLOTS_IN[:, 1::2], axis=1).ravel()  # in the high four bits
 _FEW_BYTES = 400  # which are tagged more quickly one by one than four at a time
 

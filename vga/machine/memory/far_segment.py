@@ -75,7 +75,8 @@ class A000Segment(_PixelSegment):
     def __init__(self, space: AddressSpace, bus: Bus, memory: VideoMemory) -> None:
         super().__init__(space, bus, 0xA000, 64000)
         self._clock, self._direct, self._byte_ticks = bus.clock, bus.direct, bus.byte_ticks
-        self._memory, self._cells, self._cell_of = memory, memory.cells, chain_4_cells()
+        self._memory, self._cells = memory, memory.cells
+        self._cell_of: list[int] = []  # slow to make, and so left until a store needs it
 
     def __getitem__(self, offset: Any) -> Any:
         clock = self._clock
@@ -89,18 +90,22 @@ class A000Segment(_PixelSegment):
         clock = self._clock
         left = clock.left - self._byte_ticks
         if left > self._direct.floor:
-            try:
-                self._cells[self._cell_of[offset & 0xFFFF]] = value & 0xFF
+            try:  # `+` refuses a slice, and costs less than a mask; a negative index wraps as an offset does
+                self._cells[self._cell_of[+offset]] = value & 0xFF
                 clock.left = left
                 return
-            except (TypeError, OverflowError):  # a slice, a float or a narrow numpy integer
+            except IndexError:
+                self._cell_of = chain_4_cells()
+                self[index(offset) & 0xFFFF] = value
+                return
+            except (TypeError, OverflowError):  # a slice, a float or a narrow numpy value
                 pass
         elif left > self._direct.traced_floor and type(offset) in _INTEGERS and type(value) in _INTEGERS:
             clock.left, offset = left, index(offset) & 0xFFFF
             self._bus.tracer.storing_directly(offset, left)  # type: ignore[union-attr]
             if tape := self._bus.tape:
                 tape.add_linear(offset, index(value) & 0xFF)
-            self._cells[self._cell_of[offset]] = index(value) & 0xFF
+            self._cells[4 * (offset & 0xFFFC) + (offset & 3)] = index(value) & 0xFF
             return
         if type(offset) in _INTEGERS and offset > 0xFFFF:
             self._space.video.check_bank(index(offset))
