@@ -26,6 +26,12 @@ def test_ports_compare_and_run_with_no_extra():
     assert "same in 3" in python("-m", "vga", "compare", "programs.rotozoom", "programs.rotozoom", "--pictures", "3")
 
 
+def test_the_vga_command_finds_modules_in_the_working_folder():
+    Path("mine.py").write_text("from programs.rotozoom import main\n")
+    command = [Path(sys.executable).with_name("vga"), "compare", "mine", "programs.rotozoom", "--pictures", "3"]
+    assert "same in 3" in subprocess.run(command, capture_output=True, text=True).stdout
+
+
 def test_the_programs_are_listed():
     assert "scroller" in python("-m", "programs")
 

@@ -6,7 +6,7 @@ import platform
 import sys
 from collections.abc import Callable, Iterator
 
-from benchmarks import borland, compare, dos_polling, dosbox, fast, headless, windowed, x86
+from benchmarks import borland, compare, corners, dos_polling, dosbox, fast, headless, windowed, x86
 from benchmarks.measure import Row
 
 
@@ -23,6 +23,7 @@ def main() -> int:
         "growth": headless.growth,
         "x86": x86.against_real_time,
         "x86-polling": dos_polling.against_real_time,
+        "corners": corners.against_real_time,
         "x86-dosbox": x86.against_dosbox,
         "x86-start": x86.start,
         "compare": compare.cubes,

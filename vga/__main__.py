@@ -1,8 +1,9 @@
-"""`python -m vga FILE.py [options]` runs that file's `main(pc)`, and `python -m vga FILE.EXE` a DOS program."""
+"""The `vga` command, or `python -m vga`: it runs a Python file's `main(pc)` or a DOS program, or compares two."""
 
 import atexit
 import gc
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from vga.cli import run as command_line
@@ -12,10 +13,10 @@ from vga.dos.kinds import is_for_dos
 from vga.session.binary import binary
 from vga.terminal import protect_exit_code, report, tell
 
-_USAGE = """usage: python -m vga FILE [options]
-       python -m vga compare ORIGINAL PORT [options]
+_USAGE = """usage: vga FILE [options]
+       vga compare ORIGINAL PORT [options]
 Runs a Python file's main(pc), or a DOS .COM, .EXE or .BAT, a listing in C, Pascal or assembly, a zip or a boot sector;
-or compares two. Add --help at the end for the options."""
+or compares two. Add --help at the end for the options. `python -m vga` is the same command."""
 
 
 def run_file(arguments: list[str]) -> None:
@@ -29,7 +30,7 @@ def run_file(arguments: list[str]) -> None:
 
         sys.exit(run_comparison(arguments[1:]))
     path = Path(arguments[0])
-    sys.argv = [f"python -m vga {path.name}", *arguments[1:]]
+    sys.argv = [f"vga {path.name}", *arguments[1:]]
     try:
         require_program(path)
         is_binary = is_for_dos(path)
@@ -44,6 +45,14 @@ def run_file(arguments: list[str]) -> None:
         atexit.register(gc.freeze)
     if found:
         command_line.run(found[0], add_options=found[1])
+
+
+def main() -> None:
+    """The installed command. As `python -m vga` does, it finds modules in the working folder."""
+    if not sys.flags.safe_path:
+        with suppress(OSError):  # the folder has been deleted
+            sys.path[0] = str(Path.cwd())  # in place of the folder of installed commands
+    run_file(sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -117,7 +117,7 @@ def _names(options: argparse.Namespace) -> tuple[str, str]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = Parser("python -m vga compare", description=_DESCRIPTION)
+    parser = Parser("vga compare", description=_DESCRIPTION)
     add = parser.add_argument
     add("original", help="a DOS program, listing or zip, a Python file, or a module's name")
     add("port", help="likewise")

@@ -32,7 +32,7 @@ class SharedGlobals:
             return None
         return (
             f"{changed[0]} changed, and both sides use that module, so one may have drawn with the other's value. "
-            "Use `python -m vga compare`, which gives each side its own copy"
+            "Use `vga compare`, which gives each side its own copy"
         )
 
     def _values(self) -> dict[str, object]:

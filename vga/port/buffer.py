@@ -21,7 +21,7 @@ class Buffer(Segment):
     A whole 64 KiB lies behind it, so a write past its size harms nothing else. That is reported as an overrun.
     """
 
-    __slots__ = ("_cells", "ram")
+    __slots__ = ("_cells", "_view", "ram")
 
     def __init__(self, bus: Bus, size: int) -> None:
         if not 0 <= size <= SEGMENT_SIZE:
@@ -30,6 +30,7 @@ class Buffer(Segment):
             )
         super().__init__(bus, size)
         self._cells = bytearray(SEGMENT_SIZE)
+        self._view = np.frombuffer(self._cells, np.uint8)
         self.ram = Ram(bus, self._cells, size)
 
     def __repr__(self) -> str:
@@ -51,7 +52,10 @@ class Buffer(Segment):
         """`memset`: store `value` in `count` bytes from `offset`, or up to the buffer's size if there is no count."""
         size = self._size if count is None and offset == 0 else count
         if type(value) is type(offset) is type(size) is int and 0 <= offset < offset + size <= SEGMENT_SIZE:
-            self.ram.write(offset, _ONE_BYTE[value & 0xFF] * size)
+            if self._bus.tracer or offset + size > self._size:
+                self.ram.write(offset, _ONE_BYTE[value & 0xFF] * size)
+            else:
+                self._view[offset : offset + size].fill(value & 0xFF)
         else:
             super().fill(value, offset, count)
 
