@@ -120,7 +120,7 @@ def cursor_lines(walk: Walk, location: int, scans: range) -> tuple[int, ...]:
 
 
 def next_line(addressing: Addressing, counters: Counters, line: int, row_pitch: int, split: int) -> Counters:
-    """The counters as the scan line after `line` begins."""
+    """The counters as the scan line after `line` begins. The last two stand in for those of `addressing`."""
     row_start, row_scan, repeat, below_split = counters
     if line == split:
         return Counters(0, 0, False, True)

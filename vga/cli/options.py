@@ -25,8 +25,8 @@ class UsageError(Exception):
 class Parser(argparse.ArgumentParser):
     """Prints through `vga.terminal`, since a file's name may hold anything, and a stream may be full."""
 
-    def __init__(self, *arguments: Any, add_help: bool = True, **settings: Any) -> None:
-        super().__init__(*arguments, add_help=False, **settings)
+    def __init__(self, prog: str, add_help: bool = True, **settings: Any) -> None:
+        super().__init__(prog, add_help=False, **settings)
         if add_help:  # the parser's own `add_argument` would import every compression library, which slows start-up
             self._optionals.add_argument("-h", "--help", action="help", help="show this help message and exit")
         self.color = False  # Python 3.14's escape sequences would be spelled out

@@ -97,9 +97,8 @@ def has_plain_globals(function: Any) -> bool:
 def way_to_get(thing: object, name: str) -> int:
     kind = type(thing)
     found = _class_attribute(thing if is_class(thing) else kind, other_name(thing, name) or name)
-    if not (_has_usual_slot(thing, _GETTER) or _is_any_case(kind)) or (
-        is_class(thing) and _class_attribute(type, name) is not None
-    ):
+    is_plain = _has_usual_slot(thing, _GETTER) or _is_any_case(kind)
+    if not is_plain or (is_class(thing) and _class_attribute(type, name) is not None):
         return at.BY_ESCAPE
     if any(found is view for view in _VIEWS):
         return at.VIEW_OF_A_SEGMENT if kind.__module__.startswith("vga.") else at.BY_ESCAPE

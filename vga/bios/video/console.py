@@ -91,11 +91,8 @@ def _scroll(io: CardIo, screen: Screen, rows: range, columns: range, distance: i
 
     `fill` is the attribute in text, the colour's number in direct colour, and otherwise the byte to store.
     """
-    memory, size, is_planar = (
-        io.memory(screen.paragraph),
-        len(columns) * screen.cell_bytes,
-        screen.layout == Layout.PLANAR,
-    )
+    memory, size = io.memory(screen.paragraph), len(columns) * screen.cell_bytes
+    is_planar = screen.layout == Layout.PLANAR
     unit = bytes((0x20, fill) if screen.layout == Layout.TEXT else (fill,))
     if screen.layout == Layout.DIRECT:
         unit = io.ink(fill).to_bytes(screen.cell_bytes // 8, "little")

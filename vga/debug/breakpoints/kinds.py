@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from vga.x86.addressing import CodePlace
 
 
-class _Value:
+class _ByFields:
     """What `dataclass` would generate for each kind, which slows start-up."""
 
     def __eq__(self, other: object) -> bool:
@@ -27,7 +27,7 @@ class _Value:
 
 
 @dataclass(eq=False, repr=False)
-class AtFrame(_Value):
+class AtFrame(_ByFields):
     """Holds as the frame's retrace begins."""
 
     frame: int
@@ -37,7 +37,7 @@ class AtFrame(_Value):
 
 
 @dataclass(eq=False, repr=False)
-class OnPixel(_Value):
+class OnPixel(_ByFields):
     """Holds after a write to the video memory that a logical pixel is read from."""
 
     x: int
@@ -52,7 +52,7 @@ class OnPixel(_Value):
 
 
 @dataclass(eq=False, repr=False)
-class OnMemory(_Value):
+class OnMemory(_ByFields):
     """Holds after a write to any of some physical addresses."""
 
     addresses: range
@@ -63,7 +63,7 @@ class OnMemory(_Value):
 
 
 @dataclass(eq=False, repr=False)
-class OnBuffer(_Value):
+class OnBuffer(_ByFields):
     """Holds after a write to one byte of an allocated buffer."""
 
     number: int  # in order of allocation, from 1
@@ -74,7 +74,7 @@ class OnBuffer(_Value):
 
 
 @dataclass(eq=False, repr=False)
-class OnPort(_Value):
+class OnPort(_ByFields):
     """Holds after a write to an I/O port."""
 
     port: int
@@ -84,7 +84,7 @@ class OnPort(_Value):
 
 
 @dataclass(eq=False, repr=False)
-class OnDac(_Value):
+class OnDac(_ByFields):
     """Holds after the third byte of a DAC entry is written."""
 
     entry: int
@@ -94,7 +94,7 @@ class OnDac(_Value):
 
 
 @dataclass(eq=False, repr=False)
-class OnInstruction(_Value):
+class OnInstruction(_ByFields):
     """Holds a binary before it runs the instruction at an address."""
 
     segment: int | None  # None for the one that the program starts in
@@ -116,7 +116,7 @@ class OnInstruction(_Value):
 
 
 @dataclass(eq=False, repr=False)
-class OnLine(_Value):
+class OnLine(_ByFields):
     """Holds a binary before it runs a line of its source."""
 
     file: str

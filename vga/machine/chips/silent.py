@@ -45,5 +45,6 @@ def connect_silent_ports(ports: Ports) -> None:
 
 
 def _silence(ports: Ports, numbers: tuple[int, ...]) -> None:
+    """These ports, and the MPU-401's."""
     ports.connect_silence((*numbers, _MIDI_PORTS[0]))
     ports.connect_silence(_MIDI_PORTS[1:], _MIDI_STATUS)
