@@ -1,11 +1,12 @@
 """A new cursor, Offset or Line Compare in mid-picture shows as it would if every line were fetched before each."""
 
+from functools import partial
 from random import Random
 
 import pytest
 
 import vga
-from support import CRTC, put
+from support import CRTC, put, wait_for_line
 from vga.card import card
 from vga.card.scanner import Scanner
 
@@ -70,3 +71,32 @@ def test_turns_show_the_same(monkeypatch, seed, mode):
     monkeypatch.setattr(card, "_TURNING", ())
     assert late == compiled == wobbles(seed, mode, write_each)
     assert len(set(late)) == 5
+
+
+def test_a_compiled_routine_s_cursor_moves_show_the_same():
+    def main(pc, write):
+        random = Random(0)
+        put(pc, CRTC, 0x0A, 2)
+        write(pc, [(0x0E + n % 2, random.randrange(256 if n % 2 else 8), random.randrange(30)) for n in range(9000)])
+
+    seen = []
+    for write in (write_each, vga.fast(write_each)):
+        with vga.start(partial(main, write=write)) as session:
+            seen.append([session.step() or session.rgb_lines.tobytes() for _ in range(7)])
+    assert seen[0] == seen[1]
+    assert len(set(seen[0])) > 3
+
+
+def test_an_offset_that_a_compiled_routine_changes_and_puts_back_still_shows():
+    def main(pc):
+        pc.int10(ax=0x13)
+        pc.a000[:] = bytes(row for row in range(200) for _ in range(320))
+        write = vga.fast(write_each)
+        while True:
+            wait_for_line(pc, 50)
+            pc.a000[0] = 0  # which has the lines so far fetched
+            write(pc, [(0x13, 0, 636), (0x13, 40, 30)])  # for 20 lines, no row follows on
+
+    session = vga.start(main)
+    session.step(3)
+    assert session.pixels[199, 0] == 199 - 10
