@@ -23,6 +23,10 @@ _IN_EACH_MODE = {
     "INT 10h, the cursor": (_CELL, (0x03,)),
     "INT 10h, a character": (f"{_CELL} {_CHARACTER} B409 B90100 CD10", (0x03, 0x13, 0x12, 0x04)),
     "INT 10h, teletype": (f"{_CHARACTER} B40E CD10", (0x03, 0x13, 0x12)),
+    "INT 10h, reading a character": ("B408 B700 CD10", (0x03, 0x13)),
+    "INT 10h, a string": ("B80113 BB0700 B90C00 BA0505 BD0001 CD10", (0x03,)),
+    "INT 10h, scrolling a window": ("B80106 B707 B90505 BA1414 CD10", (0x03,)),
+    "INT 10h, the bank": ("B8054F 31DB 89F2 83E203 CD10", (0x101,)),
     "INT 33h, AX=3 and 0Bh": ("B80300 CD33 B80B00 CD33", (0x13,)),
     "reading an empty port": ("BA0003 EC", (0x13,)),
     "writing an empty port": ("BA0003 EE", (0x13,)),
@@ -56,6 +60,13 @@ def _getpixel(pc: vga.PC, g: borland.Graphics) -> None:
 
 
 @vga.fast
+def _stars(pc: vga.PC, g: borland.Graphics) -> None:
+    con = borland.Conio(pc)
+    while not con.kbhit():
+        g.putpixel(pc.random(g.getmaxx()), pc.random(g.getmaxy()), pc.random(16))
+
+
+@vga.fast
 def _bios_pixel(pc: vga.PC, g: borland.Graphics) -> None:
     for y in range(200):
         for x in range(320):
@@ -66,6 +77,7 @@ _ROUTINES = {
     "putpixel, VGA": (_putpixel, borland.VGA, borland.VGAHI),
     "putpixel, CGA": (_putpixel, borland.CGA, borland.CGAC0),
     "getpixel, VGA": (_getpixel, borland.VGA, borland.VGAHI),
+    "random stars until a key": (_stars, borland.VGA, borland.VGAHI),
     "INT 10h, a pixel, mode 13h": (_bios_pixel, None, 0x13),
     "INT 10h, a pixel, mode 12h": (_bios_pixel, None, 0x12),
 }
@@ -85,7 +97,7 @@ def _port(draw: Callable[[vga.PC, borland.Graphics], None], driver: int | None, 
 
 
 def _rows(name: str, program: Callable[[vga.PC], None] | Program) -> Iterator[Row]:
-    for trace, target in _TARGETS:
+    for trace, target in _TARGETS[: 1 if "scrolling" in name else 2]:  # traced, each copy makes a new trail
         with vga.start(program, trace=trace) as session:
             session.step(2)
             yield Row(name + ", traced" * trace, "", times_real_time(session, _FRAMES, _ROUNDS), target, at_least=True)

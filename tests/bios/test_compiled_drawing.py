@@ -1,6 +1,7 @@
 """INT 10h's drawing as machine code equals the same functions in Python."""
 
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 import pytest
@@ -25,7 +26,7 @@ def history_of(mode, is_compiled, trace, meddle=None):
             meddle(pc)
         for ax, bx, cx, dx in video_calls(random, 10_000):
             with suppress(ZeroDivisionError):
-                seen.append((pc.int10(ax=ax, bx=bx, cx=cx, dx=dx), pc.time))
+                seen.append((pc.int10(ax=ax, bx=bx, cx=cx, dx=dx, buffer=bytes(range(100))), pc.time))
 
     with vga.start(main, trace=trace) as session:
         for _ in range(3):
@@ -73,18 +74,35 @@ def test_calls_that_are_disturbed(mode, meddle):
     assert history_of(mode, True, False, meddle) == history_of(mode, False, False, meddle)
 
 
-def test_a_breakpoint_holds_once_for_each_line_of_a_glyph():
+@pytest.mark.parametrize(("ax", "written"), [(0x09DB, 8), (0x0600, 320)])
+def test_a_breakpoint_holds_after_one_line_of_a_glyph_or_a_scroll(ax, written):
     def main(pc):
         pc._firmware.video.compile()
         pc.int10(ax=0x13)
         pc.vsync()
-        pc.int10(ax=0x09DB, bx=5, cx=1)
+        pc.int10(ax=ax, bx=0x0505, cx=int(ax > 0x0900), dx=0x1827)
 
     session = vga.start(main, trace=True)
-    session.break_at(address=range(0xA0000, 0xA0008))
+    session.break_at(pixel=(0, 0))
     session.step()
     assert session.hit
-    assert session.vram[:9] + session.vram[320:321] == bytes([5] * 8 + [0, 0])
+    assert bytes(session.vram) == bytes([5] * written).ljust(64000, b"\0")
+
+
+def test_steps_after_a_hold_in_the_middle_of_a_call_are_python_s():
+    def main(pc, is_compiled):
+        if is_compiled:
+            pc._firmware.video.compile()
+        pc.int10(ax=0x13)
+        while True:
+            pc.int10(ax=0x0941, bx=5, cx=1000)
+
+    steps = []
+    for is_compiled in (False, True):
+        session = vga.start(partial(main, is_compiled=is_compiled))
+        session.step()
+        steps.append([session.step_write() or (session.time, session.hit.access) for _ in range(5)])
+    assert steps[0] == steps[1]
 
 
 def test_a_compiled_routine_has_its_bios_draw_by_machine_code(monkeypatch):

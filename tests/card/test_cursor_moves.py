@@ -100,3 +100,20 @@ def test_an_offset_that_a_compiled_routine_changes_and_puts_back_still_shows():
     session = vga.start(main)
     session.step(3)
     assert session.pixels[199, 0] == 199 - 10
+
+
+def test_an_offset_that_no_line_sees_is_no_raster_effect(tmp_path):
+    def main(pc):
+        pc.int10(ax=0x13)
+        for _ in range(4):
+            wait_for_line(pc, 50)
+            write_each(pc, [(0x13, 0, 0), (0x13, 40, 0)])
+            pc.a000[0] = 1
+        pc.vsync()
+        pc.a000[0] = 4
+        pc.int10(ax=3)
+
+    session = vga.start(main)
+    session.run_until(lambda session: session.finished)
+    session.screenshot(tmp_path / "last.png")
+    assert vga.load_picture(tmp_path / "last.png").pixels[0, 0] == 4

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import vga
-from dos_programs import IDLE, JMP, Address, Jump, Label, call, chain, hook, mov, started, write
+from dos_programs import IDLE, JMP, JNZ, Address, Jump, Label, call, chain, hook, mov, started, word, write
 from traffic import everything, video_calls
 from vga.dos.computer import Computer
 from vga.x86.cpu import Cpu
@@ -22,9 +22,9 @@ def mouse_calls(random, count):
 
 def program(mode):
     random = Random(mode)
-    calls = [
-        call(0x10, ax=ax, bx=bx, cx=cx, dx=dx) for ax, bx, cx, dx in video_calls(random, 150) if ax >> 8 not in (6, 7)
-    ]
+    calls = [call(0x10, ax=ax, bx=bx, cx=cx, dx=dx) for ax, bx, cx, dx in video_calls(random, 150)]
+    for segment, offset in ((0x40, 0x49), (0xB800, 0), (0x9FFF, 12), (0x100, 0xFFFE)):  # strings that are not plain
+        calls.append(["55 68", word(segment), "07", call(0x10, ax=0x1301, bx=7, cx=9, dx=0, bp=offset), "5D 0E 07"])
     calls += [call(0x33, ax=ax, bx=bx, cx=20, dx=90) for ax, bx in mouse_calls(random, 150)]
     random.shuffle(calls)
     quick_timer = "B034 E643 B000 E640 B002 E640"
@@ -94,3 +94,15 @@ def test_each_instruction_that_reaches_nothing_is_a_finding_and_takes_its_time(t
         pytest.approx(4000e-6 + 3000 * 50e-9 + 11009 * 50e-9),
         0xFF,
     )
+
+
+def test_the_mouse_s_answer_follows_a_poke_of_the_mode(tmp_path):
+    poll = [Label("poll"), call(0x33, ax=5), call(0x33, ax=3), "890E8001"]  # mov [180h], cx
+    poke = [
+        "FF068201 813E8201F401",
+        Jump(JNZ, "poll"),
+        "6A00 07 26C606490403",
+        Jump(JMP, "poll"),
+    ]  # mode 3, in turn 500
+    session = started(tmp_path, call(0x10, ax=0x12), call(0x33, ax=1), call(0x33, ax=4, cx=21), poll, poke, frames=4)
+    assert session.peek(session.cpu.ss, 0x180, 1) == bytes([16])  # text has positions 8 apart

@@ -16,6 +16,7 @@ def sprinkle(g, seen):
         x, y = turn * 23 % 345 - 23, turn % 13 - 1
         g.putpixel(x, y, turn)
         g.PutPixel(x + 0.5, np.uint8(turn % 200), np.bool_(turn & 1))
+        g.putpixel(g.getmaxx() // 3, g.GetMaxY() // 4, np.int64(2**53 + g.getmaxcolor() - 2 * (turn & 1)))
         seen.append(g.getpixel(x, y) + g.GetPixel(-x, 65536 + y))
 
 
@@ -50,7 +51,7 @@ def test_few_pixels_reach_python(monkeypatch):
     writes, outpw = [], pc._ports.outpw
     monkeypatch.setattr(pc._ports, "outpw", lambda *given: writes.append(outpw(*given)))
     vga.fast(sprinkle)(g, [])
-    assert len(writes) < 200  # of some 60,000
+    assert len(writes) < 200  # of some 80,000
 
 
 def test_a_method_that_the_program_has_replaced_is_the_one_called():

@@ -135,9 +135,9 @@ def everything(session):
 
 
 def video_calls(random, count):
-    """AX, BX, CX and DX for INT 10h's pixels, characters, cursor and scrolls, some of them off the screen."""
+    """AX, BX, CX and DX for INT 10h's pixels, characters, cursor, scrolls and banks, some of them off the screen."""
     for _ in range(count):
-        function = random.choice((2, 2, 3, 5, 6, 7, 8, 9, 9, 0x0A, *[0x0C, 0x0D, 0x0E] * 4))
+        function = random.choice((2, 2, 3, 5, 6, 7, 8, 9, 9, 0x0A, 0x13, 0x4F, *[0x0C, 0x0D, 0x0E] * 4))
         al, bx = random.randrange(256), random.choice((0, 0, 0, 1, 9)) << 8 | random.randrange(256)
         cx, dx = (
             random.choice((1, 1, 3, 50)),
@@ -147,6 +147,10 @@ def video_calls(random, count):
             cx, dx = (random.randrange(random.choice((8, 8, 200, 200, 0x10000))) for _ in "xy")
         elif function in (5, 6, 7):
             al, cx = random.choice((0, 0, 1, 2)), random.choice((0, 0, 0x0203))
+        elif function == 0x13:
+            al &= 3
+        elif function == 0x4F:
+            al, bx, dx = 5, random.choice((0, 0, 0x100, 1)), random.randrange(34)
         elif function == 0x0E and random.random() < 0.2:
             al = random.choice((7, 8, 10, 13))
         yield function << 8 | al, bx, cx, dx

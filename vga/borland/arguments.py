@@ -1,7 +1,7 @@
 """Python's values as the libraries' parameters."""
 
 from collections.abc import Iterable
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -16,7 +16,8 @@ String: TypeAlias = str | bytes | bytearray
 def c_int(value: Number) -> int:
     """As a prototype converts an argument to `int`: truncated, and wrapped to 16 bits."""
     if type(value) is not int:
-        value = int(float(value)) if isinstance(value, Real | np.bool_) else whole(value, "an argument")  # type: ignore[arg-type]
+        is_cast = isinstance(value, Real | np.bool_) and not isinstance(value, Integral)
+        value = int(float(value)) if is_cast else whole(value, "an argument")  # type: ignore[arg-type]
     return (value + 0x8000 & 0xFFFF) - 0x8000
 
 

@@ -10,6 +10,7 @@ from vga.borland.console import TextWindow
 from vga.borland.shapes import Box
 from vga.borland.typing_in import DosEditor, TypedText, conio_line
 from vga.machine.memory.segment import Data, as_bytes
+from vga.port.library import per_pixel
 from vga.port.pc import PC
 
 # The first and last scan lines, as for a CGA. A cursor that starts below its cell is not seen.
@@ -78,6 +79,7 @@ class Conio(TextWindow):
                 self._memory.write(offset, row)
         return int(bool(rows and places))
 
+    @per_pixel
     def kbhit(self) -> bool:
         """Whether `getch` would return at once."""
         return self._put_back is not None or self._pc.kbhit()

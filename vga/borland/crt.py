@@ -9,6 +9,7 @@ from vga.borland.console import TextWindow
 from vga.borland.pascal_constants import Font8x8
 from vga.borland.pascal_format import pascal_str, read_value
 from vga.borland.typing_in import END_OF_FILE, CrtEditor, TypedText
+from vga.port.library import per_pixel
 from vga.port.pc import PC
 
 
@@ -85,6 +86,7 @@ class Crt(TextWindow, AnyCase):
         """`write`, and then go to the start of the next row."""
         self.write(*items, "\r\n")
 
+    @per_pixel
     def keypressed(self) -> bool:
         """Whether `readkey` would return at once."""
         return self._pc.kbhit()

@@ -184,7 +184,7 @@ class Card:
         elif crtc.index in _TURNING and (begun := self.beam.lines_begun(now)) < self.beam.timing.displayed_lines:
             self.scanner.before_turn(begun, crtc.registers[Crtc.OFFSET], crtc.registers[Crtc.LINE_COMPARE])
             crtc.write_data(value)
-            self.scanner.crtc_changed()
+            self.scanner.turned()
         elif crtc.index in (Crtc.CURSOR_START, Crtc.CURSOR_END):
             self._before_new_look(now)
             crtc.write_data(value)

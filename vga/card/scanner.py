@@ -88,7 +88,12 @@ class Scanner:
 
     def crtc_changed(self) -> None:
         """Drop whatever was worked out from the CRTC's old values."""
-        self._look = self._addressing = self._top_walk = None
+        self._look = None
+        self.turned()
+
+    def turned(self) -> None:
+        """The same, but the `Look` holds, as it does after a new Offset or Line Compare."""
+        self._addressing = self._top_walk = None
         if not self.fetched or (self.walk and self.walk.addressing != Addressing.of(self._units.crtc)):
             self.walk = None
 
@@ -111,10 +116,10 @@ class Scanner:
                     break
         else:
             self._fetch(end)
-        self.cursor_moved()
+        self.drop_look()
 
-    def cursor_moved(self) -> None:
-        """Drop the cached `Look`, and keep the fonts."""
+    def drop_look(self) -> None:
+        """As `look_changed`, but the fonts hold."""
         self._look = None
 
     def before_colour_change(self, now: int) -> int:

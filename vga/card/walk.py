@@ -97,6 +97,12 @@ class Walk:
         """For compiled code, four rows: each line's `lowest`, `highest`, row start and row scan."""
         return np.array([self.lowest, self.highest, self.row_starts[self.row_of_line], self.row_scans], np.int64)
 
+    @property
+    def addressings(self) -> set[Addressing]:
+        """Its own, and those that held before its turns."""
+        turned = (self.addressing._replace(row_pitch=turn[1], last_line_above_split=turn[2]) for turn in self.turns)
+        return {self.addressing, *turned}
+
     def rows_of(self, first: int, end: int) -> slice:
         """The rows that these scan lines show."""
         return slice(self.rows[first - self.first], self.rows[end - 1 - self.first] + 1)

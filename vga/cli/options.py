@@ -25,11 +25,13 @@ class UsageError(Exception):
 class Parser(argparse.ArgumentParser):
     """Prints through `vga.terminal`, since a file's name may hold anything, and a stream may be full."""
 
-    def __init__(self, prog: str, add_help: bool = True, **settings: Any) -> None:
-        super().__init__(prog, add_help=False, **settings)
-        if add_help:  # the parser's own `add_argument` would import every compression library, which slows start-up
-            self._optionals.add_argument("-h", "--help", action="help", help="show this help message and exit")
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
         self.color = False  # Python 3.14's escape sequences would be spelled out
+
+    def add_help_option(self) -> None:
+        """What `add_help=True` does, but that imports every compression library, which slows start-up."""
+        self._optionals.add_argument("-h", "--help", action="help", help="show this help message and exit")
 
     def error(self, message: str) -> NoReturn:
         tell(f"{self.format_usage()}{self.prog}: error: {message}")

@@ -6,6 +6,7 @@ from functools import partial
 from vga.bios.call import MOUSE, VIDEO, CpuRegisters
 from vga.bios.firmware import Firmware
 from vga.bios.steps import Interrupt, Steps
+from vga.card.pointer_shapes import MousePointer
 from vga.dos import quick_traps
 from vga.dos.quick_traps import QuickTraps
 from vga.dos.rom import RomCode
@@ -23,6 +24,7 @@ class BiosCalls:
         self._machine, self._firmware, self._cpu, self._rom = machine, firmware, cpu, rom
         self._quick = quick = QuickTraps(mouse_is_known=pointer_to(rom.mouse_is_known))
         machine.input.on_mouse = partial(_follow_mouse, rom, quick, machine.input.on_mouse)
+        machine.display.pointer = partial(_place_pointer, quick, machine.display.pointer)
         if cpu.is_compiled:
             quick.io = address_of(firmware.video.compile().state)
             cpu.run_through(quick_traps.load_entry(), address_of(quick))
@@ -65,6 +67,12 @@ class BiosCalls:
         elif vector in (VIDEO, MOUSE):
             self._rom.forget_mouse()
         return stays_on
+
+
+def _place_pointer(quick: QuickTraps, driver: Callable[[], MousePointer | None] | None) -> MousePointer | None:
+    """The driver measures the screen again for this, which can change the position that it reports."""
+    quick_traps.forget_mouse(quick)
+    return driver() if driver else None
 
 
 def _follow_mouse(

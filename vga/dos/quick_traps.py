@@ -13,16 +13,18 @@ from vga.bios import conventions
 from vga.bios.call import MOUSE, VIDEO, CpuRegisters
 from vga.bios.video import lent_io
 from vga.bios.video.drawing import is_drawing
-from vga.bios.video.lent_io import LentIo, can_draw
+from vga.bios.video.lent_io import LentIo, mode_key
+from vga.machine.memory.memory_map import A000, DATA_AREA
 from vga.native import card_access, compiler
 from vga.native.dialect import BytePointer, Pointer, Record, call_c, compiled, record, record_at
 from vga.x86.flags import INTERRUPT
 from vga.x86.observers.sites import site_if_tracing
 from vga.x86.operands import set_register
 from vga.x86.polling import schedule_probe
-from vga.x86.state import AX, BX, CX, DX, RUN, RUNNING, TRAPPED, CpuRecord, lease_of
+from vga.x86.state import AX, BP, BX, CX, DX, ES, RUN, RUNNING, TRAPPED, CpuRecord, lease_of
 
 _VIDEO_TICKS, _MOUSE_TICKS = (conventions.price_ticks(vector, 0) for vector in (VIDEO, MOUSE))
+_PLAIN_START = DATA_AREA.stop
 _POLLS, _STEADY = 8, 2  # the first call takes the counts of motion and clicks, and the second's answer then stays
 
 
@@ -73,18 +75,27 @@ def _run(state: int, traps: int) -> int:
 
 @compiled
 def _draw(cpu: CpuRecord, quick: QuickTraps, io: Any) -> bool:
-    given, registers = cpu.registers, io.registers
-    if cpu.interrupt_pending or not (can_draw(io) and is_drawing(io, given[AX] & 0xFFFF)):
+    given, registers, ax = cpu.registers, io.registers, cpu.registers[AX] & 0xFFFF
+    if cpu.interrupt_pending or io.mode.key != mode_key(io.data) or not (is_drawing(ax) or _takes_string(cpu, io, ax)):
         return False
     if not card_access.spend(lease_of(cpu), _VIDEO_TICKS):
         return False
     cpu.control_flags |= INTERRUPT
-    registers.ax, registers.bx = given[AX] & 0xFFFF, given[BX] & 0xFFFF
+    registers.ax, registers.bx = ax, given[BX] & 0xFFFF
     registers.cx, registers.dx, io.site = given[CX] & 0xFFFF, given[DX] & 0xFFFF, site_if_tracing(cpu)
     call_c(io.entry, quick.io)
     _answer(cpu, registers.ax, registers.bx, registers.cx, registers.dx)
     quick.mouse_is_known[0] = 0
     return True
+
+
+@compiled
+def _takes_string(cpu: CpuRecord, io: LentIo, ax: int) -> bool:
+    """For AH=13h with a string in one piece of plain memory, which takes no time to read: point `io` at it."""
+    offset, size = cpu.registers[BP] & 0xFFFF, (cpu.registers[CX] & 0xFFFF) * (2 if ax & 2 else 1)
+    start = 16 * cpu.segments[ES] + offset
+    io.string = cpu.cells_address + start
+    return ax & ~3 == 0x1300 and offset + size <= 0x10000 and _PLAIN_START <= start <= A000 - size
 
 
 @compiled

@@ -1,7 +1,7 @@
 """What compiled functions are written in: typed Python that runs unchanged, but slowly, without numba.
 
-They may use `int` (signed, 64 bits, and not allowed to overflow), `float`, `bool`, tuples of these, module-level
-constants, records, named tuples, pointers, one another and the helpers here. They allocate nothing and raise nothing.
+They may use `int` (signed, 64 bits, and not allowed to overflow), `float`, `bool`, tuples and named tuples of these,
+ranges, module-level constants, records, pointers, one another and the helpers here. They allocate and raise nothing.
 """
 
 import ctypes
@@ -55,7 +55,7 @@ def pointer_to(memory: Any, item: Any = None) -> Any:
 
 
 def c_address(function: Any) -> int:
-    """Of a C function, or of what a pointer field points at."""
+    """Of a C function, of some bytes, or of what a pointer field points at."""
     return ctypes.cast(function, ctypes.c_void_p).value or 0
 
 

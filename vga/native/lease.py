@@ -15,12 +15,13 @@ from vga.native.dialect import pointer_to
 from vga.native.lease_state import (
     COLOUR_FIELDS,
     LOG_FIELDS,
+    LOOK_CHANGED,
     MOST_COLOURS,
     MOST_LOGGED,
     MOST_TURNS,
-    RESHAPED,
     SOURCES,
     TURN_FIELDS,
+    TURNED,
     LeaseState,
 )
 from vga.ticks import NEVER
@@ -108,13 +109,13 @@ class Lease:
         if state.ports_written:
             card.route = card.units.route()
             bus.direct.close()
-        if state.crtc_changes & RESHAPED:
+        if state.crtc_changes & TURNED:
             for turn in self._turns[: state.turned].tolist():
                 card.scanner.before_turn(*turn)
-            card.scanner.crtc_changed()
+            card.scanner.turned()
             self._take_walk(card.scanner.walk)
-        elif state.crtc_changes:
-            card.scanner.cursor_moved()
+        if state.crtc_changes & LOOK_CHANGED:
+            card.scanner.drop_look()
         if read_at := state.status_read_at:
             card.units.attribute.expects_data, bus.clock.has_waited, bus.clock.status_read_at = False, True, read_at
         changes = self._colour_changes[: state.colours].tolist() if state.colours else ()
@@ -143,6 +144,8 @@ class Lease:
     def _take_walk(self, walk: Walk | None) -> None:
         """A line that no walk covers yet is taken to show every address."""
         state, self._walk = self.state, walk
+        if walk and walk.end <= self._card.scanner.fetched < state.displayed_lines:  # it has no line to come
+            walk = None
         state.planned_from, state.planned_lines = (walk.first, len(walk.lowest)) if walk else (0, 0)
         if walk:
             lowest, highest, row_starts, row_scans = map(pointer_to, walk.table_of_lines)

@@ -13,7 +13,7 @@ MOST_COLOURS, COLOUR_FIELDS = 1024, 4  # changes in mid-picture: line, entry, RR
 MOST_TURNS, TURN_FIELDS = 2048, 3  # one for each line that can be displayed, as `Scanner.before_turn` takes it
 TRAIL_MEMO = 1021  # how many trails `copy_tag` can remember
 DECLINED = -1  # the result of an access that compiled code must leave to Python
-CURSOR_MOVED, RESHAPED = 1, 2  # what writes to the CRTC have done, of which the scanner has yet to hear
+LOOK_CHANGED, TURNED = 1, 2  # what writes to the CRTC have done, of which the scanner has yet to hear
 
 
 class FieldSource(NamedTuple):
@@ -42,7 +42,7 @@ class LeaseState(Record):
     gun: int = _lent("dac.gun")
     dac_state: int = _lent("dac.state")
     ports_written: int = _given("0")
-    crtc_changes: int = _given("0")  # CURSOR_MOVED and RESHAPED
+    crtc_changes: int = _given("0")  # LOOK_CHANGED and TURNED
     status_read_at: int = _given("0")  # the tick of the last read of 3DAh
     logged: int = _given("0")  # entries in `log`
     colours: int = _given("0")  # entries in `colour_changes`

@@ -143,6 +143,5 @@ class ScreenKeeper:
 
 def _has_raster_effects(scan: Scan) -> bool:
     """Whether colours or registers changed while the beam was in the picture."""
-    settings = {(band.look, band.walk.addressing) for band in scan.bands}
-    has_turns = any(band.walk.turns for band in scan.bands)
-    return len(settings) > 1 or has_turns or any(change.line < scan.lines for change in scan.colour_changes)
+    settings = {(band.look, addressing) for band in scan.bands for addressing in band.walk.addressings}
+    return len(settings) > 1 or any(change.line < scan.lines for change in scan.colour_changes)

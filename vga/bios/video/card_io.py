@@ -6,7 +6,7 @@ from functools import cache
 
 from vga.bios.data_area import DataArea
 from vga.bios.video.modes import Layout, Mode, default_dac
-from vga.bios.video.vesa_modes import mode_in
+from vga.bios.video.vesa_modes import MODE_NUMBER, SETTABLE_MODES, USE_LINEAR, mode_in
 from vga.card.attribute import AttributeController
 from vga.card.colours import ColourTable, DirectColours
 from vga.card.crtc import Crtc
@@ -18,6 +18,7 @@ from vga.machine.memory.segment import Segment
 
 SEQUENCER, GRAPHICS = 0x3C4, 0x3CE
 LINEAR_PARAGRAPH = LINEAR >> 4  # stands for the linear buffer, where a segment is wanted
+TALLEST_GLYPH = 32
 _OFFSET, _OFFSET_HIGH = Crtc.OFFSET, Extension.OFFSET_HIGH
 
 
@@ -67,6 +68,14 @@ class CardIo:
         offset = self.get(EXTENSION_PORT, _OFFSET_HIGH) << 8 | self.get(self.data.crtc_port, _OFFSET)
         return offset * (2 if self.mode.layout == Layout.PLANAR else 8)
 
+    @property
+    def has_banks(self) -> bool:
+        return self.data.vesa_mode & MODE_NUMBER in SETTABLE_MODES and not self.data.vesa_mode & USE_LINEAR
+
+    def new_shape(self) -> bytearray:
+        """Room for a glyph."""
+        return bytearray(TALLEST_GLYPH)
+
     def memory(self, paragraph: int) -> Segment:
         return self.linear if paragraph == LINEAR_PARAGRAPH else self.segment(paragraph)
 
@@ -76,14 +85,17 @@ class CardIo:
     def store(self, paragraph: int, offset: int, value: int) -> None:
         self.memory(paragraph)[offset] = value
 
-    def write(self, paragraph: int, offset: int, value: int, size: int) -> None:
-        """Up to four bytes as one access, lowest first."""
-        self.memory(paragraph).write(offset, value.to_bytes(size, "little"))
+    def write(self, paragraph: int, offset: int, value: int, size: int, times: int) -> None:
+        """A value of `size` bytes, lowest first, so many times over, as one access."""
+        self.memory(paragraph).write(offset, value.to_bytes(size, "little") * times)
+
+    def copy(self, paragraph: int, to: int, source: int, count: int) -> None:
+        self.memory(paragraph).copy(to, source, count)
 
     def write_dots(self, paragraph: int, offset: int, bits: int, ink: int, size: int) -> None:
         """A line of a glyph as one access: eight pixels of `size` bytes, which are `ink` or 0."""
         pixels = sum(ink << 8 * size * dot for dot in range(8) if bits << dot & 0x80)
-        self.write(paragraph, offset, pixels, 8 * size)
+        self.write(paragraph, offset, pixels, 8 * size, 1)
 
     def read_glyph(self, paragraph: int, offset: int, height: int) -> bytes:
         return self.segment(paragraph).read(offset, height)

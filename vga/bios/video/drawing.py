@@ -4,60 +4,62 @@ from vga.bios.call import CpuRegisters
 from vga.bios.console.characters import BACKSPACE, BELL, LINE_FEED, RETURN
 from vga.bios.video.card_io import CardIo
 from vga.bios.video.modes import Layout
-from vga.bios.video.screens import Screen, cell_offset, get_pixel, put_character, put_pixel, screen_of
+from vga.bios.video.screens import (
+    Screen,
+    blank_cells,
+    get_character,
+    get_pixel,
+    move_cells,
+    put_character,
+    put_pixel,
+    screen_of,
+)
+from vga.bios.video.vesa_modes import DONE, FAILED, NOT_IN_THIS_MODE
 from vga.card.crtc import Crtc
+from vga.card.extension import BANK_SIZE, EXTENSION_PORT, MEMORY_SIZE, Extension
 from vga.native.dialect import compiled
 
 CONTROL_CODES = (BELL, BACKSPACE, LINE_FEED, RETURN)  # teletype output obeys these, and draws all others
-_CURSOR_LOCATION = Crtc.CURSOR_LOCATION
-_ALWAYS_DRAWN = sum(1 << function for function in (0x02, 0x03, 0x09, 0x0A, 0x0C, 0x0D))
+_CURSOR_LOCATION, _BANK, _SELECT_BANK = Crtc.CURSOR_LOCATION, Extension.BANK, 0x4F05
+_FUNCTIONS = sum(1 << function for function in (0x02, 0x03, 0x06, 0x07, 0x08, 0x09, 0x0A, 0x0C, 0x0D, 0x0E))
 
 
 @compiled
-def is_drawing(io: CardIo, ax: int) -> bool:
-    """Whether `draw` serves this call. It does not scroll, or tell a character from its pixels."""
-    function = ax >> 8
-    if function == 0x0E:
-        row, column = io.data.cursor(io.data.page)
-        return not advanced(io, row, column, io.data.columns & 0xFF, ax & 0xFF)[2]
-    if function == 0x08:
-        return io.mode.layout == Layout.TEXT
-    return function < 0x0E and _ALWAYS_DRAWN >> function & 1 != 0
+def is_drawing(ax: int) -> bool:
+    """Whether `draw` serves this call from its registers alone."""
+    return ax == _SELECT_BANK or (ax < 0x0F00 and _FUNCTIONS >> (ax >> 8) & 1 != 0)
 
 
 @compiled
-def draw(io: CardIo, cpu: CpuRegisters) -> None:
+def draw(io: CardIo, cpu: CpuRegisters, string: bytes) -> None:
+    """Those calls, and AH=13h with the string that ES:BP points at."""
     function, al, bl = cpu.ax >> 8, cpu.ax & 0xFF, cpu.bx & 0xFF
-    page = io.data.page if function == 0x0E else page_of(io, cpu.bx)
-    if function == 0x02:
+    page = cpu.bx >> 8 & 7 if cpu.bx & 0x700 and io.mode.pages > 1 else 0
+    if function == 0x0C:
+        put_pixel(io, screen_of(io, page), cpu.cx, cpu.dx, al)
+    elif function == 0x0D:
+        cpu.ax = function << 8 | get_pixel(io, screen_of(io, page), cpu.cx, cpu.dx)
+    elif function == 0x0E:
+        _teletype(io, io.data.page, al, bl, True)
+    elif function == 0x02:
         set_cursor(io, page, cpu.dx >> 8, cpu.dx & 0xFF)
-        return
-    if function == 0x03:
+    elif function == 0x03:
         row, column = io.data.cursor(page)
         cpu.cx, cpu.dx = io.data.cursor_shape, row << 8 | column
-        return
-    screen = screen_of(io, page)
-    if function == 0x0C:
-        put_pixel(io, screen, cpu.cx, cpu.dx, al)
-        return
-    if function == 0x0D:
-        cpu.ax = function << 8 | get_pixel(io, screen, cpu.cx, cpu.dx)
-        return
-    row, column = io.data.cursor(page)
-    if function == 0x08:
-        cpu.ax = read_cell(io, screen, row, column)
-    elif function == 0x0E:
-        row, column, _ = type_character(io, screen, row, column, al, bl, True)
-        set_cursor(io, page, row, column)
-    else:  # AL, CX times, leaving the cursor where it is
-        for position in range(column, column + cpu.cx):
+    elif function == 0x06 or function == 0x07:
+        _scroll_window(io, cpu)
+    elif function == 0x13:
+        _write_string(io, page, cpu, string)
+    elif cpu.ax == _SELECT_BANK:
+        cpu.ax = _bank(io, cpu)
+    else:
+        screen, (row, column) = screen_of(io, page), io.data.cursor(page)
+        if function == 0x08:
+            cpu.ax = get_character(io, screen, row, column)
+            return
+        for position in range(column, column + cpu.cx):  # AL, CX times, leaving the cursor where it is
             down, across = divmod(position, screen.columns or 1)
             put_character(io, screen, row + down, across, al, bl, function == 0x0A)
-
-
-@compiled
-def page_of(io: CardIo, bx: int) -> int:
-    return bx >> 8 & 7 if bx & 0x700 and io.mode.pages > 1 else 0
 
 
 @compiled
@@ -70,36 +72,69 @@ def set_cursor(io: CardIo, page: int, row: int, column: int) -> None:
 
 
 @compiled
-def read_cell(io: CardIo, screen: Screen, row: int, column: int) -> int:
-    """In text: the attribute above the character."""
-    offset = cell_offset(screen, row, column, 0)
-    return io.load(screen.paragraph, offset) | io.load(screen.paragraph, offset + 1) << 8
+def _write_string(io: CardIo, page: int, cpu: CpuRegisters, string: bytes) -> None:
+    """AL bit 0 moves the cursor, and bit 1 says that an attribute follows each character."""
+    step, (row, column) = 2 if cpu.ax & 2 else 1, io.data.cursor(page)
+    set_cursor(io, page, cpu.dx >> 8, cpu.dx & 0xFF)
+    for index in range(0, step * cpu.cx, step):
+        _teletype(io, page, string[index], string[index + 1] if step == 2 else cpu.bx & 0xFF, False)
+    if not cpu.ax & 1:
+        set_cursor(io, page, row, column)
 
 
 @compiled
-def type_character(
-    io: CardIo, screen: Screen, row: int, column: int, code: int, colour: int, keeps: bool
-) -> tuple[int, int, bool]:
-    """Teletype output up to the scroll. Returns what `advanced` does."""
-    if code not in CONTROL_CODES:
-        put_character(io, screen, row, column, code, colour, keeps)
-    return advanced(io, row, column, screen.columns, code)
-
-
-@compiled
-def advanced(io: CardIo, row: int, column: int, columns: int, code: int) -> tuple[int, int, bool]:
-    """The cursor's row and column after teletype output of a code, and whether the screen has to scroll.
+def _teletype(io: CardIo, page: int, code: int, colour: int, keeps_attribute: bool) -> None:
+    """Write a character and advance, scrolling at the bottom.
 
     IBM's BIOS tests for the last column and row by equality, so a cursor beyond an edge neither wraps nor scrolls.
     """
+    screen, (row, column) = screen_of(io, page), io.data.cursor(page)
     feeds_line = code == LINE_FEED
     if code not in CONTROL_CODES:
+        put_character(io, screen, row, column, code, colour, keeps_attribute)
         column = column + 1 & 0xFF
-        if column == columns:
+        if column == screen.columns:
             column, feeds_line = 0, True
     elif code == BACKSPACE:
         column = max(0, column - 1)
     elif code == RETURN:
         column = 0
-    scrolls = feeds_line and row == io.data.last_row
-    return row + 1 & 0xFF if feeds_line and not scrolls else row, column, scrolls
+    if feeds_line and row == io.data.last_row:
+        fill = get_character(io, screen, row, column) >> 8 if screen.layout == Layout.TEXT else 0
+        _scroll(io, screen, range(row + 1), range(screen.columns), 1, fill)
+    elif feeds_line:
+        row = row + 1 & 0xFF
+    set_cursor(io, page, row, column)
+
+
+@compiled
+def _scroll_window(io: CardIo, cpu: CpuRegisters) -> None:
+    """AH=06h and 07h: scroll up or down by AL rows, or with AL=0 clear the rectangle."""
+    top, bottom = cpu.cx >> 8, min(cpu.dx >> 8, io.data.last_row)
+    rows = range(top, bottom + 1) if cpu.ax >> 8 == 0x06 else range(bottom, top - 1, -1)
+    columns = range(cpu.cx & 0xFF, min((cpu.dx & 0xFF) + 1, io.data.columns))
+    _scroll(io, screen_of(io, io.data.page), rows, columns, cpu.ax & 0xFF or len(rows), cpu.bx >> 8)
+
+
+@compiled
+def _scroll(io: CardIo, screen: Screen, rows: range, columns: range, distance: int, fill: int) -> None:
+    """Move the cells `distance` rows towards the first of `rows`, and blank the rows left behind."""
+    for index, row in enumerate(rows):
+        if index + distance < len(rows):
+            move_cells(io, screen, row, row + distance * rows.step, columns.start, len(columns))
+        else:
+            blank_cells(io, screen, row, columns.start, len(columns), fill)
+
+
+@compiled
+def _bank(io: CardIo, cpu: CpuRegisters) -> int:
+    """BH is 0 to set it and 1 to get it. Returns VBE's status. In 16 colours, the banks from 8 on repeat the first."""
+    if not io.has_banks:
+        return NOT_IN_THIS_MODE
+    if cpu.bx == 0x0100:
+        cpu.dx = io.get(EXTENSION_PORT, _BANK)
+    elif cpu.bx == 0 and cpu.dx < MEMORY_SIZE // BANK_SIZE:
+        io.put(EXTENSION_PORT, _BANK, cpu.dx)
+    else:
+        return FAILED
+    return DONE

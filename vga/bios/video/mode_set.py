@@ -9,13 +9,20 @@ from vga.bios.video.fonts import load_glyphs
 from vga.bios.video.modes import MODES, MODES_BY_TEXT_LINES, Layout, Mode, default_dac
 from vga.bios.video.rom import ROM_OFFSETS, ROM_PARAGRAPH, rom_font
 from vga.bios.video.screens import GRAPHICS_FONT_VECTOR
-from vga.bios.video.vesa_modes import MODE_NUMBER, OTHER_NUMBER, SETTABLE_MODES, SEVEN_BIT_NUMBER, vesa_mode
+from vga.bios.video.vesa_modes import (
+    KEEP_VESA_MEMORY,
+    MODE_NUMBER,
+    OTHER_NUMBER,
+    SETTABLE_MODES,
+    SEVEN_BIT_NUMBER,
+    USE_LINEAR,
+    vesa_mode,
+)
 from vga.card.crtc import Crtc
 from vga.card.extension import EXTENSION_PORT, Extension
 from vga.card.sequencer import Sequencer
 
 KEEP_MEMORY = 0x80  # of the mode number, and of the video control byte
-USE_LINEAR, KEEP_VESA_MEMORY = 0x4000, 0x8000  # of a VESA mode's number
 _MONO = 0x02  # of the video control byte
 KEEP_PALETTE, _LINES_400, _LINES_200 = 0x08, 0x10, 0x80  # of the mode set options
 _CGA_MODE_BYTES = bytes.fromhex("2C 28 2D 29 2A 2E 1E 29")  # what modes 0-7 wrote to the CGA's port 3D8h

@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from vga.bios.video.card_io import GRAPHICS, LINEAR_PARAGRAPH, SEQUENCER, CardIo
+from vga.bios.video.card_io import GRAPHICS, LINEAR_PARAGRAPH, SEQUENCER, TALLEST_GLYPH, CardIo
 from vga.bios.video.modes import Layout
 from vga.card.graphics import GraphicsController as Gc
 from vga.card.sequencer import Sequencer
 from vga.native.dialect import compiled
 
 UPPER_HALF_VECTOR, GRAPHICS_FONT_VECTOR = 0x1F, 0x43
-TALLEST_GLYPH = 32
 _XOR = 0x80  # of a colour
 _SET_RESET, _ENABLE_SET_RESET, _DATA_ROTATE = Gc.SET_RESET, Gc.ENABLE_SET_RESET, Gc.DATA_ROTATE
 _READ_MAP, _MODE, _BIT_MASK, _MAP_MASK = Gc.READ_MAP_SELECT, Gc.MODE, Gc.BIT_MASK, Sequencer.MAP_MASK
@@ -71,10 +70,10 @@ def put_character(io: CardIo, screen: Screen, row: int, column: int, code: int, 
     """`keeps` leaves a text cell's attribute alone, and means nothing in graphics."""
     layout, paragraph, xor = screen.layout, screen.paragraph, colour & _XOR != 0
     if layout == Layout.TEXT:
-        io.write(paragraph, cell_offset(screen, row, column, 0), code if keeps else colour << 8 | code, 2 - keeps)
+        io.write(paragraph, cell_offset(screen, row, column, 0), code if keeps else colour << 8 | code, 2 - keeps, 1)
         return
     if layout == Layout.PLANAR:  # the colour's planes take the glyph, and set/reset clears the others
-        begin_planar(io, 0, xor, ~colour & 0x0F, 0xFF)
+        _begin_planar(io, 0, xor, ~colour & 0x0F, 0xFF)
     ink, glyph = io.ink(colour) if layout == Layout.DIRECT else colour, glyph_of(io, screen, code)
     for line in range(screen.height):
         offset = cell_offset(screen, row, column, line)
@@ -87,7 +86,7 @@ def put_character(io: CardIo, screen: Screen, row: int, column: int, code: int, 
         else:
             io.write_dots(paragraph, offset, glyph[line], ink, screen.cell_bytes // 8)
     if layout == Layout.PLANAR:
-        end_planar(io)
+        _end_planar(io)
 
 
 @compiled
@@ -99,7 +98,7 @@ def _put_cga_dots(io: CardIo, screen: Screen, offset: int, bits: int, colour: in
             dots |= (bits >> dot & 1) * (colour & 3) << 2 * (dot ^ 4)
     for step in range(size if colour & _XOR else 0):
         dots ^= io.load(screen.paragraph, offset + step) << 8 * step
-    io.write(screen.paragraph, offset, dots, size)
+    io.write(screen.paragraph, offset, dots, size, 1)
 
 
 @compiled
@@ -110,12 +109,12 @@ def put_pixel(io: CardIo, screen: Screen, x: int, y: int, colour: int) -> None:
     if layout == Layout.LINEAR:
         io.store(paragraph, offset, colour)
     elif layout == Layout.PLANAR:
-        begin_planar(io, 2, colour & _XOR != 0, 0, 0x80 >> x % 8)
+        _begin_planar(io, 2, colour & _XOR != 0, 0, 0x80 >> x % 8)
         io.load(paragraph, offset)  # for the latches
         io.store(paragraph, offset, colour)
-        end_planar(io)
+        _end_planar(io)
     elif layout == Layout.DIRECT:
-        io.write(paragraph, offset, io.ink(colour), bits // 8)
+        io.write(paragraph, offset, io.ink(colour), bits // 8, 1)
     elif layout != Layout.TEXT:
         shift, white = 8 - bits - x * bits % 8, (1 << bits) - 1
         kept = io.load(paragraph, offset) & (0xFF if colour & _XOR else ~(white << shift))
@@ -143,20 +142,69 @@ def get_pixel(io: CardIo, screen: Screen, x: int, y: int) -> int:
 
 
 @compiled
+def get_character(io: CardIo, screen: Screen, row: int, column: int) -> int:
+    """In text, with its attribute above it. In graphics any colour but 0 is ink, and what matches no glyph is 0."""
+    if screen.layout == Layout.TEXT:
+        offset = cell_offset(screen, row, column, 0)
+        return io.load(screen.paragraph, offset) | io.load(screen.paragraph, offset + 1) << 8
+    shape = io.new_shape()
+    for line in range(screen.height):
+        shape[line] = 0
+        for dot in range(8):
+            shape[line] |= 0x80 >> dot if get_pixel(io, screen, 8 * column + dot, row * screen.height + line) else 0
+    for code in range(256):
+        glyph, line = glyph_of(io, screen, code), 0
+        while line < screen.height and glyph[line] == shape[line]:
+            line += 1
+        if line == screen.height:
+            return code
+    return 0
+
+
+@compiled
 def _set_reading(io: CardIo, mode: int, read_map: int) -> None:
     io.put(GRAPHICS, _MODE, mode)
     io.put(GRAPHICS, _READ_MAP, read_map)
 
 
 @compiled
-def begin_planar(io: CardIo, write_mode: int, xor: bool, cleared: int, bit_mask: int) -> None:
+def move_cells(io: CardIo, screen: Screen, to_row: int, from_row: int, column: int, count: int) -> None:
+    if screen.layout == Layout.PLANAR:
+        _begin_planar(io, 1, False, 0, 0xFF)
+    for line in range(screen.height):
+        to, source = cell_offset(screen, to_row, column, line), cell_offset(screen, from_row, column, line)
+        io.copy(screen.paragraph, to, source, count * screen.cell_bytes)
+    if screen.layout == Layout.PLANAR:
+        _end_planar(io)
+
+
+@compiled
+def blank_cells(io: CardIo, screen: Screen, row: int, column: int, count: int, fill: int) -> None:
+    """`fill` is the attribute in text, the colour's number in direct colour, and otherwise the byte to store."""
+    value, size = fill, 1
+    if screen.layout == Layout.TEXT:
+        value, size = fill << 8 | 0x20, 2
+    elif screen.layout == Layout.DIRECT:
+        value, size = io.ink(fill), screen.cell_bytes // 8
+    elif screen.layout == Layout.PLANAR:
+        _begin_planar(io, 2, False, 0, 0xFF)
+    for line in range(screen.height):
+        io.write(
+            screen.paragraph, cell_offset(screen, row, column, line), value, size, count * screen.cell_bytes // size
+        )
+    if screen.layout == Layout.PLANAR:
+        _end_planar(io)
+
+
+@compiled
+def _begin_planar(io: CardIo, write_mode: int, xor: bool, cleared: int, bit_mask: int) -> None:
     _set_writing(io, write_mode, xor, cleared, bit_mask)
     io.put(SEQUENCER, _MAP_MASK, 0x0F)
     io.put(GRAPHICS, _SET_RESET, 0)
 
 
 @compiled
-def end_planar(io: CardIo) -> None:
+def _end_planar(io: CardIo) -> None:
     """The registers become as a mode set leaves them, and not as they were."""
     _set_writing(io, 0, False, 0, 0xFF)
 

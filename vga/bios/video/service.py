@@ -7,12 +7,20 @@ from vga.bios.call import CpuRegisters, Es, Unsupported, UnsupportedMode
 from vga.bios.steps import Steps
 from vga.bios.video import colours, console, fonts
 from vga.bios.video.card_io import CardIo
-from vga.bios.video.drawing import draw, is_drawing, page_of
+from vga.bios.video.drawing import draw, is_drawing
 from vga.bios.video.information import display_combination, state_information
-from vga.bios.video.mode_set import KEEP_MEMORY, KEEP_VESA_MEMORY, USE_LINEAR, alternate_select, set_mode, set_vesa_mode
+from vga.bios.video.mode_set import KEEP_MEMORY, alternate_select, set_mode, set_vesa_mode
 from vga.bios.video.modes import MODES
 from vga.bios.video.rom import install_video_rom
-from vga.bios.video.vesa_modes import MODE_NUMBER, SETTABLE_MODES, SEVEN_BIT_NUMBER
+from vga.bios.video.vesa_modes import (
+    DONE,
+    FAILED,
+    KEEP_VESA_MEMORY,
+    MODE_NUMBER,
+    SETTABLE_MODES,
+    SEVEN_BIT_NUMBER,
+    USE_LINEAR,
+)
 from vga.machine.machine import Machine
 from vga.ticks import MICROSECOND, MILLISECOND
 
@@ -46,11 +54,9 @@ class VideoBios:
 
     def call(self, cpu: CpuRegisters, es: Es) -> Steps[None] | None:
         io, data = self._io, self._io.data
-        if is_drawing(io, cpu.ax):
-            if not (self._compiled and self._compiled.draw(cpu)):
-                draw(io, cpu)
+        if is_drawing(cpu.ax):
+            self._draw(cpu, b"")
             return None
-        page = page_of(io, cpu.bx)
         match cpu.ah:
             case 0x00 if cpu.al & ~KEEP_MEMORY in MODES:
                 self._set_mode(set_mode, cpu.al)
@@ -64,15 +70,9 @@ class VideoBios:
                 cpu.ah = 0  # a VGA has no light pen, so it is never triggered
             case 0x05:
                 console.select_page(io, cpu.al)
-            case 0x06 | 0x07:
-                console.scroll_rectangle(io, cpu, up=cpu.ah == 0x06)
-            case 0x08:
-                cpu.ax = console.recognise_character(io, page)
             case 0x0B:
                 with self._machine.interrupts.postponed():
                     colours.set_cga_palette(io, cpu)
-            case 0x0E:
-                console.teletype(io, data.page, cpu.al, cpu.bl)
             case 0x0F:
                 cpu.ah, cpu.al, cpu.bh = data.columns, data.mode | data.video_control & KEEP_MEMORY, data.page
             case 0x10:
@@ -82,8 +82,8 @@ class VideoBios:
                 fonts.character_generator(io, cpu, es)
             case 0x12:
                 alternate_select(io, cpu)
-            case 0x13:
-                console.write_string(io, page, cpu, es)
+            case 0x13 if cpu.al <= 3:
+                self._draw(cpu, es.read(cpu.bp, cpu.cx * (2 if cpu.al & 2 else 1)))
             case 0x1A:
                 display_combination(io, cpu)
             case 0x1B:
@@ -91,7 +91,7 @@ class VideoBios:
             case 0x1C if cpu.al <= 2:
                 self._save_or_restore(cpu, es, cpu.al, cpu.cx & 7)
                 cpu.al = 0x1C
-            case 0x1C:
+            case 0x13 | 0x1C:
                 raise Unsupported(f"AX={cpu.ax:04X}h")
             case 0x4F:
                 return self._call_vesa(cpu, es)
@@ -101,8 +101,12 @@ class VideoBios:
                 raise Unsupported(f"AH={cpu.ah:02X}h")
         return None
 
+    def _draw(self, cpu: CpuRegisters, string: bytes) -> None:
+        if not (self._compiled and self._compiled.draw(cpu, string)):
+            draw(self._io, cpu, string)
+
     def _call_vesa(self, cpu: CpuRegisters, es: Es) -> Steps[None] | None:
-        from vga.bios.video.vesa import DONE, FAILED, VesaBios  # few programs pay for this at their start
+        from vga.bios.video.vesa import VesaBios  # few programs pay for this at their start
 
         if cpu.al == 0x02:
             if not self._set_mode_by_vesa(cpu.bx, es):

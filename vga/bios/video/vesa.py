@@ -1,21 +1,29 @@
-"""INT 10h AH=4Fh, by the VESA BIOS Extension's Core Functions 2.0, but for setting a mode and saving the state."""
+"""INT 10h AH=4Fh, by the VESA BIOS Extension's Core Functions 2.0, but for the mode set, the bank and the state."""
 
 import math
 
 from vga.bios.call import CpuRegisters, Es, Unsupported
 from vga.bios.steps import Steps, Wait
 from vga.bios.video.card_io import CardIo
-from vga.bios.video.mode_set import KEEP_MEMORY, USE_LINEAR
+from vga.bios.video.mode_set import KEEP_MEMORY
 from vga.bios.video.rom import ROM_PARAGRAPH, VESA_TABLES, burn
-from vga.bios.video.vesa_modes import MODE_NUMBER, SETTABLE_MODES, SEVEN_BIT_NUMBER, Resolution
+from vga.bios.video.vesa_modes import (
+    BEYOND_THE_HARDWARE,
+    DONE,
+    FAILED,
+    MODE_NUMBER,
+    NOT_IN_THIS_MODE,
+    SETTABLE_MODES,
+    SEVEN_BIT_NUMBER,
+    Resolution,
+)
 from vga.bios.video.vesa_tables import PROTECTED_MODE_TABLE, ROM_PART, controller_block, mode_block
 from vga.card.beam import VERTICAL_RETRACE
 from vga.card.crtc import Crtc
-from vga.card.extension import BANK_SIZE, EXTENSION_PORT, MEMORY_SIZE, Extension
+from vga.card.extension import EXTENSION_PORT, Extension
 from vga.machine.machine import Machine
 from vga.machine.memory.far_segment import FarSegment
 
-DONE, FAILED, BEYOND_THE_HARDWARE, NOT_IN_THIS_MODE = 0x004F, 0x014F, 0x024F, 0x034F  # in AX
 _IN_RETRACE = 0x80  # of BL
 _LARGEST_OFFSET = 0x7FF  # with the extension's bits
 
@@ -60,8 +68,6 @@ class VesaBios:
                 es.write(cpu.di, mode_block(SETTABLE_MODES[number]))
             case 0x03:
                 cpu.bx = data.vesa_mode or data.mode | (data.video_control & KEEP_MEMORY) << 8
-            case 0x05:
-                self._window(cpu)
             case 0x06:
                 self._line_length(cpu, self._mode)
             case 0x07:
@@ -81,15 +87,6 @@ class VesaBios:
         if not (mode := SETTABLE_MODES.get(self._io.data.vesa_mode & MODE_NUMBER)):
             raise _VesaError(NOT_IN_THIS_MODE)
         return mode
-
-    def _window(self, cpu: CpuRegisters) -> None:
-        """In 16 colours, the banks from 8 on repeat the first."""
-        _require(self._mode and not self._io.data.vesa_mode & USE_LINEAR, NOT_IN_THIS_MODE)
-        _require(cpu.bl == 0 and (cpu.bh == 1 or (cpu.bh == 0 and cpu.dx < MEMORY_SIZE // BANK_SIZE)))
-        if cpu.bh:
-            cpu.dx = self._io.get(EXTENSION_PORT, Extension.BANK)
-        else:
-            self._io.put(EXTENSION_PORT, Extension.BANK, cpu.dx)
 
     def _line_length(self, cpu: CpuRegisters, mode: Resolution) -> None:
         """BL is 0 to set it in pixels, 1 to get it, 2 to set it in bytes, and 3 to get the longest."""

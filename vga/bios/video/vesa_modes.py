@@ -8,6 +8,8 @@ from vga.bios.video.modes import MODES, Layout, Mode
 from vga.card.extension import MEMORY_SIZE, PIXEL_BITS, Extension, bytes_in
 
 MODE_NUMBER = 0x1FF  # the bits below the flags, in what AX=4F02h is given
+USE_LINEAR, KEEP_VESA_MEMORY = 0x4000, 0x8000  # those flags
+DONE, FAILED, BEYOND_THE_HARDWARE, NOT_IN_THIS_MODE = 0x004F, 0x014F, 0x024F, 0x034F  # a function's status, in AX
 SEVEN_BIT_NUMBER = 0x6A  # VESA's for mode 102h, which AH=00h sets too
 OTHER_NUMBER = 0x7F  # what the data area has for any other
 

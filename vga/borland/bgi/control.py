@@ -12,6 +12,7 @@ from vga.borland.modes import DRIVERS, MODE_RANGES
 from vga.borland.pascal_constants import CurrentDriver
 from vga.borland.structures import FillSettingsType, ViewportType
 from vga.borland.surfaces import Packed, Planar
+from vga.port.library import per_pixel
 
 
 class Control(Palette):
@@ -46,6 +47,7 @@ class Control(Palette):
         if not 0 <= mode < len(DRIVERS[driver].modes):
             return c.grInvalidMode
         self._driver, self._mode_number = DRIVERS[driver], mode
+        self._mode = self._driver.modes[mode]
         try:
             file = files.read(f"{self._driver.name}.BGI", self._path)
             self._driver_glyphs = {} if file is None else bitmap.driver_glyphs(self._pc, file)
@@ -55,7 +57,7 @@ class Control(Palette):
         return c.grOk
 
     def _set_mode(self, number: int) -> None:
-        self._mode_number = number
+        self._mode_number, self._mode = number, self._driver.modes[number]
         pc, mode = self._pc, self._mode
         pc.int10(ax=mode.bios_mode)
         if mode.bits == 2:
@@ -116,10 +118,12 @@ class Control(Palette):
         number = c_int(mode_number)
         return self._driver.modes[number].name if 0 <= number <= self.getmaxmode() else ""
 
+    @per_pixel
     def getmaxx(self) -> int:
         """The screen's last column."""
         return self._mode.width - 1
 
+    @per_pixel
     def getmaxy(self) -> int:
         """The screen's last row."""
         return self._mode.height - 1

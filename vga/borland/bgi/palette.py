@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from vga.borland.arguments import Number, c_int, c_ints
 from vga.borland.bgi.state import GraphState
 from vga.borland.structures import PaletteType
+from vga.port.library import per_pixel
 
 _BRIGHT = 0x10  # of the CGA's colour select byte
 
@@ -20,6 +21,7 @@ class Palette(GraphState):
         """The drawing colour."""
         return self._settings.colour
 
+    @per_pixel
     def getmaxcolor(self) -> int:
         """The highest colour of the mode: 15, 3 or 1."""
         return (1 << self._mode.bits) - 1

@@ -61,6 +61,7 @@ class GraphState:
         self._failed_with: int | None = None  # the last `initgraph`
         self._open_canvas: Canvas | None = None
         self._driver, self._mode_number, self._text_mode = DRIVERS[c.VGA], c.VGAHI, c.C80
+        self._mode: DriverMode = self._driver.modes[self._mode_number]
         self._settings = GraphSettings(c.WHITE, FillSettingsType(c.SOLID_FILL, c.WHITE), list(self._mode.palette))
         self._aspect = 10000, 10000
         self._last_arc = ArcCoordsType(0, 0, 0, 0, 0, 0)
@@ -69,10 +70,6 @@ class GraphState:
         self._font_names = list(FILES)
         self._fonts: dict[int, Font] = {}
         self._user_scales = (1, 1), (1, 1)
-
-    @property
-    def _mode(self) -> DriverMode:
-        return self._driver.modes[self._mode_number]
 
     @per_pixel
     def _canvas(self) -> Canvas:

@@ -1,6 +1,6 @@
 """What can hold the machine, and the report of its doing so."""
 
-from dataclasses import dataclass
+from dataclasses import FrozenInstanceError, dataclass
 from enum import Enum, auto
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, TypeAlias
@@ -14,10 +14,15 @@ if TYPE_CHECKING:
 
 
 class _ByFields:
-    """What `dataclass` would generate for each kind, which slows start-up."""
+    """What a frozen `dataclass` would generate for each kind, which slows start-up."""
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and vars(other) == vars(self)
+        return vars(other) == vars(self) if type(other) is type(self) else NotImplemented
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in vars(self):
+            raise FrozenInstanceError(f"cannot assign to field {name!r}")
+        super().__setattr__(name, value)
 
     def __hash__(self) -> int:
         return hash(tuple(vars(self).values()))

@@ -4,7 +4,7 @@ from vga.card.crtc import Crtc
 from vga.card.extension import BANK_SIZE, EXTENSION_PORT, Extension
 from vga.native.card_access import logic
 from vga.native.dialect import Pointer, compiled, inlined
-from vga.native.lease_state import CURSOR_MOVED, DECLINED, RESHAPED, TURN_FIELDS, LeaseState, lines_begun
+from vga.native.lease_state import DECLINED, LOOK_CHANGED, TURN_FIELDS, TURNED, LeaseState, lines_begun
 
 _SEQUENCER, _GRAPHICS, _BANK = 0x3C4, 0x3CE, Extension.BANK
 _CURSOR_START, _CURSOR_END = Crtc.CURSOR_START, Crtc.CURSOR_END
@@ -106,9 +106,10 @@ def _note_turn(lease: LeaseState) -> None:
 def write_register(lease: LeaseState, port: int, index: int, value: int) -> None:
     if port == lease.status_port - 6:
         if value != lease.crtc[index] and index & ~1 == _CURSOR_LOCATION:
-            lease.crtc_changes |= CURSOR_MOVED
+            lease.crtc_changes |= LOOK_CHANGED
         elif value != lease.crtc[index] and index & ~1 != _START_ADDRESS:
-            lease.crtc_changes, lease.planned_lines = RESHAPED, 0
+            lease.crtc_changes |= TURNED if index == _OFFSET or index == _LINE_COMPARE else TURNED | LOOK_CHANGED
+            lease.planned_lines = 0
             _note_turn(lease)
         lease.crtc[index] = value
         return
