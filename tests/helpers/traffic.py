@@ -147,6 +147,7 @@ def video_calls(random, count):
             cx, dx = (random.randrange(random.choice((8, 8, 200, 200, 0x10000))) for _ in "xy")
         elif function in (5, 6, 7):
             al, cx = random.choice((0, 0, 1, 2)), random.choice((0, 0, 0x0203))
+            dx &= 0x050F  # a scroll of the whole screen would take most of a frame
         elif function == 0x13:
             al &= 3
         elif function == 0x4F:
