@@ -4,6 +4,7 @@ import pytest
 
 # They would change the PATH of every test's program. xdist's workers inherit them under the other name.
 _TOOLS = os.environ.setdefault("VGA_TOOLS_FOR_TESTS", os.environ.pop("VGA_TOOLS", ""))
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each Python that a test starts would compile all of vga again
 
 
 @pytest.fixture

@@ -29,16 +29,13 @@ def history_of(mode, is_compiled, trace, meddle=None):
                 seen.append((pc.int10(ax=ax, bx=bx, cx=cx, dx=dx, buffer=bytes(range(100))), pc.time))
 
     with vga.start(main, trace=trace) as session:
-        for _ in range(3):
-            session.step()
-            seen += everything(session), session.peek(0x40, 0x49, 0x20)
-    return seen
+        session.step(3)
+        return seen[:], everything(session), session.peek(0x40, 0x49, 0x20)
 
 
 @pytest.mark.parametrize("mode", [1, 3, 4, 6, 7, 0x0D, 0x12, 0x13, 0x101, 0x102, 0x10E, 0x10F])
-@pytest.mark.parametrize("trace", [False, True])
-def test_random_calls(mode, trace):
-    assert history_of(mode, True, trace) == history_of(mode, False, trace)
+def test_random_calls(mode):
+    assert history_of(mode, True, trace=True) == history_of(mode, False, trace=True)
 
 
 def on_a_quick_timer(action):

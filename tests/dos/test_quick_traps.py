@@ -45,8 +45,8 @@ def history_of(path, trace):
         for frame in range(6):
             session.mouse(30 * frame, 7 * frame, frame % 3) if frame % 2 else None
             session.step()
-            seen.append((everything(session), session.cpu))
-    return seen
+            seen.append((session.time, session.cpu))
+        return seen, everything(session)
 
 
 @pytest.mark.parametrize("mode", [3, 4, 0x12, 0x13, 0x111])

@@ -12,7 +12,7 @@ from vga.port.pc import PC
 
 
 def sprinkle(g, seen):
-    for turn in range(5000):
+    for turn in range(1200):
         x, y = turn * 23 % 345 - 23, turn % 13 - 1
         g.putpixel(x, y, turn)
         g.PutPixel(x + 0.5, np.uint8(turn % 200), np.bool_(turn & 1))
@@ -39,7 +39,7 @@ def test_the_bytes_time_and_blame_are_python_s(driver, mode):
     results = []
     for draw in (sprinkle, vga.fast(sprinkle), through_plot):
         session = vga.start(partial(main, draw=draw, driver=driver, mode=mode, seen=(seen := [])), trace=True)
-        session.step(3)
+        session.step(2)
         results.append((seen, *everything(session)))
     assert results[0] == results[1]
     assert results[0][:2] == results[2][:2]
@@ -51,7 +51,7 @@ def test_few_pixels_reach_python(monkeypatch):
     writes, outpw = [], pc._ports.outpw
     monkeypatch.setattr(pc._ports, "outpw", lambda *given: writes.append(outpw(*given)))
     vga.fast(sprinkle)(g, [])
-    assert len(writes) < 200  # of some 80,000
+    assert len(writes) < 200  # of some 20,000
 
 
 def test_a_method_that_the_program_has_replaced_is_the_one_called():

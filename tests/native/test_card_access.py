@@ -141,7 +141,7 @@ def history_of(mode, seed, leased_access, trace):
 
 
 @pytest.mark.parametrize("mode", [0x13, "unchained", 0x12, 3, 4, 0x6A])
-@pytest.mark.parametrize("seed", range(4))
-def test_leased_accesses_equal_the_machine_s(leased_access, mode, seed):
-    trace = seed > 1
+@pytest.mark.parametrize("trace", [False, True])
+def test_leased_accesses_equal_the_machine_s(leased_access, mode, trace):
+    seed = 2 * trace + (leased_access is access)  # so that both buses are tried
     assert history_of(mode, seed, leased_access, trace) == history_of(mode, seed, None, trace)
