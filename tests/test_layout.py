@@ -25,7 +25,7 @@ LAYERS = [
     {"native"},
     {"machine"},
     {"card"},
-    {"arithmetic", "arrays", "codepage", "inputs", "resources", "terminal", "ticks"},
+    {"arithmetic", "arrays", "codepage", "importing", "inputs", "resources", "terminal", "ticks"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 FOR_PROGRAMS = {"programs", "numpy", "math", "argparse", "collections", "typing", "functools", "os", "ast", "pathlib"}

@@ -1,6 +1,5 @@
 """A VGA card and the PC around it, for porting and testing DOS graphics code."""
 
-import gc
 import re
 import sys
 from importlib import import_module
@@ -8,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from vga.cli.reads import watch_from_import
+from vga.importing import collector_paused
 
 # Names load on first use: pytest imports this package for its plugin in every run, and most runs need none of it.
 _STUB = Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
@@ -24,13 +24,8 @@ class _Package(ModuleType):
         if name not in _HOMES:
             raise AttributeError(f"module 'vga' has no attribute {name!r}")
         home = _HOMES[name]
-        collects = gc.isenabled()
-        gc.disable()  # importing makes next to no garbage, and looking for it takes a tenth of the time
-        try:
+        with collector_paused():
             module = import_module(f"vga.{name}" if home == "vga" else home)
-        finally:
-            if collects:
-                gc.enable()
         value = globals()[name] = module if home == "vga" else getattr(module, name)
         return value
 

@@ -9,6 +9,7 @@ class Dac:
     def __init__(self) -> None:
         self.levels = bytearray(768)
         self.bits, self.top_level = 6, 63
+        self._copy = ColourTable(b"", self.bits)
         self.pel_mask = 0xFF
         self.read_index = 0
         self.write_index = 0
@@ -17,8 +18,10 @@ class Dac:
         self.triplet = bytearray(3)  # the values of the entry that is being written
 
     def colours(self) -> ColourTable:
-        """A copy of the entries."""
-        return ColourTable(bytes(self.levels), self.bits)
+        """A copy of the entries. It is asked for several times a frame, so the last is kept while it is true."""
+        if self._copy.levels != self.levels or self._copy.bits != self.bits:
+            self._copy = ColourTable(bytes(self.levels), self.bits)
+        return self._copy
 
     def restore(self, colours: ColourTable) -> None:
         """Take these entries, and their width."""

@@ -32,13 +32,16 @@ def watch_from_import(arguments: Sequence[str]) -> None:
 
 @contextmanager
 def watching(arguments: Sequence[str]) -> Iterator[Inputs]:
-    """The files that are read in the block, or were since `import vga`, and the sources of the loaded modules."""
-    if _names_a_file_to_replace(arguments):
+    """The files that are read in the block, or were since `import vga`, and the sources of the loaded modules.
+
+    They matter only if an output names a file that exists.
+    """
+    if may_replace := _names_a_file_to_replace(arguments):
         _install_hook()
     with Inputs(*_since_import) as inputs:
         while _since_import:
             _since_import.pop().__exit__()
-        for module in list(sys.modules.values()):
+        for module in list(sys.modules.values()) if may_replace else ():
             if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str):
                 inputs.add(file)
         yield inputs

@@ -14,6 +14,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+from vga.importing import collector_paused
 from vga.native import dialect
 from vga.resources import PACKAGE
 from vga.terminal import tell
@@ -28,7 +29,8 @@ _loaded: list[object] = []  # kept for good, since numba frees machine code with
 def trouble() -> str | None:
     """Why numba cannot be used, as words for the user. Finding out imports it, which is slow."""
     try:
-        import numba  # noqa: F401
+        with collector_paused():
+            import numba  # noqa: F401
     except Exception as error:  # a numba that does not suit Python, numpy or llvmlite raises all kinds
         is_absent = isinstance(error, ModuleNotFoundError) and error.name == "numba"
         return f"numba is not installed; {INSTALL_ADVICE}" if is_absent else describe(error)

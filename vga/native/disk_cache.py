@@ -8,6 +8,8 @@ from typing import Any
 
 from numba.core import caching, ccallback, serialize
 
+from vga.importing import collector_paused
+
 
 class CachedEntry(ccallback.CFunc):
     """Like `numba.cfunc(cache=True)`, except that a cache which cannot be read or written raises no error."""
@@ -34,7 +36,8 @@ class _ForgivingCache(caching.FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            with collector_paused():  # the first load imports the rest of numba
+                return super().load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
             with suppress(OSError):
                 self.flush()  # which writes an empty index

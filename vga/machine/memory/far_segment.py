@@ -9,7 +9,7 @@ from vga.arrays import Tags
 from vga.card.memory import VideoMemory, chain_4_cells
 from vga.machine.bus import Bus
 from vga.machine.memory.address_space import AddressSpace, Region
-from vga.machine.memory.memory_map import A20_ON, LINEAR_BUFFER
+from vga.machine.memory.memory_map import A000, A20_ON, LINEAR_BUFFER
 from vga.machine.memory.segment import SEGMENT_SIZE, Data, Segment
 
 _INTEGERS = {int, bool, *(np.dtype(code).type for code in np.typecodes["AllInteger"])}
@@ -107,9 +107,15 @@ class A000Segment(_PixelSegment):
                 tape.add_linear(offset, index(value) & 0xFF)
             self._cells[4 * (offset & 0xFFFC) + (offset & 3)] = index(value) & 0xFF
             return
+        if type(offset) is slice:
+            self._assign(self._offsets(offset), value)
+            return
         if type(offset) in _INTEGERS and offset > 0xFFFF:
             self._space.video.check_bank(index(offset))
         Segment.__setitem__(self, offset, value)
+
+    def _place(self, offset: int) -> tuple[Region, int, int]:
+        return self._space.video, A000 + offset, SEGMENT_SIZE - offset
 
     def _spans(self, offset: SupportsIndex, count: int) -> list[tuple[Region, int, int, int]]:
         spans = super()._spans(offset, count)
