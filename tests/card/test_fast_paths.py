@@ -163,3 +163,14 @@ def test_scan_out_equals_the_rule_for_one_dot(shift, mode_control):
     expected = [pixel_by_the_manual(planes, registers, x, y) for x, y in places]
     assert [pixels[y, x] for x, y in places] == expected
     assert np.array_equal(session.rgb >> 2, session.dac[pixels])
+
+
+def test_a_handler_that_changes_a_buffer_does_not_change_its_copy_under_way():
+    pc = vga.PC("isa")  # where the copy takes 43 ms
+    pc.int10(ax=0x13)
+    back = pc.alloc(64000)
+    back.fill(1)
+    pc.setvect(0x1C, lambda: back.fill(2))
+    pc.delay(40)  # the timer ticks at 55 ms
+    pc.a000[:] = back
+    assert (pc.a000[63999], back[63999]) == (1, 2)

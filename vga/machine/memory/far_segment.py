@@ -114,6 +114,13 @@ class A000Segment(_PixelSegment):
             self._space.video.check_bank(index(offset))
         Segment.__setitem__(self, offset, value)
 
+    def _content_of(self, data: Data) -> tuple[Any, Tags | None]:
+        """A buffer's bytes need no copy if no handler can change them during the write, and no observer keeps them."""
+        view = data._view_of_bytes() if isinstance(data, Segment) and self._space.video.takes_views else None
+        if view and self._clock.left > len(view) * self._byte_ticks:
+            return view, None
+        return super()._content_of(data)
+
     def _place(self, offset: int) -> tuple[Region, int, int]:
         return self._space.video, A000 + offset, SEGMENT_SIZE - offset
 

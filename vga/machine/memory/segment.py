@@ -122,6 +122,10 @@ class Segment(ABC):
                         tags = source_region.tags(source_address + step, 1)
                         region.store(address + skip + step, value, tags)
 
+    def _view_of_bytes(self) -> memoryview | None:
+        """All of them, with no copy, if reading them takes no time."""
+        return None
+
     def _read_with_tags(self, offset: SupportsIndex, count: int) -> tuple[bytes, Tags | None]:
         spans = [(region, address, end - first) for region, address, first, end in self._spans(offset, count)]
         data = b"".join([region.read(address, size) for region, address, size in spans])

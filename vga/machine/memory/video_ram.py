@@ -28,6 +28,11 @@ class VideoRam:
     def pixel_bytes(self) -> int:
         return self._card.route.pixel_bytes
 
+    @property
+    def takes_views(self) -> bool:
+        """Whether `write` may be given a memoryview in place of bytes."""
+        return self._card.route.linear and not (self._bus.tracer or self._bus.tape)
+
     def ignores_data(self, address: int) -> bool:
         return self._card.route.ignores_data and self._card.route.offset_of(address) is not None
 
