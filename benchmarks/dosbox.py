@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import vga
@@ -82,7 +83,7 @@ def against_dosbox() -> Iterator[Row]:
             ["nasm", f"-DFRAMES={_FRAMES}", Path(__file__).with_name("loop.asm"), "-o", folder / "LOOP.COM"], check=True
         )
         theirs, cycles = max((_dosbox_rate(folder, display, cycles), cycles) for cycles in _CYCLES)
-    session = vga.start(_loop)
-    ours = _FRAMES / min(seconds(lambda: session.step(_FRAMES)) for _ in _CYCLES)
+    # Each side gets as many fresh starts, since where its memory happens to lie changes its speed by a tenth.
+    ours = _FRAMES / min(seconds(partial(vga.start(_loop).step, _FRAMES)) for _ in _CYCLES)
     detail = f"{ours:.0f} against {theirs:.0f}, fast-forwarded at {cycles} cycles; DOSBox also emulates a CPU"
     yield Row(_NAME, detail, ours / theirs, 3, at_least=True)

@@ -24,7 +24,7 @@ class Inputs:
         """The file need not exist. A relative path starts from the working folder as it is now."""
         name = os.fsdecode(path)
         with suppress(OSError):  # the working folder has been deleted
-            # Every run adds the files of some 350 modules, and making a `Path` of each would slow its start.
+            # A run may add the files of some 350 modules, and making a `Path` of each would slow its start.
             self._paths.add(name if os.path.isabs(name) else str(Path(name).absolute()))  # noqa: PTH117
 
     def __contains__(self, path: object) -> bool:
