@@ -1,4 +1,4 @@
-"""The functions of INT 10h that programs call for each pixel, character or line. It is in the dialect: see `lent_io`."""
+"""The functions of INT 10h that programs call in their inner loops. They are in the dialect: see `lent_io`."""
 
 from vga.bios.call import CpuRegisters
 from vga.bios.console.characters import BACKSPACE, BELL, LINE_FEED, RETURN
