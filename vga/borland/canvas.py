@@ -23,7 +23,7 @@ class Canvas:
     def set_viewport(self, viewport: ViewportType) -> None:
         self.viewport = viewport
         self._on_screen = box = Box(*(viewport if viewport.clip else self.whole)[:4])
-        x, y = self.origin = viewport.left, viewport.top
+        x, y = self._origin = viewport.left, viewport.top
         self.clip = Box(box.left - x, box.top - y, box.right - x, box.bottom - y)
 
     @per_pixel
@@ -31,13 +31,13 @@ class Canvas:
         """Draw one pixel, if it is in the clipping box. Only the colour's low bits count."""
         clip, surface = self.clip, self.surface
         if clip.left <= x <= clip.right and clip.top <= y <= clip.bottom:
-            surface.put(x + self.origin[0], y + self.origin[1], colour & (1 << surface.mode.bits) - 1)
+            surface.put(x + self._origin[0], y + self._origin[1], colour & (1 << surface.mode.bits) - 1)
         else:
             surface.put_nothing()
 
     def plot(self, points: Iterable[Point], colour: int, centre: Point = (0, 0)) -> None:
         """Draw those of the points, which are relative to `centre`, that are in the clipping box."""
-        across, down = self.origin[0] + centre[0], self.origin[1] + centre[1]
+        across, down = self._origin[0] + centre[0], self._origin[1] + centre[1]
         left, top, right, bottom = self._on_screen
         left, top, right, bottom = left - across, top - down, right - across, bottom - down
         self.surface.plot(
@@ -45,7 +45,7 @@ class Canvas:
         )
 
     def draw_lines(self, thin_lines: Iterable[Line], colour: int, pattern: int, xor: bool) -> None:
-        (across, down), surface = self.origin, self.surface
+        (across, down), surface = self._origin, self.surface
         points: list[Point] = []
         spans = []
         for (x1, y1), (x2, y2) in thin_lines:
@@ -60,7 +60,7 @@ class Canvas:
         surface.plot(points, colour, xor)
 
     def fill(self, spans: Iterable[Span], pattern: bytes, colour: int) -> None:
-        (across, down), (left, top, right, bottom) = self.origin, self.clip
+        (across, down), (left, top, right, bottom) = self._origin, self.clip
         shown = [
             (y + down, max(first, left) + across, min(last, right) + across)
             for y, first, last in spans
@@ -85,5 +85,6 @@ class Canvas:
 
         surface.fill(flood.region(self.on_screen(x, y), self._on_screen, width, border_in), pattern, colour)
 
+    @per_pixel
     def on_screen(self, x: int, y: int) -> Point:
-        return x + self.origin[0], y + self.origin[1]
+        return x + self._origin[0], y + self._origin[1]

@@ -29,10 +29,6 @@ class Parser(argparse.ArgumentParser):
         super().__init__(*arguments, **settings)
         self.color = False  # Python 3.14's escape sequences would be spelled out
 
-    def add_help_option(self) -> None:
-        """What `add_help=True` does, but that imports every compression library, which slows start-up."""
-        self._optionals.add_argument("-h", "--help", action="help", help="show this help message and exit")
-
     def error(self, message: str) -> NoReturn:
         tell(f"{self.format_usage()}{self.prog}: error: {message}")
         self.exit(2)

@@ -55,8 +55,7 @@ def run(
     protect_exit_code()
     atexit.register(gc.disable)  # spares the first of Python's searches for garbage as it ends; the others still run
     name, command, description = _identify(main)
-    parser = Parser(command, description=description, formatter_class=RawDescriptionHelpFormatter, add_help=False)
-    parser.add_help_option()
+    parser = Parser(command, description=description, formatter_class=RawDescriptionHelpFormatter)
     try:
         if add_options:
             add_options(parser)

@@ -1,7 +1,7 @@
 """The guard on every output: a file appears whole or not at all, and replaces none that a program loads."""
 
 import os
-import stat
+import shutil
 from collections.abc import Container, Iterator
 from contextlib import suppress
 from itertools import count
@@ -68,7 +68,7 @@ class Draft:
         try:
             if self.path.exists():
                 self.path.open("ab").close()  # renaming would replace even a file that is write-protected
-                temporary.chmod(stat.S_IMODE(self.path.stat().st_mode))
+                shutil.copymode(self.path, temporary)
             temporary.replace(self.path)
         except OSError as error:  # on Windows, a viewer locks the file that it shows
             return f"cannot be replaced ({error.strerror})"

@@ -31,8 +31,8 @@ class Outlines(GraphState):
     def getpixel(self, x: Number, y: Number) -> int:
         """A pixel's colour. It is not clipped: off the screen, it is whatever lies at that address."""
         canvas = self._canvas()
-        across, down = canvas.origin
-        return canvas.surface.pixel(c_int(x) + across & 0xFFFF, c_int(y) + down)
+        x, y = canvas.on_screen(c_int(x), c_int(y))
+        return canvas.surface.pixel(x & 0xFFFF, y)
 
     def setlinestyle(self, linestyle: Number, upattern: Number, thickness: Number) -> None:
         """Set the style, such as `DOTTED_LINE`, the 16 bits of `USERBIT_LINE`, and a thickness of 1 or 3."""

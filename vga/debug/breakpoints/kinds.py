@@ -1,6 +1,6 @@
 """What can hold the machine, and the report of its doing so."""
 
-from dataclasses import FrozenInstanceError, dataclass
+from dataclasses import dataclass
 from enum import Enum, auto
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, TypeAlias
@@ -13,26 +13,8 @@ if TYPE_CHECKING:
     from vga.x86.addressing import CodePlace
 
 
-class _ByFields:
-    """What a frozen `dataclass` would generate for each kind, which slows start-up."""
-
-    def __eq__(self, other: object) -> bool:
-        return vars(other) == vars(self) if type(other) is type(self) else NotImplemented
-
-    def __setattr__(self, name: str, value: object) -> None:
-        if name in vars(self):
-            raise FrozenInstanceError(f"cannot assign to field {name!r}")
-        super().__setattr__(name, value)
-
-    def __hash__(self) -> int:
-        return hash(tuple(vars(self).values()))
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
-
-
-@dataclass(eq=False, repr=False)
-class AtFrame(_ByFields):
+@dataclass(frozen=True)
+class AtFrame:
     """Holds as the frame's retrace begins."""
 
     frame: int
@@ -41,8 +23,8 @@ class AtFrame(_ByFields):
         return f"frame {self.frame}"
 
 
-@dataclass(eq=False, repr=False)
-class OnPixel(_ByFields):
+@dataclass(frozen=True)
+class OnPixel:
     """Holds after a write to the video memory that a logical pixel is read from."""
 
     x: int
@@ -56,8 +38,8 @@ class OnPixel(_ByFields):
         return f"pixel ({self.x}, {self.y})"
 
 
-@dataclass(eq=False, repr=False)
-class OnMemory(_ByFields):
+@dataclass(frozen=True)
+class OnMemory:
     """Holds after a write to any of some physical addresses."""
 
     addresses: range
@@ -67,8 +49,8 @@ class OnMemory(_ByFields):
         return f"address {first:05X}h" if first == last else f"addresses {first:05X}h-{last:05X}h"
 
 
-@dataclass(eq=False, repr=False)
-class OnBuffer(_ByFields):
+@dataclass(frozen=True)
+class OnBuffer:
     """Holds after a write to one byte of an allocated buffer."""
 
     number: int  # in order of allocation, from 1
@@ -78,8 +60,8 @@ class OnBuffer(_ByFields):
         return f"buffer {self.number}, byte {self.offset}"
 
 
-@dataclass(eq=False, repr=False)
-class OnPort(_ByFields):
+@dataclass(frozen=True)
+class OnPort:
     """Holds after a write to an I/O port."""
 
     port: int
@@ -88,8 +70,8 @@ class OnPort(_ByFields):
         return f"port {self.port:X}h"
 
 
-@dataclass(eq=False, repr=False)
-class OnDac(_ByFields):
+@dataclass(frozen=True)
+class OnDac:
     """Holds after the third byte of a DAC entry is written."""
 
     entry: int
@@ -98,8 +80,8 @@ class OnDac(_ByFields):
         return f"DAC entry {self.entry}"
 
 
-@dataclass(eq=False, repr=False)
-class OnInstruction(_ByFields):
+@dataclass(frozen=True)
+class OnInstruction:
     """Holds a binary before it runs the instruction at an address."""
 
     segment: int | None  # None for the one that the program starts in
@@ -120,8 +102,8 @@ class OnInstruction(_ByFields):
         return f"ip {self.offset:04X}h" if self.segment is None else f"ip {self.segment:04X}:{self.offset:04X}"
 
 
-@dataclass(eq=False, repr=False)
-class OnLine(_ByFields):
+@dataclass(frozen=True)
+class OnLine:
     """Holds a binary before it runs a line of its source."""
 
     file: str
