@@ -43,10 +43,17 @@ def _loop(pc: vga.PC) -> None:
         pc.a000[:] = back
 
 
+def seconds_between_marks(folder: Path) -> float:
+    """The program in DOSBox marks its own start and end, by making these files."""
+    return (folder / "DONE").stat().st_mtime - (folder / "BEGUN").stat().st_mtime
+
+
 def _dosbox_rate(folder: Path, display: str, cycles: int) -> float:
     environment = os.environ | {"DISPLAY": display, "SDL_AUDIODRIVER": "dummy"}
     (folder / "loop.conf").write_text(CONFIG.format(core="dynamic", cycles=cycles))
-    (done := folder / "DONE").unlink(missing_ok=True)
+    begun, done = folder / "BEGUN", folder / "DONE"
+    begun.unlink(missing_ok=True)
+    done.unlink(missing_ok=True)
 
     def xdotool(words: str) -> None:
         subprocess.run(["xdotool", *words.split()], env=environment, check=True)
@@ -59,18 +66,16 @@ def _dosbox_rate(folder: Path, display: str, cycles: int) -> float:
         stderr=subprocess.DEVNULL,
     ) as dosbox:
         time.sleep(2)
-        xdotool(
-            "mousemove 100 100 keydown alt keydown F12 keyup alt key space"
-        )  # Alt+F12 fast-forwards while F12 is held
-        began = time.perf_counter()
-        while not done.exists() and time.perf_counter() - began < 30:
-            time.sleep(0.002)
-        elapsed = time.perf_counter() - began
+        # Alt+F12 fast-forwards while F12 is held.
+        xdotool("mousemove 100 100 keydown alt keydown F12 keyup alt key space")
+        give_up_at = time.perf_counter() + 30
+        while not done.exists() and time.perf_counter() < give_up_at:
+            time.sleep(0.1)
         xdotool("keyup F12")
         dosbox.kill()
     if not done.exists():
         raise RuntimeError("DOSBox did not take the keys that fast-forward it")
-    return _FRAMES / elapsed
+    return _FRAMES / seconds_between_marks(folder)
 
 
 def against_dosbox() -> Iterator[Row]:

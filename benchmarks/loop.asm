@@ -1,9 +1,12 @@
-; Fill a buffer, wait for retrace, copy 64000 bytes: FRAMES times, between a key press and a file named DONE.
+; Fill a buffer, wait for retrace, copy 64000 bytes: FRAMES times, after a key press, between making the
+; files BEGUN and DONE.
         org 100h
         mov ax, 13h
         int 10h
         xor ax, ax
         int 16h
+        mov dx, begun
+        call create
         mov ax, cs
         add ax, 1000h
         mov ds, ax
@@ -31,8 +34,10 @@ before: in al, dx
         jnz frame
         push cs
         pop ds
-        mov ah, 3Ch
         mov dx, done
+create: mov ah, 3Ch
+        xor cx, cx
         int 21h
         ret
+begun:  db "BEGUN", 0
 done:   db "DONE", 0

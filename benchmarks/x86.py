@@ -60,7 +60,7 @@ def _seconds_in_dosbox(folder: Path) -> float:
     environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
     command, quiet = ["dosbox", "-conf", "loop.conf"], subprocess.DEVNULL
     subprocess.run(command, cwd=folder, env=environment, stdout=quiet, stderr=quiet, check=True, timeout=120)
-    return (folder / "DONE").stat().st_mtime - (folder / "BEGUN").stat().st_mtime
+    return dosbox.seconds_between_marks(folder)
 
 
 def _seconds_here(program: Path) -> float:
