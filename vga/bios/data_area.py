@@ -16,7 +16,7 @@ class Field:
 
     def __init__(self, offset: int, size: int = 1) -> None:
         self.address, self.size = _START + offset, size
-        self._bytes = slice(self.address, self.address + size)
+        self._bytes, self._mask = slice(self.address, self.address + size), 256**size - 1
 
     def __get__(self, area: "DataArea", owner: type) -> int:
         if self.size == 1:  # the commonest, and several times quicker so
@@ -24,7 +24,7 @@ class Field:
         return int.from_bytes(area.cells[self._bytes], "little")
 
     def __set__(self, area: "DataArea", value: int) -> None:
-        area.cells[self._bytes] = (value % 256**self.size).to_bytes(self.size, "little")
+        area.cells[self._bytes] = (value & self._mask).to_bytes(self.size, "little")
 
 
 class DataArea:

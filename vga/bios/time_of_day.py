@@ -9,6 +9,8 @@ from vga.machine.machine import Machine
 
 USER_TICK, USER_ALARM = 0x1C, 0x4A
 TICKS_PER_DAY = 0x1800B0
+# A BIOS saves only AX, DX and DS (AX to DI were measured on DOSBox). Intros count time in the others.
+_CALL_USER_TICK = Interrupt(USER_TICK, unsaved=("bx", "cx", "bp", "si", "di", "es"))
 _TIME = {"ch": rtc.HOURS, "cl": rtc.MINUTES, "dh": rtc.SECONDS}
 _ALARM = {"ch": rtc.HOURS_ALARM, "cl": rtc.MINUTES_ALARM, "dh": rtc.SECONDS_ALARM}
 _DATE = {"ch": rtc.CENTURY, "cl": rtc.YEAR, "dh": rtc.MONTH, "dl": rtc.DAY}
@@ -26,8 +28,7 @@ class TimeOfDay:
         self._data.ticks = ticks = self._data.ticks + 1
         if ticks == TICKS_PER_DAY:
             self._data.ticks, self._data.midnight = 0, 1
-        # A BIOS saves only AX, DX and DS (AX to DI were measured on DOSBox). Intros count time in the others.
-        yield Interrupt(USER_TICK, unsaved=("bx", "cx", "bp", "si", "di", "es"))
+        yield _CALL_USER_TICK
         self._pic.end_of_interrupt()
 
     def clock_interrupt(self) -> Steps[None]:

@@ -55,7 +55,7 @@ class AttributeController(RegisterFile):
     @property
     def text(self) -> bool:
         """AR10 bit 0 clear: alphanumeric mode."""
-        return not self._mode(0)
+        return not self.registers[self.MODE_CONTROL] & 1
 
     @property
     def line_graphics(self) -> bool:

@@ -19,7 +19,7 @@ class Dac:
 
     def colours(self) -> ColourTable:
         """A copy of the entries. It is asked for several times a frame, so the last is kept while it is true."""
-        if self._copy.levels != self.levels or self._copy.bits != self.bits:
+        if self.levels != self._copy.levels or self._copy.bits != self.bits:
             self._copy = ColourTable(bytes(self.levels), self.bits)
         return self._copy
 

@@ -79,12 +79,13 @@ class Extension(RegisterFile):
     @property
     def start_pixels(self) -> int:
         """Pel panning that is latched with the start address, so that the two never show apart."""
-        return self.registers[self.START_HIGH] >> 4 & 7 if self.enabled else 0
+        pixels = self.registers[self.START_HIGH] >> 4 & 7
+        return pixels if pixels and self.enabled else 0
 
     def high_bits(self, index: int) -> int:
         """What goes on top of the CRTC's Offset or Start Address."""
-        control = self.registers[self.CONTROL]
-        return self.registers[index] & 7 if control & self.ENABLED else 0
+        bits = self.registers[index] & 7
+        return bits if bits and self.enabled else 0
 
 
 def bytes_in(pixel_bits: int) -> int:

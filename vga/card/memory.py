@@ -49,7 +49,7 @@ class VideoMemory:
         return value
 
     def load_linear(self, offset: int) -> int:
-        """`load`, where the route is known to be `linear`, in the first bank. It is not counted in `loads`."""
+        """`load`, where the route is known to be `linear`, in the first bank."""
         self.latched_offset, self.loads = offset, self.loads + 1
         self.latches = self._word[offset & 0xFFFC]
         return self.cells[4 * (offset & 0xFFFC) + (offset & 3)]

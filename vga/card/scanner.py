@@ -6,7 +6,7 @@ just before something that they show is changed, or when the picture ends.
 
 from collections.abc import Callable
 
-from vga.arrays import Indices, Tags
+from vga.arrays import Indices, Tags, Words
 from vga.card.beam import Beam
 from vga.card.colours import ColourTable
 from vga.card.extension import MEMORY_SIZE
@@ -14,7 +14,7 @@ from vga.card.look import Look
 from vga.card.route import Route
 from vga.card.scan import Band, ColourChange, Scan
 from vga.card.units import Units
-from vga.card.walk import Addressing, Counters, Strides, Walk, cursor_lines, fetch, next_line, walk_of
+from vga.card.walk import Addressing, Counters, Strides, Walk, cursor_lines, fetch, in_place, next_line, walk_of
 from vga.ticks import NEVER
 
 FONT_PLANE = 0b0100
@@ -32,6 +32,7 @@ class Scanner:
         self._addressing: Addressing | None = None
         self.walk: Walk | None = None  # of the lines to come, as far as they are planned
         self._top_walk: Walk | None = None  # the walk from line 0, kept for the next picture while it holds
+        self._top_words: Words | None = None  # a view of what `_top_walk` reads, if its addresses are evenly spaced
         self._fonts = b""
         self.begin_picture()
 
@@ -222,7 +223,8 @@ class Scanner:
         whole = end - self.fetched == len(walk.rows)
         addresses = walk.addresses if whole else walk.addresses[walk.rows_of(self.fetched, end)]
         tags = self.tags_of(addresses, walk.strides, look) if self.tags_of else None
-        words = fetch(units.memory.words, addresses, walk.strides)
+        view = self._top_words if whole and walk is self._top_walk else None
+        words = fetch(units.memory.words, addresses, walk.strides) if view is None else view.copy()
         return Band(self.fetched, end, look, walk, words, self._fonts if look.text else b"", tags)
 
     def _walk_to(self, end: int) -> Walk:
@@ -247,5 +249,6 @@ class Scanner:
         if self._bands or turns:  # the addressing changed in mid-picture and may do so on every line, so stop at `end`
             self.walk = Walk(addressing, counters, self.fetched, end, turns)
         else:
-            self.walk = self._top_walk = walk_of(addressing, counters, 0, self._beam.timing.displayed_lines)
+            self.walk = self._top_walk = top = walk_of(addressing, counters, 0, self._beam.timing.displayed_lines)
+            self._top_words = in_place(self._units.memory.words, top.addresses, top.strides) if top.strides else None
         return self.walk

@@ -141,9 +141,14 @@ def fetch(memory: NDArray[Any], addresses: Indices, strides: Strides, spacing: i
     """The items of a flat array at `spacing` × each address. With `strides`, it takes half as long."""
     if strides is None:
         return memory.take(addresses if spacing == 1 else spacing * addresses, mode="wrap")  # the quickest mode
+    return in_place(memory, addresses, strides, spacing).copy()
+
+
+def in_place(memory: NDArray[Any], addresses: Indices, strides: tuple[int, int], spacing: int = 1) -> NDArray[Any]:
+    """What `fetch` would copy, as a view of `memory`."""
     size = spacing * memory.itemsize
     first, steps = size * addresses.item(0), (size * strides[0], size * strides[1])
-    return np.ndarray(addresses.shape, memory.dtype, memory, first, steps).copy()
+    return np.ndarray(addresses.shape, memory.dtype, memory, first, steps)
 
 
 def _strides(addresses: Indices) -> Strides:

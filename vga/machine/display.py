@@ -49,9 +49,10 @@ class Display:
 
     def _read(self, port: int) -> int:
         clock = self._clock
+        now = clock.deadline - clock.left
         if port == self.card.status_port:
-            clock.has_waited, clock.status_read_at = True, clock.deadline - clock.left
-        return self.card.read(port, clock.deadline - clock.left)
+            clock.has_waited, clock.status_read_at = True, now
+        return self.card.read(port, now)
 
     def _steady_until(self, port: int, mask: int) -> int:
         if port == self.card.status_port:

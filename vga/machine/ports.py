@@ -69,22 +69,25 @@ class Ports:
         if tracer := self._bus.tracer:
             tracer.access_done()
 
-    def wait(self, port: int, mask: int, for_set: bool) -> None:
-        """Poll until some bit of `mask` is set or, without `for_set`, until all are clear.
+    def wait(self, port: int, mask: int, *goals: bool) -> None:
+        """Poll until each goal is met in turn: True when some bit of `mask` is set, and False when all are clear.
 
         Reads whose answer is known are skipped, and their time is still spent.
         """
         clock, ticks, device = self._clock, self._bus.port_ticks, self._devices.get(port)
-        steady_until = device.steady_until if device else _until_an_alarm
-        while True:
-            clock.left -= ticks
-            if clock.left <= 0:
-                clock.ring()
-            if bool((device.read(port) if device else self._read(port)) & mask) == for_set:
-                return
-            steady_ticks = min(steady_until(port, mask) - clock.deadline + clock.left, clock.left)
-            if steady_ticks > 0:
-                clock.left -= (steady_ticks - 1) // ticks * ticks
+        read, steady_until = (device.read, device.steady_until) if device else (self._read, _until_an_alarm)
+        is_set = None
+        for goal in goals:
+            while is_set is not goal:
+                if is_set is not None:
+                    left_at_change = clock.deadline - steady_until(port, mask)
+                    steady_ticks = clock.left - left_at_change if left_at_change > 0 else clock.left
+                    if steady_ticks > 0:
+                        clock.left -= (steady_ticks - 1) // ticks * ticks
+                clock.left -= ticks
+                if clock.left <= 0:
+                    clock.ring()
+                is_set = read(port) & mask != 0
 
     def _read(self, port: int) -> int:
         if device := self._devices.get(port):

@@ -65,7 +65,7 @@ class Buffer(Segment):
         return super()._read_with_tags(offset, count)
 
     def _view_of_bytes(self) -> memoryview:
-        return memoryview(self._cells)[: self._size]
+        return self.ram.cells[: self._size]
 
     def _place(self, offset: int) -> tuple[Region, int, int]:
         return self.ram, offset, SEGMENT_SIZE - offset

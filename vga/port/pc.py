@@ -86,17 +86,15 @@ class PC:
 
     def wait_for(self, port: SupportsIndex, mask: SupportsIndex) -> None:
         """`while not inp(port) & mask: pass`, in the same emulated time and far less real time."""
-        self._ports.wait(_port(port), whole(mask, "a mask"), for_set=True)
+        self._ports.wait(_port(port), whole(mask, "a mask"), True)
 
     def wait_while(self, port: SupportsIndex, mask: SupportsIndex) -> None:
         """`while inp(port) & mask: pass`, in the same emulated time and far less real time."""
-        self._ports.wait(_port(port), whole(mask, "a mask"), for_set=False)
+        self._ports.wait(_port(port), whole(mask, "a mask"), False)
 
     def vsync(self) -> None:
         """Wait until the next vertical retrace begins: the two loops on bit 3 of port 3DAh, or of 3BAh in mono."""
-        port = self._machine.card.status_port
-        self._ports.wait(port, VERTICAL_RETRACE, False)
-        self._ports.wait(port, VERTICAL_RETRACE, True)
+        self._ports.wait(self._machine.card.status_port, VERTICAL_RETRACE, False, True)
 
     # Memory
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vga.card.extension import EXTENSION_PORT, LINEAR, MEMORY_SIZE
-from vga.debug.checks.tearing import NOT_SHOWN, Shown
+from vga.debug.checks.tearing import NOT_SHOWN, first_lines, shown_in
 from vga.debug.moment import TracedPicture
 from vga.debug.panels.registers import register_name
 from vga.debug.tracing.authors import CallSite
@@ -44,7 +44,7 @@ class BeamReport:
     def __init__(self, picture: TracedPicture) -> None:
         self._picture, self.timing = picture, picture.scan.timing
         self._writes = picture.trace.log.writes() if picture.trace else []
-        self._first_lines = Shown.of(picture.scan).first_lines(MEMORY_SIZE)
+        self._first_lines = first_lines(shown_in(picture.scan), MEMORY_SIZE)
         self.marks = [mark for number in range(len(self._writes)) for mark in self._marks_of(number)]
 
     @property

@@ -14,7 +14,7 @@ from vga.card.memory import PLANE_SIZE
 from vga.card.scan import Band, Scan
 from vga.card.walk import Addressing, Counters, Walk, walk_of
 from vga.debug.breakpoints.kinds import Breakpoint, OnBuffer, OnMemory
-from vga.debug.checks.tearing import NOT_SHOWN, Shown
+from vga.debug.checks.tearing import NOT_SHOWN, first_lines, shown_in
 from vga.debug.moment import Moment, TracedPicture
 from vga.debug.panels.pixel import place_of
 from vga.debug.tracing.authors import Blame
@@ -81,7 +81,7 @@ class _VideoView(MemoryView):
     def _compare(self, addresses: Indices, planes: int) -> None:
         """Set `displayed`, `newer` and `caption`. `planes` masks the bits of a word that count."""
         scan, words = self._picture.scan, self._moment.units.memory.words
-        lines = Shown.of(scan).first_lines(self._moment.units.extension.reach)
+        lines = first_lines(shown_in(scan), self._moment.units.extension.reach)
         self.displayed, differs = lines[addresses] != NOT_SHOWN, np.zeros(len(lines), bool)
         for band in scan.bands:
             differs[band.addresses[(band.words ^ words[band.addresses]) & planes != 0]] = True

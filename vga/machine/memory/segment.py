@@ -1,6 +1,5 @@
 """64 KiB of memory that behaves as a C far pointer did, or fails loudly."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any, SupportsIndex, TypeAlias, overload
 
@@ -21,7 +20,7 @@ class OutsideSegment(IndexError, ValueError):
     """A slice's bounds are not within 64 KiB."""
 
 
-class Segment(ABC):
+class Segment:
     """64 KiB of memory, as a far pointer or Pascal's `Mem[seg:offset]` reaches it: `pc.a000[offset] = colour`.
 
     Offsets wrap at 64 KiB, and stored values are masked to a byte. A float raises TypeError. A slice reads as bytes and
@@ -34,9 +33,9 @@ class Segment(ABC):
     def __init__(self, bus: Bus, size: int) -> None:
         self._bus, self._size, self._mask = bus, size, max(size, SEGMENT_SIZE) - 1
 
-    @abstractmethod
     def _place(self, offset: int) -> tuple[Region, int, int]:
         """Returns (the region at an offset, the address within it, the bytes left in that region)."""
+        raise NotImplementedError  # an abstract base class would slow each `isinstance` of a copy
 
     @property
     def word(self) -> "Wide":
