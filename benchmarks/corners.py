@@ -30,6 +30,7 @@ _IN_EACH_MODE = {
     "INT 33h, AX=3 and 0Bh": ("B80300 CD33 B80B00 CD33", (0x13,)),
     "reading an empty port": ("BA0003 EC", (0x13,)),
     "writing an empty port": ("BA0003 EE", (0x13,)),
+    "reading and writing an unknown port": ("BA3412 EC EE", (0x13,)),
     "the CRTC's start address": ("BAD403 89F0 B00C EF 89F0 88C4 B00D EF", (0x13,)),
     "the CRTC's cursor": ("BAD403 89F0 2407 88C4 B00E EF 89F0 88C4 B00F EF", (0x03,)),
     "the CRTC's offset": ("BAD403 89F0 88C4 B013 EF", (0x13,)),

@@ -10,7 +10,9 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.measure import Row
 from benchmarks.screen import virtual_screen
@@ -27,6 +29,18 @@ _ARGUMENTS = {
 _HELD_KEYS = {"texture": "c"}
 
 
+class _Run(NamedTuple):
+    speed: float  # emulated time over real time, between one frame at each end of the run
+    core: float
+    traced: bool
+    longest_gap: float  # seconds between two frames, which tells a stall of the host from a slow program
+
+    def rate_row(self, name: str) -> Row:
+        detail = f"{self.core:.0%} of a core, frames up to {1000 * self.longest_gap:.0f} ms apart"
+        detail += "" if self.traced else ", tracing gave way"
+        return Row(f"{name}: rate off the card's", detail, 100 * abs(self.speed - 1), 0.1, unit="%")
+
+
 def in_a_window(duration: float) -> Iterator[Row]:
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         yield Row("programs in a window", "needs Xvfb and xdotool")
@@ -34,21 +48,16 @@ def in_a_window(duration: float) -> Iterator[Row]:
     with virtual_screen() as display:
         for name in summaries():
             for extra in ([], ["--inspect"]):
-                speed, core, traced = _measure(display, duration, name, extra)
-                detail = f"{100 * core:.0f}% of a core{'' if traced else ', tracing gave way'}"
-                yield Row(
-                    f"{' '.join([name, *extra])}: rate off the card's", detail, 100 * abs(speed - 1), 0.1, unit="%"
-                )
+                run = _measure(display, duration, name, extra)
+                yield run.rate_row(" ".join([name, *extra]))
                 if name == "chap3c" and not extra:
-                    yield Row("chap3c: share of a core", "tracing and history on", 100 * core, 25, unit="%")
-        speed, core, traced = _measure(display, duration, "benchmarks.svga", [])
-        detail = f"{100 * core:.0f}% of a core{'' if traced else ', tracing gave way'}"
-        yield Row("800×600 in 16 bits: rate off the card's", detail, 100 * abs(speed - 1), 0.1, unit="%")
-        _, core, _ = _measure(display, duration, "chap3c", ["--paused"])
-        yield Row("chap3c --paused: share of a core", "", 100 * core, 2, unit="%")
+                    yield Row("chap3c: share of a core", "tracing and history on", 100 * run.core, 25, unit="%")
+        yield _measure(display, duration, "benchmarks.svga", []).rate_row("800×600 in 16 bits")
+        paused = _measure(display, duration, "chap3c", ["--paused"])
+        yield Row("chap3c --paused: share of a core", "", 100 * paused.core, 2, unit="%")
 
 
-def _measure(display: str, duration: float, name: str, extra: list[str]) -> tuple[float, float, bool]:
+def _measure(display: str, duration: float, name: str, extra: list[str]) -> _Run:
     environment = os.environ | {"DISPLAY": display}
     command = [sys.executable, "-m", __name__, str(duration), name, "--scale", "3", *_ARGUMENTS.get(name, []), *extra]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as program:
@@ -56,10 +65,10 @@ def _measure(display: str, duration: float, name: str, extra: list[str]) -> tupl
             search = ["xdotool", "search", "--sync", "--onlyvisible", "--pid", str(program.pid)]
             window = subprocess.check_output(search, env=environment, text=True, timeout=30).strip()
             subprocess.run(["xdotool", "windowfocus", "--sync", window, "keydown", key], env=environment, check=True)
-        speed, core, traced = json.loads(program.communicate()[0])
+        run = _Run(*json.loads(program.communicate()[0]))
     if key:
         subprocess.run(["xdotool", "keyup", key], env=environment, check=True)
-    return speed, core, traced
+    return run
 
 
 def _run_and_report(duration: float, name: str) -> None:
@@ -74,10 +83,12 @@ def _run_and_report(duration: float, name: str) -> None:
 
     def report() -> None:
         time.sleep(_WARM_UP_SECONDS)
-        first, began, used = frames[-1], time.perf_counter(), time.process_time()
+        skipped, began, used = len(frames) - 1, time.perf_counter(), time.process_time()
         time.sleep(duration)
-        last, core = frames[-1], (time.process_time() - used) / (time.perf_counter() - began)
-        print(json.dumps([(last[1] - first[1]) / (last[0] - first[0] or 1), core, last[2]]), flush=True)
+        timed, core = frames[skipped:], (time.process_time() - used) / (time.perf_counter() - began)
+        first, last = timed[0], timed[-1]
+        gap = max((later[0] - earlier[0] for earlier, later in pairwise(timed)), default=0)
+        print(json.dumps(_Run((last[1] - first[1]) / (last[0] - first[0] or 1), core, last[2], gap)), flush=True)
         os.kill(os.getpid(), signal.SIGTERM)
 
     Outputs.after_step = noting  # type: ignore[method-assign, assignment]
