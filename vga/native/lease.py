@@ -11,6 +11,7 @@ from vga.card.timing import Timing
 from vga.card.walk import Walk
 from vga.machine.machine import Machine
 from vga.machine.observers import SITE_SHIFT, TRAIL_MASK, Ledger, WriteObserver
+from vga.machine.tape import Tape
 from vga.native.dialect import pointer_to
 from vga.native.lease_state import (
     COLOUR_FIELDS,
@@ -70,6 +71,7 @@ class Lease:
         self._walk: Walk | None = None
         self._ledger: Ledger | None = None
         self._tracer: WriteObserver | None = None
+        self._tape: Tape | None = None
         self._generation = -1
         self._hand_over, self._take_back = _copiers(
             state=state, clock=machine.clock, keyboard=machine.keyboard.controller, card=card, beam=card.beam,
@@ -157,8 +159,8 @@ class Lease:
         state, tracer = self.state, self._bus.tracer
         self._generation = self._bus.generation[0]
         state.taping = self._bus.tape is not None
-        if tape := self._bus.tape:
-            state.tape, state.tape_state = pointer_to(tape.entries), pointer_to(tape.state)
+        if (tape := self._bus.tape) and tape is not self._tape:
+            self._tape, state.tape, state.tape_state = tape, pointer_to(tape.entries), pointer_to(tape.state)
             state.colours_set = pointer_to(tape.colours_set)
         self._ledger = ledger = tracer.ledger() if tracer else None
         state.tracing, state.watching, state.ports_watched = ledger is not None, False, False

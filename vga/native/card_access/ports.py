@@ -122,7 +122,7 @@ def _write_port(lease: LeaseState, port: int, value: int, site: int) -> None:
     elif port == 0x3C8:
         lease.dac_index, lease.gun, lease.dac_state = value, 0, 0
     elif port == 0x3C9:
-        register, lease.ports_written = lease.dac_index, 1
+        register = lease.dac_index
         _write_dac(lease, value, site)
     if lease.tracing:
         log_port_write(lease, port, value, register, site)
