@@ -118,6 +118,26 @@ def test_waits_end_on_the_tick_on_which_the_literal_loop_does(seed):
     assert times_of_waits(seed, literal=False) == times_of_waits(seed, literal=True)
 
 
+@pytest.mark.parametrize("has_slow_handler", [False, True])
+@pytest.mark.parametrize("line", [412, 414], ids=["near the start of retrace", "near its end"])
+def test_vsync_ends_on_the_tick_on_which_its_two_loops_do(line, has_slow_handler):
+    for microseconds_before in range(5):
+        quick, literal = vga.PC(), vga.PC()
+        for pc in (quick, literal):
+            pc.int10(ax=0x13)
+            pc.delay((line * 800 / 25.175 - microseconds_before) / 1000)  # 800 dots a line, at 25.175 MHz
+            if has_slow_handler:
+                pc.setvect(0x1C, lambda pc=pc: pc.delay(0.0077))
+                pc.outp(0x43, 0x34)
+                pc.outsb(0x40, (1500).to_bytes(2, "little"))
+        quick.vsync()
+        while literal.inp(0x3DA) & 8:
+            pass
+        while not literal.inp(0x3DA) & 8:
+            pass
+        assert quick.time == literal.time
+
+
 def pixel_by_the_manual(planes, registers, x, y):
     """One graphics pixel, worked out dot by dot, for byte addressing with no split."""
     crtc, attribute = registers.crtc, registers.attribute
