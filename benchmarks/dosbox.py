@@ -15,6 +15,7 @@ from benchmarks.screen import virtual_screen
 
 _NAME = "fill, vsync, copy: frames a second / DOSBox's"
 _FRAMES = 8000
+_ROUNDS = 5  # fresh starts for each side, whose speed varies by a tenth from one to the next
 # Fast-forwarded, DOSBox is quickest with few cycles to spend on polling, and slower once the loop overruns a frame.
 _CYCLES = (1500, 2000, 2300, 2500, 3000)
 CONFIG = """
@@ -87,8 +88,8 @@ def against_dosbox() -> Iterator[Row]:
         subprocess.run(
             ["nasm", f"-DFRAMES={_FRAMES}", Path(__file__).with_name("loop.asm"), "-o", folder / "LOOP.COM"], check=True
         )
-        theirs, cycles = max((_dosbox_rate(folder, display, cycles), cycles) for cycles in _CYCLES)
-    # Each side gets as many fresh starts, since where its memory happens to lie changes its speed by a tenth.
-    ours = _FRAMES / min(seconds(partial(vga.start(_loop).step, _FRAMES)) for _ in _CYCLES)
+        cycles = max(_CYCLES, key=partial(_dosbox_rate, folder, display))
+        theirs = max(_dosbox_rate(folder, display, cycles) for _ in range(_ROUNDS))
+    ours = _FRAMES / min(seconds(partial(vga.start(_loop).step, _FRAMES)) for _ in range(_ROUNDS))
     detail = f"{ours:.0f} against {theirs:.0f}, fast-forwarded at {cycles} cycles; DOSBox also emulates a CPU"
     yield Row(_NAME, detail, ours / theirs, 3, at_least=True)

@@ -21,6 +21,7 @@ from vga.cli.outputs import Outputs
 from vga.ticks import TICKS_PER_SECOND
 
 _WARM_UP_SECONDS = 2
+_STALL_SECONDS = 0.1  # a longer time with no frame, at the end of a run, counts against its rate
 _ARGUMENTS = {
     "view": [str(Path(__file__).parent.parent / "tests" / "data" / "texture.bmp")],
     "texture": ["--no-square-pixels"],
@@ -87,8 +88,10 @@ def _run_and_report(duration: float, name: str) -> None:
         time.sleep(duration)
         timed, core = frames[skipped:], (time.process_time() - used) / (time.perf_counter() - began)
         first, last = timed[0], timed[-1]
-        gap = max((later[0] - earlier[0] for earlier, later in pairwise(timed)), default=0)
-        print(json.dumps(_Run((last[1] - first[1]) / (last[0] - first[0] or 1), core, last[2], gap)), flush=True)
+        times = [*(frame[0] for frame in timed), time.perf_counter()]
+        gap = max(later - earlier for earlier, later in pairwise(times))
+        ended = times[-1] if times[-1] - last[0] > _STALL_SECONDS else last[0]
+        print(json.dumps(_Run((last[1] - first[1]) / (ended - first[0] or 1), core, last[2], gap)), flush=True)
         os.kill(os.getpid(), signal.SIGTERM)
 
     Outputs.after_step = noting  # type: ignore[method-assign, assignment]
