@@ -118,6 +118,25 @@ def test_blame_names_the_line_and_the_calls():
     assert [(place.function, place.line) for place in blame.stack[:-1]] == [("sweep", line_of(sweep, "plot("))]
 
 
+@pytest.mark.parametrize("port", [0x3C8, 0x3C9])
+def test_the_beam_s_log_keeps_plain_stores_apart_that_have_a_compiled_write_between_them(port):
+    @vga.fast
+    def write(pc):
+        pc.outp(port, 1)
+
+    def main(pc):
+        pc.int10(ax=0x13)
+        while True:
+            pc.vsync()
+            for offset in range(8):
+                pc.a000[offset] = 1
+                write(pc)
+
+    session = vga.start(main, trace=True)
+    session.step(2)
+    assert len(session.moment.picture.trace.log.writes()) == 16
+
+
 def test_a_breakpoint_holds_in_the_middle_of_the_loop():
     session = vga.start(sweep)
     session.break_at(pixel=(10, 100))

@@ -110,6 +110,7 @@ class Lease:
         bus, card, state = self._bus, self._card, self.state
         if state.ports_written:
             card.route = card.units.route()
+        if state.ports_written or state.logged:  # a direct store would extend the log's entry from before these
             bus.direct.close()
         if state.crtc_changes & TURNED:
             for turn in self._turns[: state.turned].tolist():
