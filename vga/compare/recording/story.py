@@ -216,6 +216,8 @@ class Story:
         return has_input
 
     def glance(self, ticks: int) -> None:
+        if self.recorder.has_drawn:  # a stretch's waits count as coming before all its writes
+            self.recorder.close_writes()
         self.recorder.waits.glances += ticks
 
     def clock_read(self, port: int, read: Callable[[int], int]) -> int:

@@ -43,6 +43,7 @@ class Taps:
         self._cpu = runner.computer.cpu if runner.computer else None
         self._recorder, self._raster, self._listener = recorder, raster, listener
         self._is_in_wait_loop = False
+        self._first_read_at = 0  # of 3DAh, since the top of the frame
         self._latched_bytes = self._refresh_reads = self._sound_loop_began = self._sound_loop_due = 0
         taps: list[tuple[tuple[int, ...], dict[str, Callable[..., object]]]] = [
             ((0x3BA, 0x3DA), {"read": self._read_status, "steady_until": self._skip_status_reads}),
@@ -68,13 +69,20 @@ class Taps:
         clock, beam = self._bus.clock, self._card.beam
         last_read, was_waiting, self._is_in_wait_loop = clock.status_read_at, self._is_in_wait_loop, False
         value = device.read(port)
-        if not value & VERTICAL_RETRACE or port != self._card.status_port or self._bus.in_bios:
+        if port != self._card.status_port or self._bus.in_bios:
             return value
         now, timing = clock.now, beam.timing
-        if last_read < now - (now - beam.origin - timing.retrace_lines.start * timing.line_ticks) % timing.frame_ticks:
+        if not value & VERTICAL_RETRACE:
+            if last_read < now - (now - beam.origin) % timing.frame_ticks:
+                self._first_read_at = now
+        elif (
+            last_read < now - (now - beam.origin - timing.retrace_lines.start * timing.line_ticks) % timing.frame_ticks
+        ):
             self._raster.retrace_seen()
+            # A program that only looks as it draws has written among its reads. A wait that began late has not.
             lately = now - LINES_OF_A_WAIT * timing.line_ticks
-            if was_waiting or self._recorder.tape.state[WRITTEN_AT] < lately < last_read:
+            has_only_read = self._recorder.tape.state[WRITTEN_AT] < max(lately, self._first_read_at)
+            if was_waiting or (has_only_read and lately < last_read):
                 self._listener.pause(Pause.RETRACE, timing.frame_ticks)
             else:
                 self._listener.glance(timing.frame_ticks)
