@@ -14,6 +14,10 @@ from vga.compare.result import Comparison
 from vga.machine.input import MouseState
 
 _ASK_THERE_TOO = "Have the port poll the keyboard, the mouse or the clock at the same place"
+_LATE_LOOPS = (
+    "the pace depends on loops on port 3DAh that begin below the picture. They may wait for retrace, or only for a "
+    "scan line, as a check for snow does. Have the port wait as the original does, or try another speed with --mips"
+)
 
 
 class Verdict:
@@ -132,6 +136,8 @@ class Verdict:
         if not self._judge.doubt:
             if self._sides.feed.chances_missed >= limits.MISSED_CHANCES:
                 return self._why_not_given()
+            if self._judge.pace.is_in_doubt:
+                return _LATE_LOOPS
             unasked = sorted(self._original.asks_for - self._port.asks_for)
             return f"the original asks for {unasked[0]}, and the port never does. Have it ask too" if unasked else ""
         number, (key, is_skipped_poll, _) = self._judge.doubt

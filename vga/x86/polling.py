@@ -76,7 +76,10 @@ def continue_probe(cpu: CpuRecord, instruction: Instruction) -> None:
         cpu.probe_turns += 1
         if cpu.probe_turns == 2:
             until = min(lease.deadline, _next_retrace_edge(cpu)) if cpu.probe_read_status else lease.deadline
-            lease.left -= max(0, (until - now - 1) // turn_ticks - 1) * turn_ticks
+            skipped = max(0, (until - now - 1) // turn_ticks - 1) * turn_ticks
+            lease.left -= skipped
+            if cpu.probe_read_status:
+                lease.status_read_at = max(lease.status_read_at, lease.last_status_at) + skipped
             cpu.probe_left, cpu.probe_interval = 0, SHORTEST_INTERVAL
             schedule_probe(cpu)
             if lease.tells_pauses and not cpu.probe_read_status:

@@ -13,6 +13,9 @@ class Pace:
     def __init__(self) -> None:
         self._pictures = 0
         self._short = self._long = 0.0  # the ticks by which the port is off, beyond its share
+        self._maybe_short = self._maybe_long = 0.0  # the same, if the late loops on 3DAh are waits for retrace
+        self.is_in_doubt = False
+        self._spare_glances = 0  # the port's. One with no write after it is counted a picture early.
         self._elapsed = [0, 0]
         self._unpaced = 0, 0  # each side's ticks since the original last waited, before these waits
 
@@ -28,11 +31,16 @@ class Pace:
             least -= limits.START_UP_WAITS
         spans = self._unpaced[0] + original.elapsed, self._unpaced[1] + port.elapsed
         self._unpaced = spans if least <= 0 and not original.for_input else (0, 0)
-        if least <= 0:
-            return None
-        most, ports_most = _most(original, spans[0]), _most(port, spans[1])
+        most, ports_most = _most(original, spans[0]), _most(port, spans[1]) + self._spare_glances
         if port.timed and not original.retraces:  # a retrace beside a wait for the clock is mostly lost in that wait
             ports_least -= min(port.retraces, limits.LONGEST_GAP)
+        likely = max(least, 0)
+        if not original.for_input:
+            likely = max(likely, min(likely + original.late, original.elapsed))
+            self._weigh_late_loops(likely, most, ports_least + port.late, ports_most)
+        self._spare_glances = min(port.glances, max(0, ports_most - likely))
+        if least <= 0:
+            return None
         if ports_most <= 0 and least >= limits.SHORTEST_WAIT:
             return f"the original waits for {_told(original)} there, and the port does not wait"
         self._short = max(0, self._short + least * (1 - limits.PACE_SHARE) - ports_most)
@@ -43,6 +51,12 @@ class Pace:
             f"the port runs too {'fast' if self._short > self._long else 'slowly'}: there the original "
             f"waits for {_told(original)}, and the port for {_told(port)}"
         )
+
+    def _weigh_late_loops(self, least: int, most: int, ports_least: int, ports_most: int) -> None:
+        self._maybe_short = max(0, self._maybe_short + least * (1 - limits.PACE_SHARE) - ports_most)
+        if least:
+            self._maybe_long = max(0, self._maybe_long + ports_least - most * (1 + limits.PACE_SHARE))
+        self.is_in_doubt |= max(self._maybe_short, self._maybe_long) > limits.TIMER_TICK
 
     def remark(self) -> str | None:
         """For a port that passes, but took quite another time, as when a counting loop is left out."""

@@ -56,6 +56,7 @@ class Waits:
     elapsed: int = 0
     retraces: int = 0
     glances: int = 0  # retraces that it saw, but may not have waited for
+    late: int = 0  # the part of `glances` in a loop that began too late to tell what it waited for
     timed: int = 0  # delays, halts and loops on a clock
     polling: int = 0  # in loops that only ask for input
     looks: int = 0  # how often it asked for input

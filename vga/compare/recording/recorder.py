@@ -96,6 +96,13 @@ class SideRecorder:
             self._add(drawing, picture, Stop.MARK if switch.flipped_to else stop)
             self.shown = switch.flipped_to if self.tape.state[COUNT] else None
 
+    def glance(self, ticks: int, is_late_wait: bool) -> None:
+        """The program has seen a retrace that it may not have waited for."""
+        if self.tape.state[COUNT] and not self.has_flipped:  # a stretch's waits count as coming before its writes
+            self.close_writes()
+        self.waits.glances += ticks
+        self.waits.late += ticks * is_late_wait
+
     def after_register_write(self, register: tuple[int, int], is_flip: bool = False) -> None:
         """`register` is its port and its index."""
         if self._is_stale or self._card.beam.stopped:

@@ -215,11 +215,6 @@ class Story:
         self._stopwatch.end(pause, ticks, counts=self.is_looking)
         return has_input
 
-    def glance(self, ticks: int) -> None:
-        if self.recorder.has_drawn:  # a stretch's waits count as coming before all its writes
-            self.recorder.close_writes()
-        self.recorder.waits.glances += ticks
-
     def clock_read(self, port: int, read: Callable[[int], int]) -> int:
         self.pause(Pause.COUNTER, 0)
         return self._clocks.port_read(port, read(port), self._stopwatch.is_in_a_row)

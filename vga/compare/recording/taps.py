@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Protocol
 
-from vga.card.beam import VERTICAL_RETRACE
 from vga.card.card import ATTRIBUTE, DAC_DATA
 from vga.card.crtc import Crtc
 from vga.card.extension import EXTENSION_PORT, Extension
 from vga.card.graphics import GraphicsController
 from vga.card.sequencer import Sequencer
-from vga.compare.limits import LINES_OF_A_WAIT, READS_OF_A_DELAY, SOUND_GAP, SOUND_WAIT
+from vga.compare.limits import READS_OF_A_DELAY, SOUND_GAP, SOUND_WAIT
 from vga.compare.recording.raster import RasterWatch
 from vga.compare.recording.recorder import SideRecorder
+from vga.compare.recording.retraces import RetraceWatch
 from vga.machine.chips.pic import KEYBOARD_IRQ
 from vga.machine.pauses import Pause
 from vga.machine.ports import PortDevice
@@ -27,9 +27,6 @@ class Listener(Protocol):
     def pause(self, pause: Pause, ticks: int) -> bool:
         """Returns whether it gave the program a key."""
 
-    def glance(self, ticks: int) -> None:
-        """The program has seen retrace, but not seen it begin."""
-
     def clock_read(self, port: int, read: Callable[[int], int]) -> int: ...
     def noise_read(self, port: int, read: Callable[[int], int]) -> int: ...
 
@@ -42,11 +39,10 @@ class Taps:
         self._bus, self._card, self._pic = machine.bus, machine.card, machine.pic
         self._cpu = runner.computer.cpu if runner.computer else None
         self._recorder, self._raster, self._listener = recorder, raster, listener
-        self._is_in_wait_loop = False
-        self._first_read_at = 0  # of 3DAh, since the top of the frame
+        self._retraces = retraces = RetraceWatch(machine, recorder, raster, listener.pause)
         self._latched_bytes = self._refresh_reads = self._sound_loop_began = self._sound_loop_due = 0
         taps: list[tuple[tuple[int, ...], dict[str, Callable[..., object]]]] = [
-            ((0x3BA, 0x3DA), {"read": self._read_status, "steady_until": self._skip_status_reads}),
+            ((0x3BA, 0x3DA), {"read": retraces.read, "steady_until": retraces.steady_until}),
             ((0x60, 0x64), {"read": self._read_keyboard}),
             ((0x40, 0x41, 0x42, 0x71), {"read": self._read_clock}),
             ((0x43,), {"write": self._write_timer}),
@@ -64,33 +60,6 @@ class Taps:
                 device = machine.ports.device(port)
                 tapped: dict[str, Any] = {name: partial(method, device) for name, method in methods.items()}
                 machine.ports.connect([port], device._replace(**tapped))
-
-    def _read_status(self, device: PortDevice, port: int) -> int:
-        clock, beam = self._bus.clock, self._card.beam
-        last_read, was_waiting, self._is_in_wait_loop = clock.status_read_at, self._is_in_wait_loop, False
-        value = device.read(port)
-        if port != self._card.status_port or self._bus.in_bios:
-            return value
-        now, timing = clock.now, beam.timing
-        if not value & VERTICAL_RETRACE:
-            if last_read < now - (now - beam.origin) % timing.frame_ticks:
-                self._first_read_at = now
-        elif (
-            last_read < now - (now - beam.origin - timing.retrace_lines.start * timing.line_ticks) % timing.frame_ticks
-        ):
-            self._raster.retrace_seen()
-            # A program that only looks as it draws has written among its reads. A wait that began late has not.
-            lately = now - LINES_OF_A_WAIT * timing.line_ticks
-            has_only_read = self._recorder.tape.state[WRITTEN_AT] < max(lately, self._first_read_at)
-            if was_waiting or (has_only_read and lately < last_read):
-                self._listener.pause(Pause.RETRACE, timing.frame_ticks)
-            else:
-                self._listener.glance(timing.frame_ticks)
-        return value
-
-    def _skip_status_reads(self, device: PortDevice, port: int, mask: int) -> int:
-        self._is_in_wait_loop = bool(mask & VERTICAL_RETRACE)
-        return device.steady_until(port, mask)
 
     def _read_keyboard(self, device: PortDevice, port: int) -> int:
         is_poll = not (self._bus.in_bios or self._pic.in_service >> KEYBOARD_IRQ & 1)
@@ -155,6 +124,7 @@ class Taps:
         index, is_data = 0, True
         if port == ATTRIBUTE:
             index, is_data = units.attribute.index, units.attribute.expects_data
+            self._retraces.attribute_written_at = self._bus.clock.now
         elif port == 0x3C5:
             index = units.sequencer.index
             is_data = index in (Sequencer.CLOCKING_MODE, Sequencer.CHARACTER_MAP_SELECT)

@@ -41,8 +41,8 @@ def read_port(lease: LeaseState, port: int) -> int:
     line, tick = divmod(now - lease.origin, lease.line_ticks)
     line %= lease.total_lines
     in_retrace = lease.retrace_start <= line < lease.retrace_end or line < lease.retrace_spill
-    if lease.tells_pauses:  # Python sees the first read in each frame, and the first in each retrace
-        lines_since = (line - lease.retrace_start) % lease.total_lines if in_retrace else line
+    if lease.tells_pauses:  # Python sees the first read after each picture, and the first in each retrace
+        lines_since = (line - (lease.retrace_start if in_retrace else lease.displayed_lines)) % lease.total_lines
         if max(lease.status_read_at, lease.last_status_at) < now - lines_since * lease.line_ticks - tick:
             return DECLINED
     if not spend(lease, lease.port_ticks):
