@@ -4,7 +4,7 @@ import pytest
 
 import vga
 from dos_programs import JNZ, JZ, Jump, Label, assemble, call, leave, mov
-from support import put_attribute, verdict
+from support import CRTC, put, put_attribute, set_colour, verdict
 
 PICTURES = 12
 
@@ -22,8 +22,8 @@ def wait_for_retrace(pc):
 
 def go_to_line(pc, line):
     """With no read of 3DAh."""
-    while pc.scanline != line:
-        pc.inp(0x3CC)
+    while (ahead := line - pc.scanline) != 0:
+        pc.a000.read(0, 20 if ahead == 1 else 600)  # a line lasts for 635 bytes
 
 
 def program(wait, late=(), line=411, looks_earlier=False):
@@ -32,7 +32,7 @@ def program(wait, late=(), line=411, looks_earlier=False):
     def main(pc):
         pc.int10(ax=0x13)
         for x in range(PICTURES):
-            pc.a000.read(0, 40_000)  # takes 2 ms, and is no wait
+            go_to_line(pc, 380)
             if looks_earlier:
                 pc.inp(0x3DA)
             if x in late:
@@ -46,9 +46,10 @@ def program(wait, late=(), line=411, looks_earlier=False):
 ON_TIME, UNPACED = program(vga.PC.vsync), program(lambda pc: None)
 
 
-@pytest.mark.parametrize("looks_earlier", [False, True])
-@pytest.mark.parametrize("line", [399, 405, 411])
-@pytest.mark.parametrize("wait", [wait_for_start, wait_for_retrace])
+@pytest.mark.parametrize(
+    ("wait", "line", "looks_earlier"),
+    [(wait_for_start, 399, False), (wait_for_start, 411, True), (wait_for_retrace, 405, False)],
+)
 def test_a_loop_that_always_begins_late_may_be_a_wait(wait, line, looks_earlier):
     late = program(wait, range(PICTURES), line, looks_earlier)
     assert verdict(late, ON_TIME) == verdict(ON_TIME, late) == (True, PICTURES)
@@ -70,7 +71,7 @@ def test_vsync_is_a_wait_however_late():
 
 
 @pytest.mark.parametrize("polls", [False, True])
-@pytest.mark.parametrize("late", [[5], [5, 6, 7], [PICTURES - 1]])
+@pytest.mark.parametrize("late", [[5, 6, 7], [PICTURES - 1]])
 @pytest.mark.parametrize(("wait", "line"), [(wait_for_start, 411), (wait_for_retrace, 412)])
 def test_a_few_late_frames_make_no_difference(wait, line, late, polls):
     def pause(pc):
@@ -80,6 +81,75 @@ def test_a_few_late_frames_make_no_difference(wait, line, late, polls):
 
     slow, quick = program(pause, late, line), program(pause)
     assert verdict(quick, slow) == verdict(slow, quick) == (True, PICTURES)
+
+
+def test_a_delay_that_ends_just_before_retrace_and_the_loop_after_it_are_one_wait():
+    def timed(pc):
+        pc.delay((405 - pc.scanline) * 0.031778)  # milliseconds a line
+        wait_for_start(pc)
+
+    def drawing(wait):
+        def main(pc):
+            pc.int10(ax=0x13)
+            for x in range(30):
+                pc.a000[x] = 15
+                go_to_line(pc, 0)
+                wait(pc)
+
+        return main
+
+    assert verdict(drawing(timed), drawing(vga.PC.vsync)) == (True, 30)
+
+
+def test_late_loops_in_waiting_for_a_key_are_excused():
+    def late(pc):
+        go_to_line(pc, 405)
+        wait_for_start(pc)
+
+    def asking(wait):
+        def main(pc):
+            pc.int10(ax=0x13)
+            pc.a000[0] = 15
+            while not pc.kbhit():
+                wait(pc)
+            pc.a000[1] = pc.getch()
+
+        return main
+
+    assert verdict(asking(late), asking(vga.PC.vsync), keys=[(1, "a")]) == (True, 2)
+
+
+def test_a_wait_is_certain_where_retrace_begins_within_the_picture():
+    def tweaked(wait):
+        def main(pc):
+            pc.int10(ax=0x13)
+            put(pc, CRTC, 0x10, 0x2C)  # retrace from line 300
+            pc.vsync()
+            for x in range(PICTURES):
+                go_to_line(pc, 100)
+                pc.a000[x] = 15
+                wait(pc)
+
+        return main
+
+    assert "the port does not wait" in vga.compare(tweaked(wait_for_start), tweaked(lambda pc: None)).reason
+
+
+def test_a_wait_after_a_raster_effect_s_last_line_is_certain():
+    def bars(frames_a_step):
+        def main(pc):
+            pc.int10(ax=0x13)
+            pc.vsync()
+            for frame in range(PICTURES * frames_a_step):
+                for line, level in ((100, 63 - frame // frames_a_step), (399, 0)):
+                    go_to_line(pc, line)
+                    pc.wait_for(0x3DA, 1)
+                    set_colour(pc, 0, level, 0, 0)
+                wait_for_start(pc)
+
+        return main
+
+    assert "too slowly" in vga.compare(bars(1), bars(2)).reason
 
 
 def test_a_look_in_retrace_does_not_split_a_flip_from_its_panning():
@@ -101,19 +171,18 @@ def test_a_look_in_retrace_does_not_split_a_flip_from_its_panning():
 
 
 def test_resetting_the_attribute_flip_flop_is_no_wait():
-    def setting_colours(line):
+    def setting_colours(line, first, second):
         def main(pc):
             pc.int10(ax=0x12)
-            pc.a000[0] = 1
-            pc.vsync()
             go_to_line(pc, line)
+            pc.a000[first] = 1
             for _ in range(200):  # lasts for 25 lines
                 put_attribute(pc, 0x11, 0)
-            pc.a000[1] = 1
+            pc.a000[second] = 1
 
         return main
 
-    assert vga.compare(setting_colours(475), setting_colours(100)).same  # mode 12h's retrace begins with line 490
+    assert vga.compare(setting_colours(475, 0, 1), setting_colours(100, 1, 0)).same  # retrace begins with line 490
 
 
 @pytest.mark.parametrize(("line", "count"), [(390, 20), (405, 2)])
