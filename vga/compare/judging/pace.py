@@ -7,13 +7,27 @@ from vga.compare.judging.record import Waits
 from vga.ticks import MILLISECOND, TICKS_PER_SECOND
 
 
+class _Drift:
+    """The ticks by which the port's waits are too short and too long so far, beyond its share."""
+
+    def __init__(self) -> None:
+        self.short = self.long = 0.0
+
+    def add(self, least: int, most: int, ports_least: int, ports_most: int) -> bool:
+        """Takes the bounds of each side's waits for one picture. Returns whether the port is now too far off."""
+        self.short = max(0, self.short + least * (1 - limits.PACE_SHARE) - ports_most)
+        if least:  # where the original does not wait, the port may
+            self.long = max(0, self.long + ports_least - most * (1 + limits.PACE_SHARE))
+        return max(self.short, self.long) > limits.TIMER_TICK
+
+
 class Pace:
     """Small errors add up from picture to picture, so that two retraces for one are noticed too."""
 
     def __init__(self) -> None:
         self._pictures = 0
-        self._short = self._long = 0.0  # the ticks by which the port is off, beyond its share
-        self._maybe_short = self._maybe_long = 0.0  # the same, if the late loops on 3DAh are waits for retrace
+        self._drift = _Drift()
+        self._possible_drift = _Drift()  # if the late loops on 3DAh are waits for retrace
         self.is_in_doubt = False
         self._spare_glances = 0  # the port's. One with no write after it is counted a picture early.
         self._elapsed = [0, 0]
@@ -37,26 +51,18 @@ class Pace:
         likely = max(least, 0)
         if not original.for_input:
             likely = max(likely, min(likely + original.late, original.elapsed))
-            self._weigh_late_loops(likely, most, ports_least + port.late, ports_most)
+            self.is_in_doubt |= self._possible_drift.add(likely, most, ports_least + port.late, ports_most)
         self._spare_glances = min(port.glances, max(0, ports_most - likely))
         if least <= 0:
             return None
         if ports_most <= 0 and least >= limits.SHORTEST_WAIT:
             return f"the original waits for {_told(original)} there, and the port does not wait"
-        self._short = max(0, self._short + least * (1 - limits.PACE_SHARE) - ports_most)
-        self._long = max(0, self._long + ports_least - most * (1 + limits.PACE_SHARE))
-        if max(self._short, self._long) <= limits.TIMER_TICK:
+        if not self._drift.add(least, most, ports_least, ports_most):
             return None
         return (
-            f"the port runs too {'fast' if self._short > self._long else 'slowly'}: there the original "
+            f"the port runs too {'fast' if self._drift.short > self._drift.long else 'slowly'}: there the original "
             f"waits for {_told(original)}, and the port for {_told(port)}"
         )
-
-    def _weigh_late_loops(self, least: int, most: int, ports_least: int, ports_most: int) -> None:
-        self._maybe_short = max(0, self._maybe_short + least * (1 - limits.PACE_SHARE) - ports_most)
-        if least:
-            self._maybe_long = max(0, self._maybe_long + ports_least - most * (1 + limits.PACE_SHARE))
-        self.is_in_doubt |= max(self._maybe_short, self._maybe_long) > limits.TIMER_TICK
 
     def remark(self) -> str | None:
         """For a port that passes, but took quite another time, as when a counting loop is left out."""
