@@ -37,8 +37,10 @@ class RetraceWatch:
         now, timing = clock.now, beam.timing
         line_ticks, frame_ticks = timing.line_ticks, timing.frame_ticks
         picture_ended_at = now - (now - beam.origin - timing.displayed_lines * line_ticks) % frame_ticks
-        retrace_began_at = now - (now - beam.origin - timing.retrace_lines.start * line_ticks) % frame_ticks
-        is_new_retrace = value & VERTICAL_RETRACE and last_read < retrace_began_at
+        is_new_retrace = (
+            value & VERTICAL_RETRACE
+            and last_read < now - (now - beam.origin - timing.retrace_lines.start * line_ticks) % frame_ticks
+        )
         if not (is_new_retrace or last_read < picture_ended_at):
             return value
 
