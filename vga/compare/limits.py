@@ -22,7 +22,7 @@ TIME_RATIO, TIME_MARGIN = 2, 250 * MILLISECOND  # a side that takes so many time
 # Raster effects
 RECENT_FRAMES = 2  # since a program last saw retrace, if it is to know where the beam is
 LINGERING_FRAMES = 35  # after a raster frame, in which memory is not trusted unless the program sees two more retraces
-LINES_OF_A_WAIT = 2  # before retrace, in which a program that waits for it reads 3DAh and draws nothing
+LINES_OF_A_WAIT = 2  # before the picture's end and before retrace, in which a wait reads 3DAh and draws nothing
 
 # Patience
 VAIN_LOOKS = 300  # for input with no change, or with pictures that the other side does not show
